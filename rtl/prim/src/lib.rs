@@ -1,0 +1,18 @@
+//! The small blocks that every machine shares.
+
+mod event_counter;
+mod fifo;
+mod load_gate;
+mod order_rules;
+mod ram_queue;
+mod random_source;
+mod shift_queue;
+mod signature;
+mod stream;
+
+pub use event_counter::EventCounter;
+pub use fifo::Fifo;
+pub use load_gate::LoadGate;
+pub use random_source::{RandomSource, seed_for};
+pub use signature::Signature;
+pub use stream::{StreamIn, StreamInRules, StreamOut, StreamOutRules};
