@@ -13,6 +13,16 @@ pub enum PropertyKind {
     Cover,
 }
 
+impl PropertyKind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Assert => "assertion",
+            Self::Assume => "assumption",
+            Self::Cover => "cover point",
+        }
+    }
+}
+
 macro_rules! property {
     ($(#[$doc:meta])* $kind:ident) => {
         $(#[$doc])*

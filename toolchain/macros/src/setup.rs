@@ -1,8 +1,8 @@
-//! Expands the shorthands that connect clock and reset.
+//! Rewrites an `update` function into what `rust_hdl`'s macro takes.
 
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Expr, ItemFn, Macro, Result, Stmt, Token, parse_quote};
+use syn::{Block, Expr, ItemFn, LitInt, Macro, Result, Stmt, Token, parse_quote};
 
 pub fn expand(update: &mut ItemFn) -> Result<()> {
     let mut expander = Expander(Ok(()));
@@ -13,6 +13,13 @@ pub fn expand(update: &mut ItemFn) -> Result<()> {
 struct Expander(Result<()>);
 
 impl VisitMut for Expander {
+    // The syntax tree would read an unsuffixed literal as an `i32`.
+    fn visit_lit_int_mut(&mut self, literal: &mut LitInt) {
+        if literal.suffix().is_empty() && literal.base10_parse::<i32>().is_err() {
+            *literal = LitInt::new(&format!("{literal}_u64"), literal.span());
+        }
+    }
+
     fn visit_block_mut(&mut self, block: &mut Block) {
         visit_mut::visit_block_mut(self, block);
         for statement in std::mem::take(&mut block.stmts) {

@@ -1,0 +1,219 @@
+//! Walks the blocks, and makes a module for each distinct one as its scope ends.
+
+use rust_hdl::prelude::{Atom, Block, Probe, Verilog};
+use rustc_hash::FxHashMap;
+use uncore_cells::origin::{self, Origin};
+
+use super::cell::Cell;
+use super::naming::source_name;
+use super::shape::{Child, ChildKind, Shape, Wire, loop_bounds};
+use super::{Refusal, assemble, loops};
+use crate::netlist::{Module, ModuleId};
+use crate::{Error, Result};
+
+/// The distinct modules, children first.
+pub fn modules(block: &dyn Block, type_name: &'static str, name: &str) -> Result<Vec<Module>> {
+    let mut survey = Survey {
+        top_type: type_name,
+        ..Survey::default()
+    };
+    block.accept(name, &mut survey);
+    match survey.error {
+        Some(error) => Err(error),
+        None if survey.modules.is_empty() => Err(Error::Refused {
+            instance: name.to_owned(),
+            reason: "the top must be a block that derives `LogicBlock`".to_owned(),
+        }),
+        None => Ok(survey.modules),
+    }
+}
+
+#[derive(Default)]
+struct Survey {
+    top_type: &'static str,
+    open: Vec<Scope>,
+    atoms: usize,
+    known: FxHashMap<Shape, ModuleId>,
+    modules: Vec<Module>,
+    error: Option<Error>,
+}
+
+struct Scope {
+    path: String,
+    /// The interfaces being visited, each followed by `$`.
+    prefix: String,
+    first_atom: usize,
+    origin: Option<Origin>,
+    type_name: Option<&'static str>,
+    /// Whether this is, or is inside, one of `rust_hdl`'s own widgets.
+    stock: bool,
+    shape: Shape,
+}
+
+impl Survey {
+    fn scope(&mut self) -> &mut Scope {
+        self.open.last_mut().expect("atoms lie inside a block")
+    }
+
+    fn refuse(&mut self, innermost: Option<&str>, reason: String) {
+        let paths = self
+            .open
+            .iter()
+            .map(|scope| scope.path.as_str())
+            .chain(innermost);
+        let instance = paths.map(source_name).collect::<Vec<_>>().join(".");
+        self.error = Some(Error::Refused { instance, reason });
+    }
+
+    fn close(&mut self, scope: Scope, block: &dyn Block) -> Refusal<ChildKind> {
+        let mut shape = scope.shape;
+        let body = match (scope.origin, block.hdl()) {
+            (Some(Origin::Block(source)), Verilog::Combinatorial(body)) => {
+                shape.doc = source.contract.doc;
+                shape.parameters = source.contract.parameters;
+                shape.fixed = source.fixed;
+                body
+            }
+            (None, Verilog::Combinatorial(body)) if scope.stock => body,
+            (None, Verilog::Custom(text)) if scope.stock => {
+                return Ok(ChildKind::Cell(
+                    Cell::stock(&text, &shape.wires)?,
+                    shape.wires,
+                ));
+            }
+            (None, Verilog::Combinatorial(_)) => {
+                return Err(
+                    "this block uses `rust_hdl`'s own `#[hdl_gen]`, which drops some \
+                            syntax silently; import Uncore's prelude instead of `rust_hdl`'s"
+                        .to_owned(),
+                );
+            }
+            (None | Some(Origin::Block(_)), _) => {
+                return Err(
+                    "this block has no syntax tree; write its `update` function under \
+                            `#[hdl_gen]`, without hand-written Verilog"
+                        .to_owned(),
+                );
+            }
+            (Some(cell), _) => {
+                return Ok(ChildKind::Cell(
+                    Cell::ours(cell, &shape.wires)?,
+                    shape.wires,
+                ));
+            }
+        };
+        if let Some(type_name) = scope.type_name {
+            let mut bounds = Vec::new();
+            loop_bounds(&body, &mut bounds);
+            (shape.type_name, shape.syntax) = (type_name.to_owned(), format!("{bounds:?}"));
+        } else {
+            let field = scope.path.split('$').next().unwrap_or_default();
+            (shape.type_name, shape.syntax) = (field.to_owned(), format!("{body:?}"));
+        }
+        if let Some(&id) = self.known.get(&shape) {
+            return Ok(ChildKind::Module(id));
+        }
+        let mut module = assemble::module(&shape, &body, &self.modules)?;
+        loops::check(&mut module, &self.modules)?;
+        self.known.insert(shape, self.modules.len());
+        self.modules.push(module);
+        Ok(ChildKind::Module(self.modules.len() - 1))
+    }
+}
+
+/// Skips the `Vec`s and arrays at the start of a type's name.
+fn element_type(mut name: &'static str) -> &'static str {
+    while let Some(inner) = name
+        .strip_prefix("alloc::vec::Vec<")
+        .or(name.strip_prefix('['))
+    {
+        name = inner;
+    }
+    name
+}
+
+impl Probe for Survey {
+    fn visit_start_scope(&mut self, name: &str, block: &dyn Block) {
+        if self.error.is_some() {
+            return;
+        }
+        let origin = origin::of(block);
+        let parent = self.open.last();
+        let field = name.split('$').next().unwrap_or_default();
+        let type_name = match (&origin, parent.map(|parent| &parent.origin)) {
+            (Some(Origin::Block(source)), _) => Some(source.type_name),
+            (_, None) => Some(self.top_type),
+            (_, Some(Some(Origin::Block(above)))) => (above.fields.iter())
+                .find(|(name, _)| *name == field)
+                .map(|(_, type_name)| element_type(type_name)),
+            _ => None,
+        };
+        let stock = match type_name {
+            Some(name) => {
+                name.starts_with("rust_hdl_widgets::") || name.starts_with("rust_hdl_hls::")
+            }
+            None => parent.is_some_and(|parent| parent.stock),
+        };
+        self.open.push(Scope {
+            path: format!("{}{name}", parent.map_or("", |parent| &parent.prefix)),
+            prefix: String::new(),
+            first_atom: self.atoms,
+            origin,
+            type_name,
+            stock,
+            shape: Shape::default(),
+        });
+    }
+
+    fn visit_start_namespace(&mut self, name: &str, _interface: &dyn Block) {
+        if let Some(scope) = self.open.last_mut() {
+            scope.prefix.extend([name, "$"]);
+        }
+    }
+
+    fn visit_end_namespace(&mut self, name: &str, _interface: &dyn Block) {
+        if let Some(scope) = self.open.last_mut() {
+            scope.prefix.truncate(scope.prefix.len() - name.len() - 1);
+        }
+    }
+
+    fn visit_atom(&mut self, name: &str, atom: &dyn Atom) {
+        if self.error.is_some() || self.open.is_empty() {
+            return;
+        }
+        let position = self.atoms;
+        self.atoms += 1;
+        let scope = self.scope();
+        match Wire::new(
+            [&scope.prefix, name].concat(),
+            atom,
+            position - scope.first_atom,
+        ) {
+            Ok(wire) => scope.shape.wires.push(wire),
+            Err(reason) => self.refuse(None, reason),
+        }
+    }
+
+    fn visit_end_scope(&mut self, _name: &str, block: &dyn Block) {
+        if self.error.is_some() {
+            return;
+        }
+        let scope = self.open.pop().expect("scopes nest");
+        let (path, first_atom) = (scope.path.clone(), scope.first_atom);
+        match (self.close(scope, block), self.open.last_mut()) {
+            (Ok(kind), Some(parent)) => parent.shape.children.push(Child {
+                path,
+                first_atom: first_atom - parent.first_atom,
+                kind,
+            }),
+            (Ok(ChildKind::Module(_)), None) => {}
+            (Ok(ChildKind::Cell(..)), None) => {
+                self.refuse(
+                    Some(&path),
+                    "a cell cannot be the top; put it in a block".to_owned(),
+                );
+            }
+            (Err(reason), _) => self.refuse(Some(&path), reason),
+        }
+    }
+}

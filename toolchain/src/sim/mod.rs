@@ -1,0 +1,363 @@
+//! A running design, and what a testbench does with it.
+
+mod coverage;
+mod recording;
+mod wave;
+mod wiring;
+
+use std::marker::PhantomData;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use coverage::Collector;
+pub use coverage::Coverage;
+pub use recording::Recording;
+use uncore_cells::Packed;
+use wave::Wave;
+pub use wiring::Wiring;
+
+use crate::engine::{Backend, Stop, Watch};
+use crate::netlist::{Hierarchy, Role, SignalId, SignalRef, Type};
+use crate::{Engine, Error, Netlist, Result};
+
+/// A change to the netlist before it runs. It must not add combinational paths.
+pub type Edit = Arc<dyn Fn(&mut Netlist) + Send + Sync>;
+
+#[derive(Clone, Default)]
+pub struct Options {
+    pub engine: Engine,
+    /// The top module's name; by default the block's, in snake case.
+    pub name: Option<String>,
+    /// Where to stream a VCD.
+    pub wave: Option<PathBuf>,
+    /// Whether to collect [`Sim::coverage`].
+    pub coverage: bool,
+    /// Whether to collect [`Sim::recording`].
+    pub record: bool,
+    /// The `rust-hdl` engine refuses this, since it does not run the netlist.
+    pub edit: Option<Edit>,
+}
+
+macro_rules! handle {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Debug)]
+        pub struct $name<T>(usize, PhantomData<fn() -> T>);
+
+        impl<T> Clone for $name<T> {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<T> Copy for $name<T> {}
+    };
+}
+
+handle! {
+    /// An input of the top block, for [`Sim::set`].
+    Input
+}
+
+handle! {
+    /// A signal to read with [`Sim::get`].
+    Output
+}
+
+/// A watch, and its latest sample.
+struct View {
+    id: usize,
+    watch: Watch,
+    words: Vec<u64>,
+    fresh: bool,
+}
+
+impl View {
+    fn new(signals: Vec<SignalRef>, design: &Hierarchy, backend: &mut dyn Backend) -> Result<Self> {
+        let watch = Watch::new(signals, design);
+        Ok(Self {
+            id: backend.watch(&watch)?,
+            words: watch.buffer(),
+            watch,
+            fresh: false,
+        })
+    }
+
+    #[inline]
+    fn sample(&mut self, backend: &mut dyn Backend) -> &[u64] {
+        if !std::mem::replace(&mut self.fresh, true) {
+            backend.sample(self.id, &mut self.words);
+        }
+        &self.words
+    }
+}
+
+/// The views of a simulation, by their index.
+const STEADY: usize = 0;
+const FOLLOWING: usize = 1;
+const PORTS: usize = 2;
+
+/// A simulation. Inputs start at zero and keep their values; reads see settled logic.
+pub struct Sim {
+    design: Arc<Hierarchy>,
+    backend: Box<dyn Backend>,
+    cycle: u64,
+    /// Each input handle's port, width, and words in `driven`.
+    inputs: Vec<(SignalId, usize, Range<usize>)>,
+    driven: Vec<u64>,
+    scratch: Vec<u64>,
+    /// Each output handle's view, and words there.
+    outputs: Vec<(usize, Range<usize>)>,
+    /// The outputs that only an edge can change, those that follow inputs, and all ports.
+    views: [View; 3],
+    wave: Option<(Wave, View)>,
+    coverage: Option<(Collector, View)>,
+    recording: Option<Recording>,
+}
+
+impl Sim {
+    fn new(
+        design: Arc<Hierarchy>,
+        mut backend: Box<dyn Backend>,
+        inputs: &[SignalId],
+        outputs: &[SignalRef],
+        options: &Options,
+    ) -> Result<Self> {
+        let top = design.netlist.top();
+        let mut driven = Vec::new();
+        // Two handles for one port share its words.
+        let mut words_of = rustc_hash::FxHashMap::default();
+        let mut place = |&port: &SignalId| {
+            let width = top.signals[port].width();
+            let words: &Range<usize> = words_of.entry(port).or_insert_with(|| {
+                let start = driven.len();
+                driven.resize(start + width.div_ceil(64), 0);
+                start..driven.len()
+            });
+            (port, width, words.clone())
+        };
+        let inputs = inputs.iter().map(&mut place).collect();
+
+        let ports = top.ports().filter(|(_, port)| port.ty != Type::Clock);
+        let mut lists = [
+            Vec::new(),
+            Vec::new(),
+            ports
+                .map(|(signal, _)| SignalRef { place: 0, signal })
+                .collect(),
+        ];
+        let mut enlist = |&at: &SignalRef| {
+            let view = if design.signal(at).follows.is_empty() {
+                STEADY
+            } else {
+                FOLLOWING
+            };
+            lists[view].push(at);
+            (view, lists[view].len() - 1)
+        };
+        let positions: Vec<(usize, usize)> = outputs.iter().map(&mut enlist).collect();
+        let mut view = |signals| View::new(signals, &design, &mut *backend);
+        let [steady, following, ports] = lists.map(&mut view);
+        let views = [steady?, following?, ports?];
+
+        let mut sim = Self {
+            cycle: 0,
+            inputs,
+            driven,
+            scratch: Vec::new(),
+            outputs: (positions.into_iter())
+                .map(|(view, index)| (view, views[view].watch.words(index)))
+                .collect(),
+            recording: options.record.then(|| Recording::new(&views[PORTS].watch)),
+            views,
+            coverage: match options.coverage {
+                true => {
+                    let view = view(Collector::signals(&design))?;
+                    Some((Collector::new(&design, &view.watch), view))
+                }
+                false => None,
+            },
+            wave: match &options.wave {
+                Some(path) => {
+                    let view = view(Wave::signals(&design))?;
+                    Some((Wave::create(path, &design, &view.watch)?, view))
+                }
+                None => None,
+            },
+            design,
+            backend,
+        };
+        if let Some((wave, view)) = &mut sim.wave {
+            wave.start(view.sample(&mut *sim.backend))?;
+        }
+        Ok(sim)
+    }
+
+    /// How many rising edges there have been.
+    pub fn cycle(&self) -> u64 {
+        self.cycle
+    }
+
+    pub fn netlist(&self) -> &Netlist {
+        &self.design.netlist
+    }
+
+    pub fn set<T: Packed>(&mut self, input: Input<T>, value: T) {
+        self.drive(input.0, |words| value.pack(words, 0));
+    }
+
+    /// Drives an input with a number.
+    ///
+    /// # Panics
+    /// If the number does not fit the input.
+    pub fn set_u64<T>(&mut self, input: Input<T>, value: u64) {
+        let (port, width, _) = self.inputs[input.0];
+        assert!(
+            value.unbounded_shr(width as u32) == 0,
+            "{value:#x} does not fit the {width} bits of `{}`",
+            self.netlist().top().signals[port].source
+        );
+        self.drive(input.0, |words| words[0] = value);
+    }
+
+    #[inline]
+    fn drive(&mut self, input: usize, fill: impl FnOnce(&mut [u64])) {
+        let (port, _, range) = self.inputs[input].clone();
+        let mut one = [0];
+        let words: &mut [u64] = if range.len() == 1 {
+            &mut one
+        } else {
+            self.scratch.clear();
+            self.scratch.resize(range.len(), 0);
+            &mut self.scratch
+        };
+        fill(words);
+        let driven = &mut self.driven[range];
+        if driven.iter().zip(&*words).any(|(old, new)| old != new) {
+            driven.copy_from_slice(words);
+            self.backend.set(port, words);
+            self.views[FOLLOWING].fresh = false;
+            self.views[PORTS].fresh = false;
+        }
+    }
+
+    pub fn get<T: Packed>(&mut self, output: Output<T>) -> T {
+        T::unpack(self.words(output.0), 0)
+    }
+
+    /// Reads a signal of up to 64 bits as a number.
+    pub fn get_u64<T: Packed>(&mut self, output: Output<T>) -> u64 {
+        const {
+            assert!(
+                T::BITS <= 64,
+                "this signal is wider than 64 bits; use `get`"
+            )
+        };
+        self.words(output.0)[0]
+    }
+
+    #[inline]
+    fn words(&mut self, output: usize) -> &[u64] {
+        let (view, range) = self.outputs[output].clone();
+        &self.views[view].sample(&mut *self.backend)[range]
+    }
+
+    /// The exported name and the value of each output of up to 64 bits.
+    pub fn outputs(&mut self) -> Vec<(String, u64)> {
+        let view = &mut self.views[PORTS];
+        view.sample(&mut *self.backend);
+        let ports = view.watch.signals.iter().map(|&at| self.design.signal(at));
+        (ports.zip(&view.watch.starts))
+            .filter(|(port, _)| port.role == Role::Output && port.width() <= 64)
+            .map(|(port, &start)| (port.name.clone(), view.words[start]))
+            .collect()
+    }
+
+    /// Ends the cycle with a rising edge. Fails if a property does not hold at it.
+    pub fn tick(&mut self) -> Result<()> {
+        self.run(1)
+    }
+
+    /// Gives `cycles` rising edges with the inputs unchanged.
+    pub fn run(&mut self, cycles: u64) -> Result<()> {
+        let observed = self.wave.is_some() || self.coverage.is_some() || self.recording.is_some();
+        let end = self.cycle.saturating_add(cycles);
+        while self.cycle < end {
+            if observed {
+                self.observe()?;
+            }
+            let verdict = self
+                .backend
+                .run(&mut self.cycle, if observed { 1 } else { cycles });
+            self.views.iter_mut().for_each(|view| view.fresh = false);
+            verdict.map_err(|stop| self.explain(stop))?;
+        }
+        Ok(())
+    }
+
+    fn observe(&mut self) -> Result<()> {
+        let backend = &mut *self.backend;
+        if let Some(recording) = &mut self.recording {
+            recording.push(self.views[PORTS].sample(backend));
+        }
+        if let Some((collector, view)) = &mut self.coverage {
+            view.fresh = false;
+            collector.observe(view.sample(backend));
+        }
+        self.write_wave()
+    }
+
+    fn write_wave(&mut self) -> Result<()> {
+        let Some((wave, view)) = &mut self.wave else {
+            return Ok(());
+        };
+        view.fresh = false;
+        wave.cycle(self.cycle, view.sample(&mut *self.backend))
+    }
+
+    #[cold]
+    fn explain(&self, stop: Stop) -> Error {
+        let cycle = self.cycle - 1;
+        match stop {
+            Stop::Evaluation(reason) => Error::Evaluation { cycle, reason },
+            Stop::Property(place, index) => {
+                let property = &self.design.module(place).properties[index];
+                Error::Property {
+                    cycle,
+                    instance: self.design.path(place),
+                    property: property.name.clone(),
+                    kind: property.kind,
+                }
+            }
+        }
+    }
+
+    /// What has been hit so far, with [`Options::coverage`].
+    pub fn coverage(&self) -> Option<Coverage> {
+        self.coverage
+            .as_ref()
+            .map(|(collector, _)| collector.report(&self.design))
+    }
+
+    /// The ports' values so far, with [`Options::record`].
+    pub fn recording(&self) -> Option<&Recording> {
+        self.recording.as_ref()
+    }
+
+    /// Completes the wave. Dropping the simulation does too, but cannot report an error.
+    pub fn finish(&mut self) -> Result<()> {
+        let written = self.write_wave();
+        written.and(
+            self.wave
+                .take()
+                .map_or(Ok(()), |(wave, _)| wave.finish(self.cycle)),
+        )
+    }
+}
+
+impl Drop for Sim {
+    fn drop(&mut self) {
+        let _ = self.finish();
+    }
+}
