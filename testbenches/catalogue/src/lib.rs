@@ -1,0 +1,64 @@
+//! The list of designs. A line here makes a design known to every command.
+
+use uncore_harness::{Design, Error, Result, unknown};
+
+#[rustfmt::skip]
+pub fn designs() -> Vec<Design> {
+    vec![
+        // Systems and their soak designs.
+
+        // Blocks of the ring.
+
+        // Blocks of the barrier network.
+
+        // Primitives.
+        uncore_prim_bench::fifo(),
+        uncore_prim_bench::event_counter(),
+        uncore_prim_bench::load_gate(),
+        uncore_prim_bench::random_source(),
+        uncore_prim_bench::signature(),
+    ]
+}
+
+/// The design called `name`, in any letter case.
+pub fn find(name: &str) -> Result<Design> {
+    let mut all = designs();
+    let place = (all.iter()).position(|design| design.name.eq_ignore_ascii_case(name));
+    match place {
+        Some(place) => Ok(all.swap_remove(place)),
+        None => {
+            let names = all.iter().map(|design| design.name.as_str());
+            Err(Error::BadInput(unknown("design", name, names)))
+        }
+    }
+}
+
+/// The designs that `names` stand for, in the catalogue's order; all of them if there are no
+/// names. A system's name is also its family's, and means the system alone: `ring-family`
+/// is the whole family.
+pub fn select(names: &[String]) -> Result<Vec<Design>> {
+    let mut all = designs();
+    let titles: Vec<[String; 3]> = all.iter().map(|design| titles(design, &all)).collect();
+    let answers = |titles: &[String; 3], name: &str| {
+        (titles.iter()).any(|title| title.eq_ignore_ascii_case(name))
+    };
+    let stranger = (names.iter()).find(|name| !titles.iter().any(|each| answers(each, name)));
+    if let Some(name) = stranger {
+        let choices = titles.iter().flatten().map(String::as_str);
+        return Err(Error::BadInput(unknown("design", name, choices)));
+    }
+    let mut titles = titles.iter();
+    all.retain(|_| {
+        let wanted = |titles| names.iter().any(|name| answers(titles, name));
+        names.is_empty() || titles.next().is_some_and(wanted)
+    });
+    Ok(all)
+}
+
+/// The names that select a design.
+fn titles(design: &Design, all: &[Design]) -> [String; 3] {
+    let family = format!("{}-family", design.family);
+    let taken = all.iter().any(|other| other.name == design.family);
+    let short = if taken { &family } else { design.family };
+    [design.name.clone(), short.to_owned(), family]
+}
