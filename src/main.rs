@@ -1,1 +1,67 @@
-fn main() {}
+//! The `uncore` command: arguments and printing.
+
+mod choice;
+mod export;
+mod list;
+mod output;
+mod sim;
+mod test;
+mod timeline;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Simulates, tests and exports hardware blocks and the machines made of them.
+///
+/// Exit status: 0 passed, 1 the design or an expectation failed, 2 bad input or a missing tool.
+#[derive(Parser)]
+#[command(name = "uncore", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON value and nothing else
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    List(list::List),
+    Sim(sim::Sim),
+    Export(export::Export),
+    Test(test::Test),
+}
+
+/// Whether the command passed.
+fn run(Arguments { command, json }: Arguments) -> anyhow::Result<bool> {
+    match command {
+        Command::List(list) => list.run(json),
+        Command::Sim(sim) => sim.run(json),
+        Command::Export(export) => export.run(json),
+        Command::Test(test) => test.run(json),
+    }
+}
+
+fn main() -> ExitCode {
+    ExitCode::from(match run(Arguments::parse()) {
+        Err(error) => {
+            // There is nowhere left to report a failure of standard error.
+            let _ = writeln!(std::io::stderr(), "error: {error:#}");
+            2
+        }
+        Ok(_) if uncore_harness::interrupted() => 130,
+        Ok(passed) => u8::from(!passed),
+    })
+}
+
+/// Makes Ctrl-C end runs tidily. A second one ends the process at once.
+fn stop_runs_on_ctrl_c() -> anyhow::Result<()> {
+    Ok(ctrlc::set_handler(|| {
+        if uncore_harness::interrupted() {
+            std::process::exit(130);
+        }
+        uncore_harness::interrupt();
+    })?)
+}

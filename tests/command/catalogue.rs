@@ -1,0 +1,134 @@
+//! What must hold of every design in the catalogue.
+
+use serde_json::Value;
+use uncore_catalogue::designs;
+use uncore_harness::{Design, Kind, Length, Scenario, Stimulus};
+use uncore_toolchain::Options;
+
+use crate::shell::{Shell, untimed};
+
+fn assert_engine_agrees_with_jit(design: &Design, engine: &str) {
+    let shell = Shell::new();
+    let random = "--seed 5 --cycles 1500";
+    let stimuli: &[&str] = if design.kind == Kind::Soak {
+        &[random]
+    } else {
+        &["", random]
+    };
+    for stimulus in stimuli {
+        let line = format!("sim {} {stimulus}", design.name);
+        let run =
+            |engine| -> Value { untimed(shell.json(&format!("{line} --engine {engine}"), 0)) };
+        assert_eq!(run(engine), run("jit"), "{line}");
+    }
+}
+
+#[test]
+fn rust_hdl_agrees_with_jit() {
+    for design in designs() {
+        assert_engine_agrees_with_jit(&design, "rust-hdl");
+    }
+}
+
+#[test]
+#[ignore = "needs Verilator"]
+fn verilator_agrees_with_jit() {
+    for design in designs() {
+        if design.kind != Kind::Block || design.name == "fifo" {
+            assert_engine_agrees_with_jit(&design, "verilator");
+        }
+    }
+}
+
+#[test]
+fn names_are_unique_and_every_corner_proof_and_scenario_is_legal() {
+    let all = designs();
+    for design in &all {
+        assert_eq!(all.iter().filter(|it| it.name == design.name).count(), 1);
+        for proof in &design.proofs {
+            design.params_at(proof.settings).unwrap();
+        }
+        let corners = design.all_corners().unwrap();
+        for (place, params) in corners.iter().enumerate() {
+            assert!(
+                !corners[..place].contains(params),
+                "{} {params} is repeated",
+                design.name
+            );
+            for scenario in design.scenarios(params) {
+                design.scenario(params, scenario.name).unwrap();
+            }
+        }
+    }
+}
+
+#[test]
+fn every_design_writes_its_wave_layout_and_verilog() {
+    let shell = Shell::new();
+    for design in designs() {
+        let length = if design.kind == Kind::Soak {
+            "--cycles 500"
+        } else {
+            ""
+        };
+        let report = shell.json(&format!("sim {} {length} --out out", design.name), 0);
+        let file = |ending| format!("out/{}.{ending}", design.top_module());
+        assert_eq!(
+            report["files"],
+            serde_json::json!(["vcd", "gtkw", "v"].map(file))
+        );
+        assert!(
+            shell
+                .read(&file("gtkw"))
+                .contains(&format!("\n{}.", design.top_module()))
+        );
+    }
+}
+
+#[test]
+fn random_traffic_written_as_a_file_gives_the_same_run() {
+    for design in designs().iter().filter(|design| design.kind != Kind::Soak) {
+        let (params, seed) = (design.params_at("").unwrap(), 3);
+        let run = |stimulus: Stimulus| {
+            let mut outcome = design.run(&params, stimulus, &Options::default()).unwrap();
+            assert_eq!(outcome.failure, None, "{}", design.name);
+            (
+                outcome.batches,
+                (outcome.sim.cycle(), outcome.checked, outcome.sim.outputs()),
+            )
+        };
+        let length = Length::Checked(500);
+        let (batches, random) = run(Stimulus::Random { seed, length });
+        let episodes = design.episodes(&params, seed, batches).unwrap();
+        let text = episodes.scenario(&episodes.spans).to_string();
+        let file = Scenario::parse(design.language(&params).unwrap(), &design.name, &text);
+        assert_eq!(
+            run(Stimulus::Scenario(&file.unwrap())).1,
+            random,
+            "{}",
+            design.name
+        );
+    }
+}
+
+#[test]
+fn a_block_bench_names_every_port_as_the_export_does() {
+    for design in designs().iter().filter(|design| design.kind == Kind::Block) {
+        let params = design.params_at("").unwrap();
+        let language = || design.language(&params).unwrap();
+        if language().agent_summary() != "bench" {
+            continue;
+        }
+        let netlist = design.netlist(&params, "top").unwrap();
+        let synthesized = &netlist.synthesized()[netlist.top_id()].signals;
+        let ports = netlist.top().ports().filter(|(id, _)| synthesized[*id]);
+        for (_, port) in ports.filter(|(_, it)| it.name != "clock" && it.name != "reset") {
+            let lines = [
+                format!("bench set {} 0", port.name),
+                format!("bench get {}", port.name),
+            ];
+            let known = (lines.iter()).any(|line| Scenario::parse(language(), "", line).is_ok());
+            assert!(known, "{} has no port {}", design.name, port.name);
+        }
+    }
+}

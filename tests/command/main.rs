@@ -1,0 +1,9 @@
+//! The `uncore` command, as users' scripts see it.
+
+mod catalogue;
+mod export;
+mod list;
+mod regression;
+mod shell;
+mod sim;
+mod slurm;
