@@ -94,7 +94,9 @@ impl Farm<'_> {
         let mut sbatch = tool::command("sbatch")?;
         sbatch.current_dir(folder).arg("--job-name=uncore-test");
         sbatch.args(self.sbatch_options);
-        sbatch.args(["--parsable", "--output=shard-%a.log"]);
+        // Slurm expands `%` in the folder's name too.
+        let logs = folder.display().to_string().replace('%', "%%");
+        sbatch.args(["--parsable", &format!("--output={logs}/shard-%a.log")]);
         sbatch.args([&format!("--array=1-{count}"), "shard.sh"]);
         let log = tool::run(&mut sbatch, TOOL_LIMIT)?.success()?;
         let mut numbers = log.lines().filter_map(|line| line.split(';').next());
