@@ -24,12 +24,12 @@ fn json_has_each_line_with_its_result_and_cycles() {
     shell.write("s", &format!("{PUSH}bench get pop_data -> 0xCAFE"));
     let report = shell.json("sim fifo --scenario s", 0);
     assert!(report["seconds"]["build"].is_f64() && report["seconds"]["run"].is_f64());
-    let op = |line, verb, result, cycle| json!({"line": line, "agent": "bench", "verb": verb, "result": result, "start": cycle, "end": cycle});
+    let op = |line, verb, result, [start, end]: [u64; 2]| json!({"line": line, "agent": "bench", "verb": verb, "result": result, "start": start, "end": end});
     let ok = || json!("ok");
     let wanted = json!({
         "passed": true, "failure": null, "cycles": 5, "checked": 1, "files": [],
         "outputs": {"push_ready": 1, "pop_valid": 1, "pop_data": 0xCAFE},
-        "ops": [op(1, "set", ok(), 4), op(2, "set", ok(), 4), op(4, "tick", ok(), 4), op(5, "get", json!(0xCAFE), 5)]
+        "ops": [op(1, "set", ok(), [4, 4]), op(2, "set", ok(), [4, 4]), op(4, "tick", ok(), [4, 5]), op(5, "get", json!(0xCAFE), [5, 5])]
     });
     assert_eq!(untimed(report), wanted);
 }

@@ -128,6 +128,7 @@ pub struct Cycle<'a> {
 #[derive(Default)]
 pub(crate) struct Events {
     pub finished: Vec<(usize, Value)>,
+    pub after_edge: Vec<usize>,
     /// Absent when nobody will read them.
     pub notes: Option<Vec<(usize, String)>>,
     pub checks: u64,
@@ -140,6 +141,12 @@ impl Cycle<'_> {
     /// Ends the agent's operation with what the design gave.
     pub fn finish(&mut self, agent: usize, result: impl Into<Value>) {
         self.events.finished.push((agent, result.into()));
+    }
+
+    /// Ends an operation whose work is the coming edge, as `idle` ends: in the next cycle,
+    /// in which its agent starts again.
+    pub(crate) fn finish_after_edge(&mut self, agent: usize) {
+        self.events.after_edge.push(agent);
     }
 
     /// Adds a remark, such as `refused once, repeated`, to the agent's latest operation.

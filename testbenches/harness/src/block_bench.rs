@@ -207,7 +207,7 @@ impl Bench for PortBench {
     fn observe(&mut self, cycle: &mut Cycle) -> Check {
         let edge = self.edge.take();
         if edge.is_some() {
-            cycle.finish(AGENT, Value::OK);
+            cycle.finish_after_edge(AGENT);
         }
         if edge == Some(Edge::Reset) {
             self.twin.reset();

@@ -98,6 +98,7 @@ impl Field {
         match &self.domain {
             // The widest fields stand for ports of any width, flags among them.
             Domain::Bits(128) if value < 10 => value.to_string(),
+            Domain::Bits(128) => format!("{value:#X}"),
             Domain::Bits(9..) => format!("{value:#06X}"),
             Domain::Words(words) => words[value as usize].clone(),
             _ => value.to_string(),

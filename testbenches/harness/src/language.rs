@@ -93,7 +93,7 @@ impl Language {
                 let sync = classes.is_empty().then_some("sync");
                 let choices = agents.map(|agent| agent.name.as_str()).chain(sync);
                 let message = unknown("agent", name, choices);
-                Err(format!("{message} The agents are {}", self.agent_summary()))
+                Err(format!("{message} (agents: {})", self.agent_summary()))
             }
         }
     }

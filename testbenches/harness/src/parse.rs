@@ -13,7 +13,7 @@ use crate::value::{Expected, Value};
 use crate::verb::{Verb, field_at};
 use crate::wording::{either, quoted};
 
-const LARGEST_FILE_MIB: u64 = 256;
+const LARGEST_FILE_MIB: u64 = 128;
 
 impl Scenario {
     pub fn read(language: Language, path: &Path) -> Result<Self, Error> {
@@ -30,7 +30,7 @@ impl Scenario {
         }
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         if text.contains('\0') {
-            let why = "this is a binary file; save the scenario as UTF-8 text";
+            let why = "this is a binary file, with a NUL byte in it; save the scenario as UTF-8";
             return Err(refuse(why.to_owned()));
         }
         Self::parse(language, &name, &text)
@@ -53,6 +53,7 @@ impl Scenario {
             let (action, results) = words.split_at(arrow);
             scenario
                 .add(number, action, expected.map(|_| results))
+                .map_err(|why| control_character(line).unwrap_or(why))
                 .map_err(|why| Error::BadInput(format!("{name}: line {number}: {why}")))?;
         }
         if scenario.operations().next().is_none() {
@@ -125,6 +126,15 @@ impl Scenario {
         }
         Ok(line)
     }
+}
+
+/// The likely cause of a line that looks right and cannot be read.
+fn control_character(line: &str) -> Option<String> {
+    let mut found = line.matches(|it: char| it.is_control() && !it.is_whitespace());
+    Some(format!(
+        "remove the control character {}",
+        quoted(found.next()?)
+    ))
 }
 
 /// Each word with its field, if there are as many words as `fields` allow.

@@ -27,14 +27,17 @@ impl Pins {
         }
     }
 
+    #[inline]
     pub fn is(&self, pin: Pin) -> bool {
         self.wide(pin) != 0
     }
 
+    #[inline]
     pub fn get(&self, pin: Pin) -> u64 {
         self.wide(pin) as u64
     }
 
+    #[inline]
     pub fn wide(&self, pin: Pin) -> u128 {
         self.values[pin.0]
     }

@@ -17,6 +17,9 @@ use crate::soak;
 use crate::traffic::{Episodes, Generator};
 
 const RESET_CYCLES: u64 = 4;
+/// A run whose time is up after this long without progress may have hung. It passes only if
+/// it makes progress again.
+pub(crate) const SUSPICIOUS_CYCLES: u64 = 256;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -60,7 +63,7 @@ pub enum Stimulus<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Length {
-    /// Exactly this many rising edges, reset included.
+    /// This many rising edges, reset included.
     Cycles(u64),
     /// Until at least this many operations are checked, and the design is at rest.
     Checked(u64),

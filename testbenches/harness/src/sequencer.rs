@@ -6,7 +6,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use crate::bench::{Cycle, Events, Mismatch, Rig};
 use crate::failure::Cause;
 use crate::language::IDLE;
-use crate::run::{Stop, apply_reset, check_for_interrupt};
+use crate::run::{SUSPICIOUS_CYCLES, Stop, apply_reset, check_for_interrupt};
 use crate::scenario::{Line, Operation, Scenario, Step};
 use crate::value::{Expected, Value};
 
@@ -44,7 +44,7 @@ pub(crate) struct Sequencer {
     pub rig: Rig,
     /// One for each line so far, if they are wanted.
     pub records: Option<Vec<Record>>,
-    /// The cycle at which to stop, whatever is in progress.
+    /// The cycle at which to stop, unless the design seems to have hung.
     pub deadline: u64,
     patience: u64,
     events: Events,
@@ -160,6 +160,10 @@ impl Sequencer {
             self.sleepers.pop();
             self.end(section, agent, Value::OK)?;
         }
+        while let Some(agent) = self.events.after_edge.pop() {
+            self.finished += 1;
+            self.end(section, agent, Value::OK)?;
+        }
         while let Some(number) = self.runnable.pop_front() {
             let agent = &mut self.agents[number];
             let Some(place) = agent.next else { continue };
@@ -248,11 +252,16 @@ impl Sequencer {
     fn check_clock(&mut self, waiting: impl FnOnce(&Self) -> String) -> Result<(), Stop> {
         check_for_interrupt()?;
         let (now, cycles) = (self.rig.sim.cycle(), self.patience);
-        if now - self.events.last_progress >= cycles && self.sleepers.is_empty() {
+        let quiet = if self.sleepers.is_empty() {
+            now - self.events.last_progress
+        } else {
+            0
+        };
+        if quiet >= cycles {
             let waiting = waiting(self);
             return Err(Cause::Stall { cycles, waiting }.into());
         }
-        if now >= self.deadline {
+        if now >= self.deadline && quiet < SUSPICIOUS_CYCLES {
             return Err(Stop::Deadline);
         }
         Ok(())

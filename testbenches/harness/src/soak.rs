@@ -8,7 +8,7 @@ use uncore_toolchain::{Error, Input, Netlist, Options, Sim, Wiring, elaborate};
 use crate::bench::Mismatch;
 use crate::failure::Cause;
 use crate::parameter::Params;
-use crate::run::{Ending, Length, Stop, apply_reset, check_for_interrupt};
+use crate::run::{Ending, Length, SUSPICIOUS_CYCLES, Stop, apply_reset, check_for_interrupt};
 
 /// The cycles between looks at the outputs.
 const STRIDE: u64 = 1024;
@@ -37,6 +37,8 @@ impl<B: Block + 'static> Soak for SoakBlock<B> {
     }
 }
 
+/// A soak design has no inputs, so a second run can look more closely, or further, and leave
+/// the first with exactly the edges that were asked for.
 pub(crate) fn run(
     block: &dyn Soak,
     params: &Params,
@@ -44,82 +46,96 @@ pub(crate) fn run(
     patience: u64,
     options: &Options,
 ) -> Result<Ending, Error> {
-    let (mut sim, reset) = block.start(params, options)?;
+    let start = |options: &Options, deadline| {
+        let (mut sim, reset) = block.start(params, options)?;
+        apply_reset(&mut sim, reset, deadline)?;
+        Ok::<_, Error>(Watcher {
+            last_progress: sim.cycle(),
+            sim,
+            patience,
+            checked: 0,
+        })
+    };
+    let unseen = Options {
+        wave: None,
+        ..options.clone()
+    };
+    let (deadline, wanted) = length.limits();
+    let mut first = start(options, deadline)?;
     let built = Instant::now();
-    let mut checked = 0;
-    let mut stop = watch(&mut sim, reset, length, patience, &mut checked).err();
-    if let Some(Stop::Failed(cause)) = &mut stop
-        && let Cause::Model(mismatch) = &mut **cause
+    let mut stop = first.watch(deadline, wanted).err();
+    let end = first.sim.cycle();
+    if let Some(Stop::Failed(cause)) = &mut stop {
+        if let Cause::Model(mismatch) = &mut **cause {
+            let cycle = start(&unseen, end)?.first_error(end)?;
+            mismatch.what += &format!(", which first rose in cycle {cycle}");
+        }
+    } else if stop.is_none() && first.checked > 0 && end - first.last_progress >= SUSPICIOUS_CYCLES
     {
-        let cycle = first_error(block, params, options, sim.cycle())?;
-        mismatch.what += &format!(", which first rose in cycle {cycle}");
+        stop = start(&unseen, end)?
+            .watch(u64::MAX, first.checked + 1)
+            .err();
     }
     Ok(Ending {
-        sim,
+        sim: first.sim,
         built,
         stop,
-        checked,
+        checked: first.checked,
         records: Vec::new(),
         batches: 0,
     })
 }
 
-fn watch(
-    sim: &mut Sim,
-    reset: Input<Bit>,
-    length: Length,
+struct Watcher {
+    sim: Sim,
     patience: u64,
-    checked: &mut u64,
-) -> Result<(), Stop> {
-    let (deadline, wanted) = length.limits();
-    apply_reset(sim, reset, deadline)?;
-    let mut last_progress = sim.cycle();
-    while sim.cycle() < deadline && *checked < wanted {
-        check_for_interrupt()?;
-        sim.run(STRIDE.min(deadline - sim.cycle()))?;
-        // `completed` wraps in a long run, and `checked` does not.
-        let more = output(sim, "completed")?.wrapping_sub(*checked as u32);
-        *checked += u64::from(more);
-        let errors = output(sim, "errors")?;
-        if errors > 0 {
-            return Err(Mismatch::new("output `errors`", 0, errors).into());
-        }
-        if more > 0 {
-            last_progress = sim.cycle();
-        } else if sim.cycle() - last_progress >= patience {
-            let cycles = sim.cycle() - last_progress;
-            let waiting = format!("the traffic generators wait, with `completed` at {checked}");
-            return Err(Cause::Stall { cycles, waiting }.into());
-        }
-    }
-    Ok(())
+    /// `completed`, without its wrapping.
+    checked: u64,
+    last_progress: u64,
 }
 
-/// Runs again, cycle by cycle through the stride that ended at `seen`.
-fn first_error(
-    block: &dyn Soak,
-    params: &Params,
-    options: &Options,
-    seen: u64,
-) -> Result<u64, Error> {
-    let options = Options {
-        wave: None,
-        ..options.clone()
-    };
-    let (mut sim, reset) = block.start(params, &options)?;
-    apply_reset(&mut sim, reset, seen)?;
-    sim.run((seen - sim.cycle()).saturating_sub(STRIDE))?;
-    while sim.cycle() < seen && output(&mut sim, "errors")? == 0 {
-        sim.tick()?;
+impl Watcher {
+    fn watch(&mut self, deadline: u64, wanted: u64) -> Result<(), Stop> {
+        while self.sim.cycle() < deadline && self.checked < wanted {
+            check_for_interrupt()?;
+            // The last stride is a short one, to tell whether the design is still going.
+            let left = deadline - self.sim.cycle();
+            let stride = left.checked_sub(SUSPICIOUS_CYCLES).filter(|&rest| rest > 0);
+            self.sim.run(stride.unwrap_or(left).min(STRIDE))?;
+            let more = self.output("completed")?.wrapping_sub(self.checked as u32);
+            self.checked += u64::from(more);
+            let errors = self.output("errors")?;
+            if errors > 0 {
+                return Err(Mismatch::new("output `errors`", 0, errors).into());
+            }
+            let cycles = self.sim.cycle() - self.last_progress;
+            if more > 0 {
+                self.last_progress = self.sim.cycle();
+            } else if cycles >= self.patience {
+                let waiting = format!("the generators wait, with `completed` at {}", self.checked);
+                return Err(Cause::Stall { cycles, waiting }.into());
+            }
+        }
+        Ok(())
     }
-    Ok(sim.cycle())
-}
 
-fn output(sim: &mut Sim, name: &str) -> Result<u32, Error> {
-    let found = sim.outputs().into_iter().find(|(port, _)| port == name);
-    let missing = || Error::Refused {
-        instance: sim.netlist().name().to_owned(),
-        reason: format!("a soak design must have the output `{name}`"),
-    };
-    found.map(|(_, value)| value as u32).ok_or_else(missing)
+    /// Goes cycle by cycle through the stride that ended at `seen`.
+    fn first_error(mut self, seen: u64) -> Result<u64, Error> {
+        let earlier = (seen - self.sim.cycle()).saturating_sub(STRIDE);
+        self.sim.run(earlier)?;
+        while self.sim.cycle() < seen && self.output("errors")? == 0 {
+            self.sim.tick()?;
+        }
+        Ok(self.sim.cycle())
+    }
+
+    fn output(&mut self, name: &str) -> Result<u32, Error> {
+        let mut outputs = self.sim.outputs().into_iter();
+        let missing = || Error::Refused {
+            instance: self.sim.netlist().name().to_owned(),
+            reason: format!("a soak design must have the output `{name}`"),
+        };
+        let (_, value) = outputs.find(|(port, _)| port == name).ok_or_else(missing)?;
+        Ok(value as u32)
+    }
 }

@@ -54,7 +54,7 @@ fn a_bad_line_is_named_with_its_remedy() {
     for (line, remedy) in [
         (
             "txx1 post 1",
-            "did you mean `tx1`? The agents are rx, tx0 to tx1",
+            "did you mean `tx1`? (agents: rx, tx0 to tx1)",
         ),
         ("snyc", "did you mean `sync`?"),
         ("tx0 psot 1", "unknown verb `psot`; did you mean `post`?"),
@@ -80,7 +80,7 @@ fn a_bad_line_is_named_with_its_remedy() {
         ("rx greet tx0 gald", "did you mean `glad`?"),
         ("sync now", "stands alone"),
         ("stalls 100 1", "the nearest is 99"),
-        ("\u{1B}[2J", "`\\u{1b}[2J`"),
+        ("\u{1B}[2J", "the control character `\\u{1b}`"),
     ] {
         let error = parse("", &format!("rx idle 1\n\n{line}")).err();
         let error = error.map_or("accepted".to_owned(), |error| error.to_string());

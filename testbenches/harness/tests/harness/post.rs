@@ -13,7 +13,7 @@ use uncore_toolchain::{Netlist, Result};
 const RECEIVER: usize = 0;
 
 pub fn post() -> Design {
-    let faults = ["none", "model", "blind"];
+    let faults = ["none", "model", "blind", "deaf"];
     Design::system("post", "A toy", Post)
         .parameter(Parameter::number("senders", 2, 1..=2048, ""))
         .parameter(Parameter::number("depth", 2, 1..=8, "").at_full_size(8))
@@ -135,7 +135,7 @@ impl Bench for PostBench {
             "greet" if operation.index(0) == operation.agent => Value::ERROR,
             "greet" => ["glad", "cross"][operation.index(1)].into(),
             _ => {
-                self.taking = true;
+                self.taking = self.fault != "deaf" || cycle.sim.cycle() < 100;
                 return Ok(());
             }
         };

@@ -50,3 +50,9 @@ fn a_run_that_checks_nothing_fails() {
         assert!(failure(&outcome).contains("no operation was checked"));
     }
 }
+
+#[test]
+fn a_run_that_hangs_shortly_before_its_end_fails() {
+    let hung = failure(&random("fault=deaf", 1, Length::Cycles(400)));
+    assert!(hung.ends_with("`rx take` waits for a byte"), "{hung}");
+}

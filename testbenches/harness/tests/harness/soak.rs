@@ -70,3 +70,10 @@ fn a_soak_fails_without_progress() {
     assert!(failure(&soak(3001, Length::Checked(9000))).ends_with("`completed` at 3001"));
     assert!(failure(&soak(9999, Length::Cycles(4))).contains("no operation was checked"));
 }
+
+#[test]
+fn a_soak_that_hangs_shortly_before_its_end_fails() {
+    let outcome = soak(601, Length::Cycles(1000));
+    assert!(failure(&outcome).ends_with("`completed` at 601"));
+    assert_eq!(outcome.sim.cycle(), 1000);
+}
