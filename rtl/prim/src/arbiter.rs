@@ -70,10 +70,12 @@ impl Logic for Arbiter {
         self.lower.next = self.request[0].val();
         for i in 1..self._n {
             reg_setup!(self, ahead[i - 1]);
-            self.grant[i].next = self.request[i].val() && !self.lower_ahead.val()
+            self.grant[i].next = self.request[i].val()
+                && !self.lower_ahead.val()
                 && (self.ahead[i - 1].q.val() || !(self.any_ahead.val() || self.lower.val()));
             if self.accept.val() && self.any_at_all.val() {
-                self.ahead[i - 1].d.next = self.lower_ahead.val() || (!self.any_ahead.val() && self.lower.val());
+                self.ahead[i - 1].d.next =
+                    self.lower_ahead.val() || (!self.any_ahead.val() && self.lower.val());
             }
             self.lower_ahead.next =
                 self.lower_ahead.val() || (self.request[i].val() && self.ahead[i - 1].q.val());
@@ -86,7 +88,8 @@ impl Logic for Arbiter {
         for i in 0..self._n {
             reg_setup!(self, waited[i]);
             if self.grant[i].val() {
-                self.lawful.next = self.lawful.val() && self.request[i].val() && !self.granted.val();
+                self.lawful.next =
+                    self.lawful.val() && self.request[i].val() && !self.granted.val();
                 self.granted.next = true;
             }
             if !self.request[i].val() || (self.accept.val() && self.grant[i].val()) {

@@ -25,9 +25,13 @@ pub struct Admission {
     joining: Reg<Bit>,
     older: Reg<Bits<5>>,
     younger: Reg<Bits<5>>,
-    nobody_older: Reg<Bit>,
+    anybody_older: Reg<Bit>,
     promotes: Reg<Bit>,
     welcome: Signal<Local, Bit>,
+    recent_knocks: Reg<Bits<4>>,
+    knocks_are_apart: Assume,
+    no_newcomer_overtakes: Assert,
+    the_refused_are_served: Cover,
 }
 
 impl Logic for Admission {
@@ -40,7 +44,7 @@ impl Logic for Admission {
             joining,
             older,
             younger,
-            nobody_older,
+            anybody_older,
             promotes
         );
         self.verdict.next.accept = self.accepts.q.val();
@@ -48,7 +52,7 @@ impl Logic for Admission {
         self.verdict.next.reject = false;
         self.verdict.next.batch = self.joining.q.val();
 
-        self.welcome.next = self.room.val() && self.nobody_older.q.val();
+        self.welcome.next = self.room.val() && !self.anybody_older.q.val();
         if self.knock.val().repeated {
             self.welcome.next = self.room.val() && self.knock.val().batch != self.joining.q.val();
         }
@@ -61,7 +65,7 @@ impl Logic for Admission {
         if self.refuses.q.val() && !self.knock.val().repeated {
             self.younger.d.next = self.younger.q.val() + 1;
         }
-        self.nobody_older.d.next = !self.older.q.val().any();
+        self.anybody_older.d.next = self.older.q.val().any();
         self.promotes.d.next =
             !self.older.q.val().any() && self.younger.q.val().any() && !self.promotes.q.val();
         if self.promotes.q.val() {
@@ -69,5 +73,16 @@ impl Logic for Admission {
             self.younger.d.next = 0.into();
             self.joining.d.next = !self.joining.q.val();
         }
+
+        reg_setup!(self, recent_knocks);
+        self.recent_knocks.d.next =
+            (self.recent_knocks.q.val() << 1).replace_bit(0, self.knock.val().valid);
+        self.knocks_are_apart.holds.next =
+            !(self.knock.val().valid && self.recent_knocks.q.val().any());
+        self.no_newcomer_overtakes.holds.next = !self.knock.val().valid
+            || self.knock.val().repeated
+            || !self.welcome.val()
+            || !(self.older.q.val().any() || self.younger.q.val().any());
+        self.the_refused_are_served.holds.next = self.accepts.q.val() && self.knock.val().repeated;
     }
 }

@@ -7,7 +7,7 @@ use crate::tally::Tally;
 /// Gives the ring to one subscriber at a time, in round-robin order.
 ///
 /// A session lasts from its grant until anybody raises `finish`. If nobody does, the watchdog
-/// raises `expired` in cycle `n` + 32 of the session, which ends it, and counts that.
+/// raises `expired` in cycle 2`n` + 16 of the session, which ends it, and counts that.
 ///
 /// - Latency: 1 cycle from a request to its grant, and from a finish to the end of the grant.
 ///   One idle cycle separates sessions.
@@ -26,7 +26,7 @@ pub struct RingArbiter {
     owner: Vec<Reg<Bit>>,
     open: Reg<Bit>,
     /// Cycles of this session so far.
-    age: Reg<Bits<6>>,
+    age: Reg<Bits<7>>,
     expiring: Reg<Bit>,
     tally: Tally,
     asked: Signal<Local, Bit>,
@@ -42,8 +42,9 @@ pub struct RingArbiter {
 }
 
 impl RingArbiter {
-    /// What the watchdog allows beyond one lap. A healthy session needs 15 at most.
-    pub const GRACE: usize = 32;
+    /// What the watchdog allows beyond two laps. The longest healthy session, in which a node
+    /// refuses its own interrupt, needs 13.
+    const GRACE: usize = 16;
 
     /// # Panics
     /// If a ring cannot have `n` elements.
@@ -74,7 +75,7 @@ impl RingArbiter {
             a_session_is_finished: Cover::default(),
             the_watchdog_takes_the_ring_back: Cover::default(),
             _n: n,
-            _limit: (n + Self::GRACE) as u64,
+            _limit: (2 * n + Self::GRACE) as u64,
         }
     }
 }

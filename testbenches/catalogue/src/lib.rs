@@ -6,12 +6,18 @@ use uncore_harness::{Design, Error, Result, unknown};
 pub fn designs() -> Vec<Design> {
     vec![
         // Systems and their soak designs.
+        uncore_ring_bench::ring(),
+        uncore_ring_bench::ring_soak(),
 
         // Blocks of the ring.
+        uncore_ring_bench::ring_element(),
+        uncore_ring_bench::ring_arbiter(),
+        uncore_ring_bench::ring_admission(),
 
         // Blocks of the barrier network.
 
         // Primitives.
+        uncore_prim_bench::arbiter(),
         uncore_prim_bench::fifo(),
         uncore_prim_bench::event_counter(),
         uncore_prim_bench::load_gate(),

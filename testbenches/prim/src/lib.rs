@@ -1,11 +1,13 @@
 //! The primitives as designs, each with a model of its ports.
 
+mod arbiter;
 mod event_counter;
 mod fifo;
 mod load_gate;
 mod random_source;
 mod signature;
 
+pub use arbiter::arbiter;
 pub use event_counter::event_counter;
 pub use fifo::fifo;
 pub use load_gate::load_gate;
