@@ -11,6 +11,7 @@ mod timeline;
 use std::io::Write;
 use std::process::ExitCode;
 
+use clap::error::ContextKind;
 use clap::{Parser, Subcommand};
 
 /// Simulates, tests and exports hardware blocks and the machines made of them.
@@ -44,8 +45,19 @@ fn run(Arguments { command, json }: Arguments) -> anyhow::Result<bool> {
     }
 }
 
+/// An option's bad value is one line, like any other bad input. Clap reports the rest.
+fn arguments() -> anyhow::Result<Arguments> {
+    Arguments::try_parse().map_err(|error| {
+        let cause = std::error::Error::source(&error);
+        match (error.get(ContextKind::InvalidArg), cause) {
+            (Some(option), Some(cause)) => anyhow::anyhow!("{option}: {cause}"),
+            _ => error.exit(),
+        }
+    })
+}
+
 fn main() -> ExitCode {
-    ExitCode::from(match run(Arguments::parse()) {
+    ExitCode::from(match arguments().and_then(run) {
         Err(error) => {
             // There is nowhere left to report a failure of standard error.
             let _ = writeln!(std::io::stderr(), "error: {error:#}");

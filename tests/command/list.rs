@@ -25,7 +25,7 @@ fn one_design_is_described_at_the_parameters_given() {
     for part in [
         "depth=4 1 to 65536",
         "input 128 push_data",
-        "get OUTPUT -> VALUE",
+        "get push_ready|pop_valid|pop_data -> VALUE",
         "built-in",
     ] {
         assert!(text.contains(part), "{part}: {text}");

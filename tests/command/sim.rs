@@ -86,6 +86,7 @@ fn bad_input_gets_one_line_and_writes_nothing() {
             "s: line 2: 0x2 is too wide for push_valid",
         ),
         ("sim fifo --scenario absent", "absent: cannot read"),
+        ("sim fifo --cycles 1e6", "`1e6` is not a number"),
         ("sim fifo --scenario .", "cannot read"),
         ("sim fifo --directed fill", "did you mean `fill-and-drain`?"),
         ("sim fifo --wave w.fst", "name it w.vcd"),

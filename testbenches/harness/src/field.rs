@@ -105,6 +105,20 @@ impl Field {
         }
     }
 
+    /// Its name, or its choices if they are few.
+    pub(crate) fn usage(&self) -> String {
+        let choices: Vec<String> = match &self.domain {
+            Domain::OneOf(numbers) => numbers.iter().map(u64::to_string).collect(),
+            Domain::Words(words) => words.clone(),
+            _ => Vec::new(),
+        };
+        let more = if self.repeats() { "…" } else { "" };
+        match choices.len() {
+            1..=4 => choices.join("|") + more,
+            _ => format!("{}{more}", self.name),
+        }
+    }
+
     pub(crate) fn choices(&self) -> String {
         match &self.domain {
             Domain::Bits(1) => "0 or 1".to_owned(),

@@ -63,12 +63,11 @@ impl Verb {
 
     /// Such as `read ADDRESS -> VALUE`.
     pub fn usage(&self) -> String {
-        let spell = |field: &Field| {
-            let more = if field.repeats() { "…" } else { "" };
-            format!(" {}{more}", field.name)
-        };
+        let spell = |field: &Field| format!(" {}", field.usage());
         let arguments: String = self.arguments.iter().map(spell).collect();
-        let results: String = self.results.iter().map(spell).collect();
+        let mut results: String = self.results.iter().map(spell).collect();
+        let others = self.other_results.iter().filter(|word| **word != "error");
+        results.extend(others.map(|word| format!("|{word}")));
         let arrow = if results.is_empty() { "" } else { " ->" };
         format!("{}{arguments}{arrow}{results}", self.name)
     }

@@ -23,7 +23,7 @@ pub fn fifo() -> Design {
         .parameter(Parameter::one_of("width", 32, WIDTHS, "bits in a word"))
         .corners(&["depth=1 width=1", "depth=2 width=128", "depth=3 width=8"])
         .corners(&["depth=8 width=64", "depth=9 width=16", "depth=19 width=9"])
-        .corners(&["depth=512 width=36"])
+        .corners(&["depth=512 width=36", "depth=65536 width=4"])
         .quick_proofs(&["depth=1 width=8", "depth=3 width=2"])
         .long_proofs(&["", "depth=8 width=1", "depth=9 width=1"])
 }
