@@ -71,6 +71,13 @@ fn capture(
         .stderr(log.try_clone()?)
         .spawn()?;
     let Some(status) = child.wait_timeout(limit)? else {
+        // Asked first, a tool such as SymbiYosys stops the programs that it has started.
+        #[cfg(unix)]
+        {
+            use rustix::process::{Pid, Signal, kill_process};
+            kill_process(Pid::from_child(&child), Signal::TERM)?;
+            child.wait_timeout(Duration::from_secs(5))?;
+        }
         child.kill()?;
         child.wait()?;
         return Ok(None);

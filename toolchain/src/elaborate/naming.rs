@@ -48,6 +48,10 @@ pub fn name_modules(netlist: &mut Netlist, top: &str) {
         .split_last_mut()
         .expect("the top is a module");
     last.name = top.to_owned();
+    // Verilator refuses a signal that has the name of the top module.
+    if let Some(signal) = last.signals.iter_mut().find(|signal| signal.name == top) {
+        signal.name.push('_');
+    }
     for module in others {
         let suffix = suffixes.unique(&module.block.to_snake_case());
         module.name = format!("{top}__{suffix}");

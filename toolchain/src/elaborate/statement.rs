@@ -6,7 +6,7 @@ use rust_hdl::core::ast::{
     VerilogExpression as Expression, VerilogLink as Link, VerilogMatch as Match, VerilogOp as Op,
     VerilogStatement as Statement,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Refusal;
 use super::expression::member;
@@ -194,7 +194,12 @@ impl Run {
         let Some((last, others)) = choice.cases.split_last() else {
             return Ok(());
         };
-        let mut arms = Vec::new();
+        // Nor does the arm for an enum's last variant, even with a `_` arm after it.
+        let values = match &subject {
+            Value::Typed(_, Type::Enum(states)) => Some(states.variants.len()),
+            _ => None,
+        };
+        let (mut arms, mut tests) = (Vec::new(), FxHashSet::default());
         for case in others {
             let pattern = match case.condition.as_str() {
                 "default" => return self.choose(&arms, &case.block),
@@ -206,7 +211,12 @@ impl Run {
                 },
             };
             let test = operator::binary(subject.clone(), &Op::Eq, pattern, &mut self.exprs)?;
-            arms.push((test.convert(&BIT, &mut self.exprs)?, &case.block[..]));
+            let test = test.convert(&BIT, &mut self.exprs)?;
+            if self.exprs.value(test).is_none() && tests.insert(test) && Some(tests.len()) == values
+            {
+                return self.choose(&arms, &case.block);
+            }
+            arms.push((test, &case.block[..]));
         }
         self.choose(&arms, &last.block)
     }

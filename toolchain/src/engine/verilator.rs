@@ -19,7 +19,7 @@ const GLUE: &str = include_str!("verilator.cpp");
 /// `FORMAL` brings in the properties' wires, which [`Checks`] reads as on any engine.
 const ARGUMENTS: &str = "--cc --exe --build -j 0 --prefix Vdesign -o model.so -DFORMAL --no-assert \
     --public-flat-rw --x-assign 0 --x-initial 0 -Wno-fatal --output-split 0 -CFLAGS -fPIC \
-    -LDFLAGS -shared -LDFLAGS -static-libstdc++ -MAKEFLAGS OPT_FAST=-O1 -MAKEFLAGS OPT_GLOBAL=-O0 \
+    -LDFLAGS -s -LDFLAGS -shared -LDFLAGS -static-libstdc++ -MAKEFLAGS OPT_FAST=-O1 -MAKEFLAGS OPT_GLOBAL=-O0 \
     design.v glue.cpp";
 const BUILD_LIMIT: Duration = Duration::from_secs(3600);
 

@@ -1,0 +1,225 @@
+//! Many instances, which the compiled engine calls and skips rather than inlines.
+
+use uncore_toolchain::prelude::*;
+
+use crate::lockstep::{agree, noise, rarely};
+use crate::on_engines;
+
+on_engines!(a_chain_of_stages_agrees);
+
+#[derive(LogicInterface, Default)]
+#[join = "Sink"]
+pub struct Source {
+    pub valid: Signal<Out, Bit>,
+    pub ready: Signal<In, Bit>,
+    pub data: Signal<Out, Bits<72>>,
+}
+
+#[derive(LogicInterface, Default)]
+#[join = "Source"]
+pub struct Sink {
+    pub valid: Signal<In, Bit>,
+    pub ready: Signal<Out, Bit>,
+    pub data: Signal<In, Bits<72>>,
+}
+
+/// Holds a word, and mixes in an earlier one. `ready` passes straight through.
+#[derive(LogicBlock, Contract, Default)]
+pub struct Stage {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub from: Sink,
+    pub to: Source,
+    full: Reg<Bit>,
+    word: DataReg<Bits<72>>,
+    history: Memory<Bits<72>, 2>,
+}
+
+impl Logic for Stage {
+    #[hdl_gen]
+    fn update(&mut self) {
+        reg_setup!(self, full);
+        data_setup!(self, word);
+        clock!(self, clock, history);
+        self.from.ready.next = !self.full.q.val() | self.to.ready.val();
+        self.to.valid.next = self.full.q.val();
+        self.to.data.next = self.word.q.val() + self.history.read_data.val();
+        if self.from.ready.val() {
+            self.full.d.next = self.from.valid.val();
+            if self.from.valid.val() {
+                self.word.d.next = self.from.data.val();
+            }
+        }
+        self.history.write_enable.next = self.from.valid.val();
+        self.history.write_address.next = self.from.data.val().get_bits::<2>(0);
+        self.history.write_data.next = self.from.data.val();
+        self.history.read_enable.next = self.from.valid.val();
+        self.history.read_address.next = self.from.data.val().get_bits::<2>(1) + 1;
+    }
+}
+
+#[derive(LogicBlock, Contract, Default)]
+pub struct Chain {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub from: Sink,
+    pub to: Source,
+    stages: Vec<Stage>,
+    _length: usize,
+}
+
+impl Chain {
+    pub fn new(length: usize) -> Self {
+        Self {
+            stages: (0..length).map(|_| Stage::default()).collect(),
+            _length: length,
+            ..Self::default()
+        }
+    }
+}
+
+impl Logic for Chain {
+    #[hdl_gen]
+    fn update(&mut self) {
+        for i in 0..self._length {
+            child_setup!(self, stages[i]);
+            if i > 0 {
+                self.stages[i].from.valid.next = self.stages[i - 1].to.valid.val();
+                self.stages[i].from.data.next =
+                    self.stages[(i - 1) % self.stages.len()].to.data.val();
+                self.stages[i - 1].to.ready.next = self.stages[i].from.ready.val();
+            }
+        }
+        Sink::link(&mut self.from, &mut self.stages[0].from);
+        Source::link(&mut self.to, &mut self.stages[self._length - 1].to);
+    }
+}
+
+#[derive(LogicBlock, Default)]
+struct TwoChains {
+    clock: Signal<In, Clock>,
+    reset: Signal<In, Bit>,
+    from: Sink,
+    to: Source,
+    long: Chain,
+    short: Chain,
+}
+
+impl Logic for TwoChains {
+    #[hdl_gen]
+    fn update(&mut self) {
+        child_setup!(self, long, short);
+        Sink::link(&mut self.from, &mut self.long.from);
+        Source::join(&mut self.long.to, &mut self.short.from);
+        Source::link(&mut self.to, &mut self.short.to);
+    }
+}
+
+fn a_chain_of_stages_agrees(engine: Engine) {
+    agree(engine, 700, || {
+        let block = TwoChains {
+            long: Chain::new(64),
+            short: Chain::new(5),
+            ..TwoChains::default()
+        };
+        let mut wiring = Wiring::new(block, |b| &mut b.clock);
+        let reset = wiring.input(|b| &mut b.reset);
+        let stimuli = vec![
+            Box::new(move |sim: &mut Sim, _: &mut _| {
+                sim.set(reset, sim.cycle().is_multiple_of(500))
+            }),
+            rarely(wiring.input(|b| &mut b.from.valid)),
+            noise(wiring.input(|b| &mut b.from.data)),
+            noise(wiring.input(|b| &mut b.to.ready)),
+        ];
+        (wiring, stimuli)
+    });
+}
+
+#[test]
+fn equal_blocks_share_a_module() {
+    let block = TwoChains {
+        long: Chain::new(3000),
+        short: Chain::new(2),
+        ..TwoChains::default()
+    };
+    let netlist = elaborate(&block, "two").unwrap();
+    let names: Vec<&str> = netlist
+        .modules
+        .iter()
+        .map(|module| module.name.as_str())
+        .collect();
+    assert_eq!(names, ["two__stage", "two__chain", "two__chain_2", "two"]);
+}
+
+#[test]
+fn a_combinational_path_through_thousands_of_instances_runs() {
+    let mut wiring = Wiring::new(Chain::new(1500), |b| &mut b.clock);
+    let (valid, taken) = (
+        wiring.input(|b| &mut b.from.valid),
+        wiring.input(|b| &mut b.to.ready),
+    );
+    let ready = wiring.output(|b| &b.from.ready);
+    let mut sim = wiring.start(&Options::default()).unwrap();
+    sim.set(valid, true);
+    sim.run(1499).unwrap();
+    assert!(sim.get(ready), "one stage is still empty");
+    sim.tick().unwrap();
+    assert!(!sim.get(ready), "all stages are full");
+    sim.set(taken, true);
+    assert!(sim.get(ready), "the last stage lets all others move");
+}
+
+#[derive(LogicBlock)]
+struct Vast {
+    clock: Signal<In, Clock>,
+    address: Signal<In, Bits<32>>,
+    data: Signal<Out, Bits<32>>,
+    memory: Memory<Bits<32>, 32>,
+}
+
+impl Logic for Vast {
+    #[hdl_gen]
+    fn update(&mut self) {
+        clock!(self, clock, memory);
+        self.memory.write_enable.next = true;
+        self.memory.write_address.next = self.address.val();
+        self.memory.write_data.next = self.address.val();
+        self.memory.read_enable.next = true;
+        self.memory.read_address.next = self.address.val();
+        self.data.next = self.memory.read_data.val();
+    }
+}
+
+#[test]
+fn a_huge_memory_reads_old_data_and_ignores_upper_address_bits() {
+    for engine in [Engine::Jit, Engine::RustHdl] {
+        let (clock, address, data) = Default::default();
+        let mut wiring = Wiring::new(
+            Vast {
+                clock,
+                address,
+                data,
+                memory: Memory::new(30),
+            },
+            |b| &mut b.clock,
+        );
+        let (address, data) = (wiring.input(|b| &mut b.address), wiring.output(|b| &b.data));
+        let mut sim = wiring
+            .start(&Options {
+                engine,
+                ..Options::default()
+            })
+            .unwrap();
+        let reads = [0x3FFF_FFFF, 0x3FFF_FFFF, 0xFFFF_FFFF, 0xFFFF_FFFF].map(|value| {
+            sim.set_u64(address, value);
+            sim.tick().unwrap();
+            sim.get_u64(data)
+        });
+        assert_eq!(
+            reads,
+            [0, 0x3FFF_FFFF, 0x3FFF_FFFF, 0xFFFF_FFFF],
+            "{engine}"
+        );
+    }
+}

@@ -1,0 +1,95 @@
+//! Waves and coverage.
+
+use std::path::Path;
+
+use uncore_toolchain::prelude::*;
+
+use crate::on_engines;
+use crate::properties::overrun;
+
+on_engines!(the_wave_is_the_same_on_every_engine);
+
+fn wave_of_overrun(engine: Engine, path: &Path) {
+    overrun(&Options {
+        engine,
+        wave: Some(path.to_owned()),
+        ..Options::default()
+    });
+}
+
+fn the_wave_is_the_same_on_every_engine(engine: Engine) {
+    let folder = tempfile::tempdir().unwrap();
+    let [expected, actual] = [Engine::RustHdl, engine].map(|engine| {
+        let path = folder.path().join(format!("new folder/{engine}.vcd"));
+        wave_of_overrun(engine, &path);
+        std::fs::read_to_string(path).unwrap()
+    });
+    assert_eq!(actual, expected);
+}
+
+#[test]
+fn wellen_reads_a_failed_run_from_before_reset_to_its_end() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.vcd");
+    wave_of_overrun(Engine::Jit, &path);
+    let mut wave = wellen::simple::read(&path).unwrap();
+    let mut changes = |scopes: &[&str], name: &str| -> Vec<String> {
+        let hierarchy = wave.hierarchy();
+        let signal = hierarchy[hierarchy.lookup_var(scopes, &name).unwrap()].signal_ref();
+        wave.load_signals(&[signal]);
+        let changes = wave.get_signal(signal).unwrap().iter_changes();
+        changes
+            .map(|(time, value)| format!("{}={value}", wave.time_table()[time as usize]))
+            .collect()
+    };
+    assert_eq!(changes(&["pair"], "reset"), ["0=0", "2=1", "8=0"]);
+    assert_eq!(
+        changes(&["pair"], "clock")[..4],
+        ["0=0", "4=1", "6=0", "8=1"]
+    );
+    assert_eq!(
+        changes(&["pair", "tallies_1"], "phase"),
+        ["0=Idle", "20=Busy"]
+    );
+    assert_eq!(
+        changes(&["pair", "tallies_1"], "count_stays_small_holds"),
+        ["0=1", "32=0"]
+    );
+    assert_eq!(changes(&["pair"], "sum").last().unwrap(), "36=1000");
+}
+
+#[test]
+fn coverage_counts_hits_and_names_misses() {
+    let (sim, _) = overrun(&Options {
+        coverage: true,
+        ..Options::default()
+    });
+    let mut coverage = sim.coverage().unwrap();
+    let listed = |points: &std::collections::BTreeMap<String, u64>| -> Vec<String> {
+        points
+            .iter()
+            .map(|(point, hits)| format!("{point} {hits}"))
+            .collect()
+    };
+    assert_eq!(listed(&coverage.covers), ["Tally.steps_twice 8"]);
+    assert_eq!(
+        listed(&coverage.states),
+        [
+            "Tally.phase: Busy 6",
+            "Tally.phase: Idle 6",
+            "Tally.phase: Stuck 0"
+        ]
+    );
+    assert_eq!(
+        listed(&coverage.transitions),
+        [
+            "Tally.phase: Busy -> Idle 0",
+            "Tally.phase: Busy -> Stuck 0",
+            "Tally.phase: Idle -> Busy 2"
+        ]
+    );
+    assert_eq!(coverage.toggles["Tally.total[1] rises"], 2);
+    assert_eq!(coverage.toggles["Tally.total[1] falls"], 0);
+    coverage.merge(&coverage.clone());
+    assert_eq!(coverage.covers["Tally.steps_twice"], 16);
+}
