@@ -1,5 +1,6 @@
 //! The `uncore` command: arguments and printing.
 
+mod bench;
 mod choice;
 mod export;
 mod list;
@@ -33,6 +34,7 @@ enum Command {
     Sim(sim::Sim),
     Export(export::Export),
     Test(test::Test),
+    Bench(bench::Bench),
 }
 
 /// Whether the command passed.
@@ -42,6 +44,7 @@ fn run(Arguments { command, json }: Arguments) -> anyhow::Result<bool> {
         Command::Sim(sim) => sim.run(json),
         Command::Export(export) => export.run(json),
         Command::Test(test) => test.run(json),
+        Command::Bench(bench) => bench.run(json),
     }
 }
 
