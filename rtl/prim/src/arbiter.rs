@@ -2,6 +2,9 @@ use uncore_cells::prelude::*;
 
 use crate::several;
 
+/// A bit for each requester, and one for a borrow.
+const WORD: usize = 33;
+
 /// A round-robin arbiter: grants the first requester after the last winner.
 ///
 /// The grant follows the requests within the cycle. The winner goes to the back of the line
@@ -16,25 +19,26 @@ pub struct Arbiter {
     pub request: Vec<Signal<In, Bit>>,
     pub grant: Vec<Signal<Out, Bit>>,
     pub accept: Signal<In, Bit>,
-    /// Entry i: requester i + 1 comes after the last winner, and so before all up to it.
-    ahead: Vec<Reg<Bit>>,
-    any_ahead: Signal<Local, Bit>,
-    any_at_all: Signal<Local, Bit>,
-    lower_ahead: Signal<Local, Bit>,
-    lower: Signal<Local, Bit>,
+    /// One-hot: who is first in line.
+    first: Vec<Reg<Bit>>,
+    requests: Signal<Local, Bits<WORD>>,
+    pointer: Signal<Local, Bits<WORD>>,
+    from_pointer: Signal<Local, Bits<WORD>>,
+    from_zero: Signal<Local, Bits<WORD>>,
+    grants: Signal<Local, Bits<WORD>>,
+    winner: Signal<Local, Bits<WORD>>,
     /// Grants that each requester has seen go to others.
-    waited: Vec<Reg<Bits<7>>>,
-    granted: Signal<Local, Bit>,
-    lawful: Signal<Local, Bit>,
+    waited: Vec<Reg<Bits<6>>>,
     patient: Signal<Local, Bit>,
     one_requester_is_granted: Assert,
+    one_is_first_in_line: Assert,
     nobody_waits_for_n_grants: Assert,
     the_last_requester_is_granted: Cover,
     _n: usize,
 }
 
 impl Arbiter {
-    pub const MAX_REQUESTERS: usize = 64;
+    pub const MAX_REQUESTERS: usize = WORD - 1;
 
     /// # Panics
     /// If `n` is not from 1 to [`Self::MAX_REQUESTERS`].
@@ -47,7 +51,7 @@ impl Arbiter {
         Self {
             request: several(n),
             grant: several(n),
-            ahead: several(n - 1),
+            first: (0..n).map(|i| Reg::new(i == 0)).collect(),
             waited: several(n),
             _n: n,
             ..Self::default()
@@ -58,40 +62,36 @@ impl Arbiter {
 impl Logic for Arbiter {
     #[hdl_gen]
     fn update(&mut self) {
-        self.any_ahead.next = false;
-        self.any_at_all.next = self.request[0].val();
-        for i in 1..self._n {
-            self.any_ahead.next =
-                self.any_ahead.val() || (self.request[i].val() && self.ahead[i - 1].q.val());
-            self.any_at_all.next = self.any_at_all.val() || self.request[i].val();
+        self.requests.next = 0.into();
+        self.pointer.next = 0.into();
+        for i in 0..self._n {
+            self.requests.next = self.requests.val().replace_bit(i, self.request[i].val());
+            self.pointer.next = self.pointer.val().replace_bit(i, self.first[i].q.val());
         }
-        self.grant[0].next = self.request[0].val() && !self.any_ahead.val();
-        self.lower_ahead.next = false;
-        self.lower.next = self.request[0].val();
-        for i in 1..self._n {
-            reg_setup!(self, ahead[i - 1]);
-            self.grant[i].next = self.request[i].val()
-                && !self.lower_ahead.val()
-                && (self.ahead[i - 1].q.val() || !(self.any_ahead.val() || self.lower.val()));
-            if self.accept.val() && self.any_at_all.val() {
-                self.ahead[i - 1].d.next =
-                    self.lower_ahead.val() || (!self.any_ahead.val() && self.lower.val());
+        // A borrow runs up to the next request and clears it, so two carry chains search from
+        // the pointer and from zero at once. If the first runs off the end, the second counts.
+        self.from_pointer.next = self.requests.val() - self.pointer.val();
+        self.from_zero.next = self.requests.val() - 1;
+        self.grants.next = self.requests.val() & !self.from_pointer.val();
+        self.winner.next = self.grants.val();
+        if self.from_pointer.val().get_bit(self._n) {
+            // The two are equal, but synthesis cannot tell. So the pointer gets LUTs of its
+            // own, next to its flip-flops, and does not load the grants.
+            self.grants.next = self.requests.val() & !self.from_zero.val();
+            self.winner.next =
+                self.requests.val() & !(self.from_zero.val() & self.from_pointer.val());
+        }
+        for i in 0..self._n {
+            self.grant[i].next = self.grants.val().get_bit(i);
+            reg_setup!(self, first[(i + 1) % self._n]);
+            if self.accept.val() && self.requests.val().any() {
+                self.first[(i + 1) % self._n].d.next = self.winner.val().get_bit(i);
             }
-            self.lower_ahead.next =
-                self.lower_ahead.val() || (self.request[i].val() && self.ahead[i - 1].q.val());
-            self.lower.next = self.lower.val() || self.request[i].val();
         }
 
-        self.granted.next = false;
-        self.lawful.next = true;
         self.patient.next = true;
         for i in 0..self._n {
             reg_setup!(self, waited[i]);
-            if self.grant[i].val() {
-                self.lawful.next =
-                    self.lawful.val() && self.request[i].val() && !self.granted.val();
-                self.granted.next = true;
-            }
             if !self.request[i].val() || (self.accept.val() && self.grant[i].val()) {
                 self.waited[i].d.next = 0.into();
             } else if self.accept.val() {
@@ -99,8 +99,11 @@ impl Logic for Arbiter {
             }
             self.patient.next = self.patient.val() && self.waited[i].q.val().index() < self._n;
         }
-        self.one_requester_is_granted.holds.next =
-            self.lawful.val() && self.granted.val() == self.any_at_all.val();
+        self.one_requester_is_granted.holds.next = self.grants.val().any()
+            == self.requests.val().any()
+            && !(self.grants.val() & (self.grants.val() - 1)).any();
+        self.one_is_first_in_line.holds.next =
+            self.pointer.val().any() && !(self.pointer.val() & (self.pointer.val() - 1)).any();
         self.nobody_waits_for_n_grants.holds.next = self.patient.val();
         self.the_last_requester_is_granted.holds.next = self.grant[self._n - 1].val();
     }

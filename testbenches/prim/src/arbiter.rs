@@ -8,7 +8,7 @@ pub fn arbiter() -> Design {
     let sizes = 1..=Arbiter::MAX_REQUESTERS as u64;
     Design::block("arbiter", "prim", summary, ArbiterBench)
         .parameter(Parameter::number("n", 8, sizes, "requesters"))
-        .corners(&["n=1", "n=2", "n=3", "n=4", "n=7", "n=16", "n=32", "n=64"])
+        .corners(&["n=1", "n=2", "n=3", "n=4", "n=7", "n=16", "n=32"])
         .quick_proofs(&["", "n=1", "n=3"])
         .long_proofs(&["n=16"])
 }
