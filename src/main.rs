@@ -3,11 +3,14 @@
 mod bench;
 mod choice;
 mod export;
+mod flow;
 mod list;
 mod output;
+mod prove;
 mod sim;
 mod test;
 mod timeline;
+mod timing;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -35,6 +38,8 @@ enum Command {
     Export(export::Export),
     Test(test::Test),
     Bench(bench::Bench),
+    Prove(prove::Prove),
+    Timing(timing::Timing),
 }
 
 /// Whether the command passed.
@@ -45,6 +50,8 @@ fn run(Arguments { command, json }: Arguments) -> anyhow::Result<bool> {
         Command::Export(export) => export.run(json),
         Command::Test(test) => test.run(json),
         Command::Bench(bench) => bench.run(json),
+        Command::Prove(prove) => prove.run(json),
+        Command::Timing(timing) => timing.run(json),
     }
 }
 

@@ -1,0 +1,227 @@
+//! Proves a design's assertions and reaches its covers, with SymbiYosys and ABC.
+//!
+//! Reset is high in cycle 0 and free afterwards. Registers without a reset, and memories,
+//! start with any value.
+
+mod covers;
+mod model;
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use uncore_toolchain::netlist::{Hierarchy, PropertyKind};
+use uncore_toolchain::{Netlist, Result, file};
+
+use crate::abc::{self, Answers};
+use crate::folder::{self, Folder};
+use model::{LEAVES_RESET, Model};
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// The processor time for each engine: the unbounded proof, each search for covers, and
+    /// the bounded proof.
+    pub limit: Duration,
+    /// The least depth of a bounded proof. Twice the deepest cover counts if that is more.
+    pub depth: u32,
+    /// Where the wave of a counter-example goes.
+    pub trace: PathBuf,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "status", rename_all = "lowercase")]
+pub enum Status {
+    Proved,
+    /// The assertion holds up to and including this cycle.
+    Bounded {
+        depth: u32,
+    },
+    Failed {
+        cycle: u32,
+    },
+    Reached {
+        cycle: u32,
+    },
+    Unreachable,
+    /// Time ran out, or another result made this one needless.
+    Undecided,
+}
+
+/// One property of one instance.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Finding {
+    pub instance: String,
+    pub block: String,
+    pub name: String,
+    #[serde(flatten)]
+    pub status: Status,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Proof {
+    pub assertions: Vec<Finding>,
+    pub covers: Vec<Finding>,
+    /// What the proof takes for granted, as `INSTANCE.NAME`.
+    pub assumptions: Vec<String>,
+    /// The wave of the counter-example.
+    pub trace: Option<PathBuf>,
+}
+
+impl Proof {
+    /// Why this is no pass. A cover must be reached in at least one instance of its block.
+    pub fn failure(&self) -> Option<String> {
+        let with =
+            |wanted: fn(Status) -> bool| self.assertions.iter().filter(move |it| wanted(it.status));
+        let failed = with(|status| matches!(status, Status::Failed { .. })).next();
+        if let Some((failed, trace)) = failed.zip(self.trace.as_ref()) {
+            return Some(format!("{failed}; see {}", trace.display()));
+        }
+        if self.assertions.is_empty() {
+            return Some("the design has no assertion, so there is nothing to prove".to_owned());
+        }
+        let missed = self
+            .covers
+            .iter()
+            .filter(|cover| !reached_somewhere(&self.covers, cover));
+        let open = missed.chain(with(|status| status == Status::Undecided));
+        let open: Vec<String> = open.map(Finding::to_string).collect();
+        (!open.is_empty()).then(|| open.join("\n"))
+    }
+
+    /// The depth of the proof, unless every assertion that holds does so for ever.
+    pub fn bound(&self) -> Option<u32> {
+        self.assertions
+            .iter()
+            .find_map(|assertion| match assertion.status {
+                Status::Bounded { depth } => Some(depth),
+                _ => None,
+            })
+    }
+
+    /// The cycle in which the deepest cover is reached.
+    pub fn deepest_cover(&self) -> u32 {
+        let cycles = self.covers.iter().map(|cover| match cover.status {
+            Status::Reached { cycle } => cycle,
+            _ => 0,
+        });
+        cycles.max().unwrap_or(0)
+    }
+
+    /// Takes in an engine's answers, and keeps the wave of a counter-example.
+    fn record(&mut self, model: &Model, answers: &Answers, settings: &Settings) -> Result<()> {
+        let outputs = model.outputs(&self.assertions)?;
+        for (place, assertion) in self.assertions.iter_mut().enumerate() {
+            let output = outputs.iter().position(|&known| known == place);
+            if let Some(&cycle) = output.and_then(|output| answers.raised.get(&output)) {
+                assertion.status = Status::Failed { cycle };
+                file::replace(&settings.trace, model.trace()?.as_bytes())?;
+                self.trace = Some(settings.trace.clone());
+            } else if output
+                .is_none_or(|output| answers.all_proved || answers.proved.contains(&output))
+            {
+                assertion.status = Status::Proved;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_to_a_depth(&mut self, model: &Model, settings: &Settings) -> Result<()> {
+        let depth = settings.depth.max(2 * self.deepest_cover());
+        let outputs = model.outputs(&self.assertions)?;
+        let proved =
+            (0..outputs.len()).filter(|&at| self.assertions[outputs[at]].status == Status::Proved);
+        let options = format!("mode bmc\ndepth {}", depth + 1);
+        let answers = model.check(
+            &options,
+            &format!("{} bmc3", abc::prepare(proved)),
+            settings.limit,
+        )?;
+        self.record(model, &answers, settings)?;
+        for assertion in &mut self.assertions {
+            if assertion.status == Status::Undecided && answers.clean_frames > depth {
+                assertion.status = Status::Bounded { depth };
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Proves what converges within the limit, and the rest to a depth.
+pub fn prove(netlist: &Netlist, settings: &Settings) -> Result<Proof> {
+    folder::require(&model::TOOLS)?;
+    let design = Hierarchy::new(netlist.clone());
+    let assumptions = properties(&design, PropertyKind::Assume).into_iter();
+    let mut proof = Proof {
+        assertions: properties(&design, PropertyKind::Assert),
+        covers: properties(&design, PropertyKind::Cover),
+        assumptions: assumptions
+            .map(|it| format!("{}.{}", it.instance, it.name))
+            .collect(),
+        trace: None,
+    };
+    proof
+        .covers
+        .push(Finding::undecided(&design, 0, LEAVES_RESET));
+    if proof.assertions.is_empty() {
+        return Ok(proof);
+    }
+
+    let (folder, top) = (Folder::with_export(netlist)?, netlist.top());
+    let assertions = Model::new(&folder, top, PropertyKind::Assert, proof.assertions.len())?;
+    // SymbiYosys turns on `-l`, under which PDR ignores its time limit; this turns it off.
+    let engine = format!("{} pdr -l", abc::prepare(std::iter::empty()));
+    let answers = assertions.check("mode prove", &engine, settings.limit)?;
+    proof.record(&assertions, &answers, settings)?;
+    if proof.trace.is_some() {
+        return Ok(proof);
+    }
+
+    let covers = Model::new(&folder, top, PropertyKind::Cover, proof.covers.len())?;
+    covers::reach(&folder, &covers, &mut proof.covers, settings.limit)?;
+    if (proof.assertions.iter()).any(|assertion| assertion.status == Status::Undecided) {
+        proof.check_to_a_depth(&assertions, settings)?;
+    }
+    Ok(proof)
+}
+
+fn properties(design: &Hierarchy, kind: PropertyKind) -> Vec<Finding> {
+    let of_place = |place| {
+        let all = design.module(place).properties.iter();
+        all.filter(move |property| property.kind == kind)
+            .map(move |property| Finding::undecided(design, place, &property.name))
+    };
+    (0..design.places.len()).flat_map(of_place).collect()
+}
+
+fn reached_somewhere(covers: &[Finding], cover: &Finding) -> bool {
+    let mut twins = covers
+        .iter()
+        .filter(|it| it.block == cover.block && it.name == cover.name);
+    twins.any(|twin| matches!(twin.status, Status::Reached { .. }))
+}
+
+impl Finding {
+    fn undecided(design: &Hierarchy, place: usize, name: &str) -> Self {
+        Self {
+            instance: design.path(place),
+            block: design.module(place).block.clone(),
+            name: name.to_owned(),
+            status: Status::Undecided,
+        }
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}: `{}` ", self.instance, self.name)?;
+        match self.status {
+            Status::Proved => write!(out, "is proved"),
+            Status::Bounded { depth } => write!(out, "holds to cycle {depth}"),
+            Status::Failed { cycle } => write!(out, "fails in cycle {cycle}"),
+            Status::Reached { cycle } => write!(out, "is reached in cycle {cycle}"),
+            Status::Unreachable => write!(out, "cannot be reached"),
+            Status::Undecided => write!(out, "is undecided"),
+        }
+    }
+}
