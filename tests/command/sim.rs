@@ -152,3 +152,18 @@ fn ctrl_c_leaves_a_complete_wave() {
     let cycles = report["cycles"].as_u64().unwrap();
     assert_eq!(last_time(&shell.read("w.vcd")), 4 * (cycles + 1));
 }
+
+#[test]
+fn the_scenarios_in_the_manual_pass() {
+    let (shell, page) = (Shell::new(), include_str!("../../docs/scenarios.md"));
+    let examples = page
+        .split("```text")
+        .skip(1)
+        .filter_map(|rest| rest.split("```").next());
+    let examples = Vec::from_iter(examples);
+    assert_eq!(examples.len(), 2);
+    for (design, example) in ["ring", "fifo"].into_iter().zip(examples) {
+        shell.write("s", example);
+        shell.text(&format!("sim {design} --scenario s"), 0);
+    }
+}

@@ -28,7 +28,11 @@ pub struct RamQueue<T: Synth> {
     fetched: Reg<Bit>,
     writes: Signal<Local, Bit>,
     reads: Signal<Local, Bit>,
-    _words: usize,
+    /// The words in the RAM, modulo its size.
+    stored: Signal<Local, Bits<INDEX>>,
+    addresses_move_together: Assert,
+    flags_follow_the_addresses: Assert,
+    _words: u64,
 }
 
 impl<T: Synth> RamQueue<T> {
@@ -49,7 +53,10 @@ impl<T: Synth> RamQueue<T> {
             fetched: Reg::default(),
             writes: Signal::default(),
             reads: Signal::default(),
-            _words: words,
+            stored: Signal::default(),
+            addresses_move_together: Assert::default(),
+            flags_follow_the_addresses: Assert::default(),
+            _words: words as u64,
         }
     }
 }
@@ -89,6 +96,20 @@ impl<T: Synth> Logic for RamQueue<T> {
         } else if self.reads.val() && !self.writes.val() {
             self.has_room.d.next = true;
             self.has_words.d.next = self.write_address.q.val() != self.following_address.q.val();
+        }
+
+        self.stored.next =
+            (self.write_address.q.val() - self.read_address.q.val()) & self.address_mask.val();
+        self.addresses_move_together.holds.next = self.following_address.q.val()
+            == (self.read_address.q.val() + 1) & self.address_mask.val()
+            && self.last_address.q.val()
+                == (self.read_address.q.val() + self._words - 1) & self.address_mask.val();
+        if self.has_room.q.val() {
+            self.flags_follow_the_addresses.holds.next = self.stored.val() < self._words
+                && self.has_words.q.val() == self.stored.val().any();
+        } else {
+            self.flags_follow_the_addresses.holds.next = self.has_words.q.val()
+                && self.stored.val() == self.address_mask.val() & self._words;
         }
     }
 }
