@@ -4,7 +4,9 @@ mod bench;
 mod choice;
 mod export;
 mod flow;
+mod lint;
 mod list;
+mod mutate;
 mod output;
 mod prove;
 mod sim;
@@ -38,8 +40,10 @@ enum Command {
     Export(export::Export),
     Test(test::Test),
     Bench(bench::Bench),
+    Lint(lint::Lint),
     Prove(prove::Prove),
     Timing(timing::Timing),
+    Mutate(mutate::Mutate),
 }
 
 /// Whether the command passed.
@@ -50,8 +54,10 @@ fn run(Arguments { command, json }: Arguments) -> anyhow::Result<bool> {
         Command::Export(export) => export.run(json),
         Command::Test(test) => test.run(json),
         Command::Bench(bench) => bench.run(json),
+        Command::Lint(lint) => lint.run(json),
         Command::Prove(prove) => prove.run(json),
         Command::Timing(timing) => timing.run(json),
+        Command::Mutate(mutate) => mutate.run(json),
     }
 }
 

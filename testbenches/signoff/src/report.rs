@@ -62,21 +62,31 @@ impl Subject<'_> {
             Ok(result) => (judge(&result), Some(result)),
             Err(error) => (Some(as_failure(error)?), None),
         };
+        Ok(self.conclude((command, &self.design.name, options), failure, result))
+    }
+
+    /// The record of a run of `uncore COMMAND NAMES OPTIONS` at these parameters.
+    pub(crate) fn conclude<T>(
+        &self,
+        (command, names, options): (&str, &str, &str),
+        failure: Option<String>,
+        result: Option<T>,
+    ) -> Run<T> {
         let settings = self.design.settings(&self.params);
         let given: String = settings
             .iter()
             .map(|setting| format!(" -p {setting}"))
             .collect();
-        Ok(Run {
+        Run {
             design: self.design.name.clone(),
-            repeat: format!("uncore {command} {}{given} {options}", self.design.name)
-                .trim_end()
-                .to_owned(),
             settings,
             passed: failure.is_none(),
             failure,
+            repeat: format!("uncore {command} {names}{given} {options}")
+                .trim_end()
+                .to_owned(),
             result,
-        })
+        }
     }
 }
 

@@ -1,12 +1,17 @@
-//! What ABC's engines say about the outputs of a model. Each output is a bad state.
+//! Runs ABC's engines, and reads what they say about the outputs of a model. Each output is a bad state.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use uncore_toolchain::Result;
 
-use crate::folder::unexpected;
+use crate::folder::{Folder, PATIENCE, unexpected};
 
 pub const ABC: &str = "yosys-abc";
+
+/// Merges equivalent flip-flops and shrinks the logic, before an engine runs. The engines refuse
+/// a model with no flip-flop left, so it adds an idle one.
+pub const SIMPLIFY: &str = "scleanup; scorr; dc2; addflop;";
 
 /// The result of one `pdr` or `bmc3`.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -14,8 +19,8 @@ pub struct Answers {
     /// The outputs that can rise, with the frame that the engine names.
     pub raised: BTreeMap<usize, u32>,
     /// The outputs that never rise.
-    pub proved: Vec<usize>,
-    pub all_proved: bool,
+    proved: BTreeSet<usize>,
+    converged: bool,
     /// How many frames are free of any bad state.
     pub clean_frames: u32,
 }
@@ -32,6 +37,15 @@ impl Answers {
         ended.then_some(answers).ok_or_else(|| unexpected(ABC, log))
     }
 
+    pub fn proves(&self, output: usize) -> bool {
+        !self.raised.contains_key(&output) && (self.converged || self.proved.contains(&output))
+    }
+
+    /// PDR calls the whole undecided when it has proved each output separately.
+    pub fn proves_all(&self, outputs: usize) -> bool {
+        (0..outputs).all(|output| self.proves(output))
+    }
+
     /// Whether this is an engine's last line.
     fn add(&mut self, words: &[&str]) -> Option<bool> {
         let frame = |word: &str| word.trim_end_matches('.').parse().ok();
@@ -41,7 +55,7 @@ impl Answers {
                 return Some(false);
             }
             ["Proved", "output", output, ..] => {
-                self.proved.push(output.parse().ok()?);
+                self.proved.insert(output.parse().ok()?);
                 return Some(false);
             }
             [
@@ -60,7 +74,7 @@ impl Answers {
                 self.raised.insert(output.parse().ok()?, frame(at)?);
             }
             ["Property", "proved.", ..] | ["Explored", "all", "reachable", "states", ..] => {
-                self.all_proved = true
+                self.converged = true
             }
             ["No", "output", "asserted", "in", frames, "frames.", ..] => {
                 // Running out of time in the first frame gives -1.
@@ -74,12 +88,28 @@ impl Answers {
     }
 }
 
-/// The commands that put these outputs out of play, and then merge equivalent flip-flops.
-pub fn prepare(settled: impl Iterator<Item = usize>) -> String {
-    let dropped: String = settled
+/// Runs `engine` on an AIGER file, for `limit` of processor time, without the outputs `ignored`.
+pub fn run(
+    folder: &Folder,
+    graph: &str,
+    ignored: &[usize],
+    engine: &str,
+    limit: Duration,
+) -> Result<Answers> {
+    let dropped: String = ignored
+        .iter()
         .map(|output| format!("zeropo -N {output}; "))
         .collect();
-    dropped + "scleanup; scorr; dc2;"
+    let seconds = limit.as_secs();
+    // A file, since a command line has a limit of length.
+    let script =
+        format!("read_aiger {graph}; fold; strash; {dropped}{SIMPLIFY} {engine} -T {seconds}");
+    folder.write("script.abc", &script.replace("; ", "\n"))?;
+    Answers::parse(
+        &folder
+            .run(ABC, &["-f", "script.abc"], PATIENCE + limit)?
+            .success()?,
+    )
 }
 
 #[cfg(test)]
@@ -90,7 +120,7 @@ mod tests {
     fn a_search_that_ran_out_of_time_claims_only_the_frames_that_it_finished() {
         let log = "No output asserted in 114 frames. Resource limit reached (timeout 1 sec).";
         let answers = Answers::parse(log).unwrap();
-        assert_eq!((answers.clean_frames, answers.all_proved), (114, false));
+        assert_eq!((answers.clean_frames, answers.proves_all(1)), (114, false));
     }
 
     #[test]
@@ -100,7 +130,7 @@ mod tests {
         let answers = Answers::parse(log).unwrap();
         assert_eq!(
             (answers.raised, answers.proved),
-            ([(2, 11)].into(), vec![1])
+            ([(2, 11)].into(), [1].into())
         );
     }
 

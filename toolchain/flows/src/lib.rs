@@ -6,6 +6,8 @@
 
 mod abc;
 mod folder;
+pub mod lint;
+pub mod mutate;
 pub mod prove;
 pub mod timing;
 mod wrapping;

@@ -7,11 +7,12 @@ use uncore_toolchain::Result;
 
 use super::model::Model;
 use super::{Finding, Status, reached_somewhere};
-use crate::abc::{self, ABC, Answers};
-use crate::folder::{Folder, PATIENCE};
+use crate::abc;
+use crate::folder::Folder;
 
-/// The seconds without a new cover after which bounded search gives way to PDR.
-const GAP: u64 = 3;
+/// Bounded search, which gives way to PDR after 256 cycles, or 3 seconds without a new cover.
+const SHORTEST: &str = "bmc3 -a -F 256 -G 3";
+const DEEP: &str = "pdr -a -X witness";
 
 /// The lines of an AIGER witness that are not cycles.
 const WITNESS_FRAMING: usize = 4;
@@ -31,43 +32,26 @@ pub(super) fn reach(
             cover.status = Status::Unreachable;
         }
     }
-    let search = |engine: &str, covers: &[Finding]| -> Result<Answers> {
-        let is_settled = |&output: &usize| reached_somewhere(covers, &covers[outputs[output]]);
-        let settled: Vec<usize> = (0..outputs.len()).filter(is_settled).collect();
-        if settled.len() == outputs.len() {
-            return Ok(Answers::default());
+    for engine in [SHORTEST, DEEP] {
+        let (settled, open): (Vec<usize>, Vec<usize>) = (0..outputs.len())
+            .partition(|&output| reached_somewhere(covers, &covers[outputs[output]]));
+        if open.is_empty() {
+            break;
         }
-        let script = format!(
-            "read_aiger {graph}; fold; strash; {} {engine} -a -T {}",
-            abc::prepare(settled.iter().copied()),
-            limit.as_secs()
-        );
-        let log = folder
-            .run(ABC, &["-c", &script], PATIENCE + limit)?
-            .success()?;
-        let mut answers = Answers::parse(&log)?;
-        if answers.all_proved {
-            answers.proved = (0..outputs.len()).collect();
+        let answers = abc::run(folder, &graph, &settled, engine, limit)?;
+        for output in open {
+            covers[outputs[output]].status = match answers.raised.get(&output) {
+                Some(&cycle) if engine == SHORTEST => Status::Reached { cycle },
+                // The frame that PDR names is where it stood, not the length of what it found.
+                Some(_) => {
+                    let witness = folder.read(abc::ABC, &format!("witness{output}.aiw"))?;
+                    let cycle = witness.lines().count().saturating_sub(WITNESS_FRAMING + 1) as u32;
+                    Status::Reached { cycle }
+                }
+                None if answers.proves(output) => Status::Unreachable,
+                None => Status::Undecided,
+            };
         }
-        answers.proved.retain(|output| !settled.contains(output));
-        Ok(answers)
-    };
-
-    for (output, cycle) in search(&format!("bmc3 -F 256 -G {GAP}"), covers)?.raised {
-        covers[outputs[output]].status = Status::Reached { cycle };
-    }
-    let answers = search("pdr -X witness", covers)?;
-    for output in answers.proved {
-        covers[outputs[output]].status = Status::Unreachable;
-    }
-    // The frame that PDR names is where it stood, and not the length of what it found.
-    for output in answers.raised.into_keys() {
-        let lines = folder
-            .read(ABC, &format!("witness{output}.aiw"))?
-            .lines()
-            .count();
-        let cycle = lines.saturating_sub(WITNESS_FRAMING + 1) as u32;
-        covers[outputs[output]].status = Status::Reached { cycle };
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 //! Reset is high in cycle 0 and free afterwards. Registers without a reset, and memories,
 //! start with any value.
 
+mod assertions;
 mod covers;
 mod model;
 
@@ -12,16 +13,14 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use uncore_toolchain::netlist::{Hierarchy, PropertyKind};
-use uncore_toolchain::{Netlist, Result, file};
+use uncore_toolchain::{Netlist, Result};
 
-use crate::abc::{self, Answers};
 use crate::folder::{self, Folder};
-use model::{LEAVES_RESET, Model};
+use model::{Goal, LEAVES_RESET, Model};
 
 #[derive(Clone, Debug)]
 pub struct Settings {
-    /// The processor time for each engine: the unbounded proof, each search for covers, and
-    /// the bounded proof.
+    /// The processor time for each run of an engine.
     pub limit: Duration,
     /// The least depth of a bounded proof. Twice the deepest cover counts if that is more.
     pub depth: u32,
@@ -64,6 +63,8 @@ pub struct Proof {
     pub covers: Vec<Finding>,
     /// What the proof takes for granted, as `INSTANCE.NAME`.
     pub assumptions: Vec<String>,
+    /// The least depth at which a bounded proof passes.
+    pub needed_depth: u32,
     /// The wave of the counter-example.
     pub trace: Option<PathBuf>,
 }
@@ -85,7 +86,13 @@ impl Proof {
             .iter()
             .filter(|cover| !reached_somewhere(&self.covers, cover));
         let open = missed.chain(with(|status| status == Status::Undecided));
-        let open: Vec<String> = open.map(Finding::to_string).collect();
+        let mut open: Vec<String> = open.map(Finding::to_string).collect();
+        let needed = self.needed_depth;
+        if let Some(depth) = self.bound().filter(|&depth| depth < needed) {
+            open.push(format!(
+                "time ran out at cycle {depth} of the {needed} that a bounded proof needs"
+            ));
+        }
         (!open.is_empty()).then(|| open.join("\n"))
     }
 
@@ -107,44 +114,6 @@ impl Proof {
         });
         cycles.max().unwrap_or(0)
     }
-
-    /// Takes in an engine's answers, and keeps the wave of a counter-example.
-    fn record(&mut self, model: &Model, answers: &Answers, settings: &Settings) -> Result<()> {
-        let outputs = model.outputs(&self.assertions)?;
-        for (place, assertion) in self.assertions.iter_mut().enumerate() {
-            let output = outputs.iter().position(|&known| known == place);
-            if let Some(&cycle) = output.and_then(|output| answers.raised.get(&output)) {
-                assertion.status = Status::Failed { cycle };
-                file::replace(&settings.trace, model.trace()?.as_bytes())?;
-                self.trace = Some(settings.trace.clone());
-            } else if output
-                .is_none_or(|output| answers.all_proved || answers.proved.contains(&output))
-            {
-                assertion.status = Status::Proved;
-            }
-        }
-        Ok(())
-    }
-
-    fn check_to_a_depth(&mut self, model: &Model, settings: &Settings) -> Result<()> {
-        let depth = settings.depth.max(2 * self.deepest_cover());
-        let outputs = model.outputs(&self.assertions)?;
-        let proved =
-            (0..outputs.len()).filter(|&at| self.assertions[outputs[at]].status == Status::Proved);
-        let options = format!("mode bmc\ndepth {}", depth + 1);
-        let answers = model.check(
-            &options,
-            &format!("{} bmc3", abc::prepare(proved)),
-            settings.limit,
-        )?;
-        self.record(model, &answers, settings)?;
-        for assertion in &mut self.assertions {
-            if assertion.status == Status::Undecided && answers.clean_frames > depth {
-                assertion.status = Status::Bounded { depth };
-            }
-        }
-        Ok(())
-    }
 }
 
 /// Proves what converges within the limit, and the rest to a depth.
@@ -158,6 +127,7 @@ pub fn prove(netlist: &Netlist, settings: &Settings) -> Result<Proof> {
         assumptions: assumptions
             .map(|it| format!("{}.{}", it.instance, it.name))
             .collect(),
+        needed_depth: settings.depth,
         trace: None,
     };
     proof
@@ -167,20 +137,20 @@ pub fn prove(netlist: &Netlist, settings: &Settings) -> Result<Proof> {
         return Ok(proof);
     }
 
-    let (folder, top) = (Folder::with_export(netlist)?, netlist.top());
-    let assertions = Model::new(&folder, top, PropertyKind::Assert, proof.assertions.len())?;
-    // SymbiYosys turns on `-l`, under which PDR ignores its time limit; this turns it off.
-    let engine = format!("{} pdr -l", abc::prepare(std::iter::empty()));
-    let answers = assertions.check("mode prove", &engine, settings.limit)?;
-    proof.record(&assertions, &answers, settings)?;
-    if proof.trace.is_some() {
-        return Ok(proof);
+    let folder = Folder::with_export(netlist)?;
+    let model = |goal, count| Model::new(&folder, netlist.top(), goal, count);
+    let together = model(Goal::Together, proof.assertions.len())?;
+    proof.prove_together(&together, settings)?;
+    if proof.trace.is_none() {
+        let covers = model(Goal::Covers, proof.covers.len())?;
+        covers::reach(&folder, &covers, &mut proof.covers, settings.limit)?;
+        proof.needed_depth = settings.depth.max(2 * proof.deepest_cover());
     }
-
-    let covers = Model::new(&folder, top, PropertyKind::Cover, proof.covers.len())?;
-    covers::reach(&folder, &covers, &mut proof.covers, settings.limit)?;
-    if (proof.assertions.iter()).any(|assertion| assertion.status == Status::Undecided) {
-        proof.check_to_a_depth(&assertions, settings)?;
+    if proof.is_open() {
+        proof.check_to_a_depth(&together, settings)?;
+    }
+    if proof.is_open() {
+        proof.prove_apart(&model(Goal::Apart, proof.assertions.len())?, settings)?;
     }
     Ok(proof)
 }

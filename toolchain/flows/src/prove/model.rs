@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use uncore_toolchain::Result;
-use uncore_toolchain::netlist::{Module, PropertyKind};
+use uncore_toolchain::netlist::Module;
 
 use super::Finding;
 use crate::abc::{ABC, Answers};
@@ -18,21 +19,56 @@ pub(super) const TOOLS: [&str; 4] = [SBY, "yosys", ABC, "yosys-witness"];
 /// make a proof empty.
 pub(super) const LEAVES_RESET: &str = "assumptions_let_it_leave_reset";
 
-/// Makes assertions of assertions, or of covers, which then fail when they are reached. The free
-/// bit keeps Yosys from merging two that are alike, after which one would have no answer.
-const GOALS: &str = r#"(* techmap_celltype = "CELL" *)
-module goal(input A, EN);
+/// What a model's outputs stand for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Goal {
+    /// The assertions, each of which may rely on all of them having held so far. The first
+    /// failure is still found, but an answer counts only for the whole set.
+    Together,
+    /// The assertions, each on its own.
+    Apart,
+    /// The covers, as assertions that fail when they are reached.
+    Covers,
+}
+
+impl Goal {
+    /// The name of the job's files and folder.
+    fn job(self) -> &'static str {
+        match self {
+            Self::Together => "together",
+            Self::Apart => "apart",
+            Self::Covers => "covers",
+        }
+    }
+
+    /// A Yosys mapping for the property cells. The free bit keeps Yosys from merging two that
+    /// are alike, after which one would have no answer.
+    fn mapping(self) -> String {
+        const HELD_SO_FAR: &str = r"
+  (* init = 1'b0 *) wire broke;
+  \$ff #(.WIDTH(1)) history(.D(EN && !A), .Q(broke));
+  \$assume so_far(.A(!broke), .EN(1'b1));";
+        let (cell, condition, history) = match self {
+            Self::Together => ("assert", "A", HELD_SO_FAR),
+            Self::Apart => ("assert", "A", ""),
+            Self::Covers => ("cover", "!A", ""),
+        };
+        format!(
+            r#"(* techmap_celltype = "${cell}" *)
+module goal(input A, EN);{history}
   wire waived;
   \$anyseq #(.WIDTH(1)) waiver(.Y(waived));
-  \$assert _TECHMAP_REPLACE_(.A(CONDITION || waived), .EN(EN));
+  \$assert _TECHMAP_REPLACE_(.A({condition} || waived), .EN(EN));
 endmodule
-"#;
+"#
+        )
+    }
+}
 
 /// The assertions or the covers of one design.
 pub(super) struct Model<'a> {
     folder: &'a Folder,
-    /// The name of the job's files and folder.
-    job: &'static str,
+    pub goal: Goal,
     script: String,
 }
 
@@ -42,17 +78,21 @@ struct OutputMap {
     asserts: Vec<Vec<String>>,
 }
 
+#[derive(Deserialize)]
+struct Witness {
+    steps: Vec<IgnoredAny>,
+}
+
 impl<'a> Model<'a> {
-    /// The model of the `count` properties of one kind.
-    pub fn new(folder: &'a Folder, top: &Module, kind: PropertyKind, count: usize) -> Result<Self> {
-        let (job, other, condition) = match kind {
-            PropertyKind::Cover => ("cover", "assert", "!A"),
-            _ => ("assert", "cover", "A"),
+    /// The model of `count` properties.
+    pub fn new(folder: &'a Folder, top: &Module, goal: Goal, count: usize) -> Result<Self> {
+        let job = goal.job();
+        let other = if goal == Goal::Covers {
+            "assert"
+        } else {
+            "cover"
         };
-        let goals = GOALS
-            .replace("CELL", &format!("${job}"))
-            .replace("CONDITION", condition);
-        folder.write(&format!("{job}.v"), &goals)?;
+        folder.write(&format!("{job}.v"), &goal.mapping())?;
         let reset = top.reset.map_or("0".to_owned(), |reset| {
             format!("in_{}", top.signals[reset].name)
         });
@@ -68,7 +108,7 @@ impl<'a> Model<'a> {
         );
         Ok(Self {
             folder,
-            job,
+            goal,
             script,
         })
     }
@@ -76,7 +116,7 @@ impl<'a> Model<'a> {
     /// Writes the and-inverter graph, and gives its file.
     pub fn build(&self) -> Result<String> {
         self.run("mode prep\nmake_model aig", "", Duration::ZERO)?;
-        Ok(format!("{}/model/design_aiger.aig", self.job))
+        Ok(format!("{}/model/design_aiger.aig", self.goal.job()))
     }
 
     /// Runs an ABC engine that stops by itself after `limit`.
@@ -90,14 +130,23 @@ impl<'a> Model<'a> {
         Answers::parse(
             &self
                 .folder
-                .read(SBY, &format!("{}/engine_0/logfile.txt", self.job))?,
+                .read(SBY, &format!("{}/engine_0/logfile.txt", self.goal.job()))?,
         )
     }
 
-    /// The wave of the counter-example that the last check found.
-    pub fn trace(&self) -> Result<String> {
-        self.folder
-            .read(SBY, &format!("{}/engine_0/trace.vcd", self.job))
+    /// The last cycle and the wave of the last check's counter-example for `output`.
+    pub fn trace(&self, output: usize) -> Result<(u32, String)> {
+        // An engine that goes on after a failure numbers its traces.
+        let only = format!("{}/engine_0/trace", self.goal.job());
+        let numbered = format!("{only}_{output}");
+        let stem = if self.folder.path(&format!("{numbered}.yw")).exists() {
+            numbered
+        } else {
+            only
+        };
+        let witness: Witness = self.folder.read_json(SBY, &format!("{stem}.yw"))?;
+        let cycle = witness.steps.len().saturating_sub(1) as u32;
+        Ok((cycle, self.folder.read(SBY, &format!("{stem}.vcd"))?))
     }
 
     /// For each output of the last run, its place among `findings`. A property has no output
@@ -105,7 +154,7 @@ impl<'a> Model<'a> {
     pub fn outputs(&self, findings: &[Finding]) -> Result<Vec<usize>> {
         let map: OutputMap = self
             .folder
-            .read_json(SBY, &format!("{}/model/design_aiger.ywa", self.job))?;
+            .read_json(SBY, &format!("{}/model/design_aiger.ywa", self.goal.job()))?;
         let below_top = |finding: &Finding| {
             let path = format!("{}.{}", finding.instance, finding.name);
             path.split_once('.').map(|(_, below)| below.to_owned())
@@ -124,7 +173,7 @@ impl<'a> Model<'a> {
 
     fn run(&self, options: &str, engine: &str, limit: Duration) -> Result<()> {
         // SymbiYosys must time out first, since only it can stop the programs that it starts.
-        let (job, script, timeout) = (self.job, &self.script, PATIENCE + limit);
+        let (job, script, timeout) = (self.goal.job(), &self.script, PATIENCE + limit);
         let file = format!("{job}.sby");
         self.folder.write(
             &file,

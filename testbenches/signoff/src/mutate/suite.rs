@@ -1,0 +1,131 @@
+//! The tests that mutants face, in the order most likely to kill them soon.
+
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+use uncore_flows::mutate::{Fingerprint, Mutant};
+use uncore_harness::{Design, Params, Result};
+use uncore_regression::{Case, Plan, Test};
+use uncore_toolchain::netlist::Hierarchy;
+use uncore_toolchain::{Engine, Error, Options};
+
+use crate::Subject;
+
+/// Whether a test runs at the parameters that the mutants are drawn at, or at another corner.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Round {
+    Home,
+    Corners,
+}
+
+struct Trial<'a> {
+    case: Case<'a>,
+    round: Round,
+    modules: HashSet<Fingerprint>,
+    /// Instances times cycles, which stands in for time and is the same on every machine.
+    cost: u64,
+}
+
+pub(super) struct Suite<'a> {
+    trials: Vec<Trial<'a>>,
+}
+
+/// Compiling an instance costs about as much as simulating it for this many cycles.
+const BUILD_CYCLES: u64 = 10_000;
+
+impl<'a> Suite<'a> {
+    /// Runs every test of `family` without a fault. Corners get one seed each.
+    pub fn new(family: &[&'a Design], subjects: &[Subject], plan: Plan) -> Result<Self> {
+        let mut cases = Vec::new();
+        for &design in family {
+            let mut corners: Vec<Params> = design.all_corners()?;
+            let subject = subjects
+                .iter()
+                .find(|subject| subject.design.name == design.name);
+            let home = subject
+                .map_or(&corners[0], |subject| &subject.params)
+                .clone();
+            corners.retain(|corner| *corner != home);
+            cases.extend(
+                plan.cases(design, &home)
+                    .into_iter()
+                    .map(|case| (case, Round::Home)),
+            );
+            let brief = Plan { seeds: 1, ..plan };
+            let others = corners
+                .iter()
+                .flat_map(|corner| brief.cases(design, corner));
+            cases.extend(others.map(|case| (case, Round::Corners)));
+        }
+        let trials = cases
+            .into_par_iter()
+            .map(|(case, round)| Trial::new(case, round));
+        let mut trials: Vec<Trial> = trials.collect::<Result<_>>()?;
+        // One random run finds most faults, and scenarios most of the rest.
+        trials.sort_by_key(|trial| {
+            let rank = match trial.case.test {
+                _ if trial.case.design.kind == uncore_harness::Kind::Soak => 3,
+                Test::Seed { seed, .. } if seed == plan.first_seed => 0,
+                Test::Scenario(_) => 1,
+                Test::Seed { .. } => 2,
+            };
+            (rank, trial.cost)
+        });
+        Ok(Self { trials })
+    }
+
+    pub fn len(&self) -> usize {
+        self.trials.len()
+    }
+
+    /// The first test of a round that fails with the fault.
+    pub fn killer(&self, mutant: &Mutant, round: Round) -> Result<Option<String>> {
+        let options = Options {
+            edit: Some(mutant.edit()),
+            ..Options::default()
+        };
+        let applies =
+            |trial: &&Trial| trial.round == round && trial.modules.contains(&mutant.module);
+        for Trial { case, .. } in self.trials.iter().filter(applies) {
+            let verdict = case.run(&options)?;
+            match verdict.failure {
+                None => {}
+                // A bench may panic on a value that no healthy design gives.
+                Some(failure) if verdict.outcome.is_some() || failure.starts_with(PANICKED) => {
+                    return Ok(Some(format!("{} {}", case.design.name, case.name())));
+                }
+                Some(failure) => {
+                    return Err(refusal(case, &format!("could not run a mutant: {failure}")));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+const PANICKED: &str = "the bench panicked";
+
+impl<'a> Trial<'a> {
+    fn new(case: Case<'a>, round: Round) -> Result<Self> {
+        let verdict = case.run(&Options::default())?;
+        let (None, Some(outcome)) = (&verdict.failure, verdict.outcome) else {
+            let failure = verdict.failure.unwrap_or_default();
+            return Err(refusal(
+                &case,
+                &format!("fails without any mutant: {failure}"),
+            ));
+        };
+        let design = Hierarchy::new(outcome.sim.netlist().clone());
+        Ok(Self {
+            case,
+            round,
+            modules: design.netlist.modules.iter().map(Fingerprint::of).collect(),
+            cost: design.places.len() as u64 * (outcome.sim.cycle() + BUILD_CYCLES),
+        })
+    }
+}
+
+fn refusal(case: &Case, reason: &str) -> uncore_harness::Error {
+    let (tool, reason) = (case.command(Engine::Jit), reason.to_owned());
+    Error::Tool { tool, reason }.into()
+}
