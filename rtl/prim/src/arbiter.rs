@@ -1,9 +1,10 @@
 use uncore_cells::prelude::*;
 
+use crate::arbiter_rules::ArbiterRules;
 use crate::several;
 
 /// A bit for each requester, and one for a borrow.
-const WORD: usize = 33;
+pub const WORD: usize = 33;
 
 /// A round-robin arbiter: grants the first requester after the last winner.
 ///
@@ -27,13 +28,7 @@ pub struct Arbiter {
     from_zero: Signal<Local, Bits<WORD>>,
     grants: Signal<Local, Bits<WORD>>,
     winner: Signal<Local, Bits<WORD>>,
-    /// Grants that each requester has seen go to others.
-    waited: Vec<Reg<Bits<6>>>,
-    patient: Signal<Local, Bit>,
-    one_requester_is_granted: Assert,
-    one_is_first_in_line: Assert,
-    nobody_waits_for_n_grants: Assert,
-    the_last_requester_is_granted: Cover,
+    rules: ArbiterRules,
     _n: usize,
 }
 
@@ -52,7 +47,7 @@ impl Arbiter {
             request: several(n),
             grant: several(n),
             first: (0..n).map(|i| Reg::new(i == 0)).collect(),
-            waited: several(n),
+            rules: ArbiterRules::new(n),
             _n: n,
             ..Self::default()
         }
@@ -89,22 +84,10 @@ impl Logic for Arbiter {
             }
         }
 
-        self.patient.next = true;
-        for i in 0..self._n {
-            reg_setup!(self, waited[i]);
-            if !self.request[i].val() || (self.accept.val() && self.grant[i].val()) {
-                self.waited[i].d.next = 0.into();
-            } else if self.accept.val() {
-                self.waited[i].d.next = self.waited[i].q.val() + 1;
-            }
-            self.patient.next = self.patient.val() && self.waited[i].q.val().index() < self._n;
-        }
-        self.one_requester_is_granted.holds.next = self.grants.val().any()
-            == self.requests.val().any()
-            && !(self.grants.val() & (self.grants.val() - 1)).any();
-        self.one_is_first_in_line.holds.next =
-            self.pointer.val().any() && !(self.pointer.val() & (self.pointer.val() - 1)).any();
-        self.nobody_waits_for_n_grants.holds.next = self.patient.val();
-        self.the_last_requester_is_granted.holds.next = self.grant[self._n - 1].val();
+        child_setup!(self, rules);
+        self.rules.requests.next = self.requests.val();
+        self.rules.grants.next = self.grants.val();
+        self.rules.pointer.next = self.pointer.val();
+        self.rules.accept.next = self.accept.val();
     }
 }

@@ -1,6 +1,7 @@
 //! The small blocks that every machine shares.
 
 mod arbiter;
+mod arbiter_rules;
 mod event_counter;
 mod fifo;
 mod load_gate;

@@ -28,6 +28,7 @@ pub struct Copies {
     was_wanted: Reg<Bit>,
     looking: Reg<Bit>,
     offset: Signal<Local, Bits<16>>,
+    answers_only_what_is_wanted: Assert,
     _bounds: usize,
 }
 
@@ -68,5 +69,8 @@ impl Logic for Copies {
         self.looked.next = self.bank.looked.val();
         self.found.next = self.bank.found.val();
         self.word.next = self.bank.word.val();
+
+        self.answers_only_what_is_wanted.holds.next =
+            !self.looked.val() || (self.wanted.val() && self.was_wanted.q.val());
     }
 }

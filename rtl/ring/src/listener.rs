@@ -33,6 +33,8 @@ pub struct Listener {
     pub write: Signal<Out, Bit>,
     /// At 6 of an interrupt for this element.
     pub knock: Signal<Out, Bit>,
+    /// For properties: nothing that it has heard is still to be acted on.
+    pub is_done: Signal<Out, Bit>,
     progress: Reg<Bits<6>>,
     heard: Reg<Opcode>,
     high: Reg<Bits<8>>,
@@ -43,9 +45,11 @@ pub struct Listener {
     gathering: Reg<Bit>,
     writing: Reg<Bit>,
     knocking: Reg<Bit>,
+    was_writing: Reg<Bit>,
     byte: Signal<Local, Bits<8>>,
     for_me: Signal<Local, Bit>,
     messages_never_overlap: Assert,
+    is_busy_only_during_a_message: Assert,
 }
 
 impl Logic for Listener {
@@ -106,7 +110,19 @@ impl Logic for Listener {
             && self.claimed.q.val()
             && self.heard.q.val() != Opcode::Read;
 
+        reg_setup!(self, was_writing);
+        self.was_writing.d.next = self.writing.q.val();
+        self.is_done.next = !self.claimed.q.val()
+            && !self.knocking.q.val()
+            && !self.was_writing.q.val()
+            && !self.progress.q.val().get_bits::<3>(0).any()
+            && (!self.progress.q.val().any()
+                || self.heard.q.val() == Opcode::Data
+                || self.heard.q.val() == Opcode::Retry
+                || self.heard.q.val() == Opcode::Error);
         self.messages_never_overlap.holds.next =
             !(self.previous.val().header && self.progress.q.val().any());
+        self.is_busy_only_during_a_message.holds.next =
+            self.progress.q.val().any() || !(self.claimed.q.val() || self.gathering.q.val());
     }
 }

@@ -20,11 +20,12 @@ pub struct Responder {
     pub word: Signal<In, Bits<32>>,
     pub sending: Signal<Out, Bit>,
     pub symbol: Signal<Out, Symbol>,
+    /// It will be sending in the next cycle.
+    pub starts: Signal<Out, Bit>,
     next_symbol: Reg<Symbol>,
     bytes: Reg<Bits<32>>,
     /// A one for each byte still to send.
     left: Reg<Bits<5>>,
-    starts: Signal<Local, Bit>,
     header: Signal<Local, Header>,
     starts_between_answers: Assume,
 }

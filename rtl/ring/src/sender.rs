@@ -37,7 +37,9 @@ pub struct Sender {
     ended: Reg<Outcome>,
     /// An interrupt that nobody claimed is about to end.
     stray: Signal<Local, Bit>,
+    an_offer_holds_until_its_outcome: Assume,
     an_outcome_ends_a_session: Assert,
+    finishes_only_its_own_session: Assert,
 }
 
 impl Logic for Sender {
@@ -76,7 +78,10 @@ impl Logic for Sender {
         self.ended.d.next.failed = self.open.q.val() && (self.fails.q.val() || self.expired.val());
         self.ended.d.next.refused = self.open.q.val() && self.retries.q.val();
 
+        self.an_offer_holds_until_its_outcome.holds.next =
+            self.valid.val() || !(self.asking.q.val() || self.open.q.val());
         self.an_outcome_ends_a_session.holds.next =
             self.open.q.val() || !(self.ended.q.val().settled || self.ended.q.val().refused);
+        self.finishes_only_its_own_session.holds.next = self.grant.val() || !self.finish.val();
     }
 }

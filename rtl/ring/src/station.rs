@@ -55,6 +55,11 @@ pub struct Station {
     is_empty_between_sessions: Assert,
     sends_only_while_granted: Assert,
     every_message_ends_its_session: Assert,
+    nothing_is_left_for_the_next_session: Assert,
+    is_refused: Cover,
+    is_rejected: Cover,
+    reads_a_register: Cover,
+    hears_its_own_interrupt: Cover,
 }
 
 impl Logic for Station {
@@ -127,5 +132,12 @@ impl Logic for Station {
             self.grant.val() || !self.compressor.sending.val();
         self.every_message_ends_its_session.holds.next =
             !(self.expired.val() && self.spoke.q.val());
+        self.nothing_is_left_for_the_next_session.holds.next = self.busy.val()
+            || (self.listener.is_done.val() && !self.responder.starts.val() && !self.finish.val());
+        self.is_refused.holds.next = self.sender.outcome.val().refused;
+        self.is_rejected.holds.next = self.sender.outcome.val().failed && self.spoke.q.val();
+        self.reads_a_register.holds.next = self.collecting.q.val();
+        self.hears_its_own_interrupt.holds.next =
+            self.grant.val() && self.door.verdict.val().accept;
     }
 }
