@@ -1,73 +1,117 @@
-//! Writes a scheduled program's statements as Cranelift instructions.
+//! Writes a group's work as Cranelift instructions.
 
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{Block, FuncRef, InstBuilder, MemFlagsData, Value, types};
-use cranelift_frontend::{FunctionBuilder, Variable};
+use std::collections::BTreeMap;
+
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
+use cranelift_frontend::FunctionBuilder;
 use rustc_hash::FxHashMap;
 
-use super::layout::{CHUNK, Cell};
-use super::operator::Operators;
-use super::program::{Call, Effect, Port, Program, Target};
+use super::layout::Cell;
+use super::operator::{Operators, inputs, type_of};
+use super::program::Wakes;
 use super::schedule::{Branch, RegionId, Schedule, Statement, schedule};
+use super::wake::{Change, Raised};
+use super::work::{Access, Group, Target};
 use crate::netlist::{ExprId, Exprs, Node};
 
-pub fn function(builder: &mut FunctionBuilder, program: &Program, callees: &[Option<FuncRef>]) {
-    let entry = builder.create_block();
-    builder.append_block_params_for_function_params(entry);
-    builder.switch_to_block(entry);
-    let (frame, buffer) = (
-        builder.block_params(entry)[0],
-        builder.block_params(entry)[1],
-    );
-    let changed = builder.declare_var(types::I8);
-    let no = builder.ins().iconst(types::I8, 0);
-    builder.def_var(changed, no);
-    let mut emitter = Emitter {
-        builder,
-        exprs: &program.exprs,
-        schedule: &schedule(program),
-        frame,
-        buffer,
-        changed,
-        values: FxHashMap::default(),
-        computed: Vec::new(),
-    };
-    emitter.region(0);
-    // Everything above has read the children's registers; only now may they move on.
-    emitter.commit(program.state_size);
-    for call in &program.calls {
-        emitter.call(call, callees[call.module].expect("callees are declared"));
-    }
-    let changed = builder.use_var(changed);
-    builder.ins().return_(&[changed]);
-}
-
-struct Emitter<'a, 'b> {
-    builder: &'a mut FunctionBuilder<'b>,
+pub struct Emitter<'a> {
+    pub builder: FunctionBuilder<'a>,
+    pub frame: Value,
+    pub buffer: Value,
+    /// The distance from a register to its next value.
+    pub next: usize,
+    /// What a change at each offset wakes.
+    pub wakes: Option<&'a FxHashMap<usize, Wakes>>,
+    /// The offset of `reset`. Code for a reset is kept short and out of the way.
+    pub reset: Option<usize>,
     exprs: &'a Exprs,
-    schedule: &'a Schedule,
-    frame: Value,
-    buffer: Value,
-    changed: Variable,
+    resetting: bool,
     /// The values that the current block can use, and the order in which they came.
     values: FxHashMap<ExprId, Value>,
     computed: Vec<ExprId>,
 }
 
-impl Emitter<'_, '_> {
-    fn region(&mut self, region: RegionId) {
-        for statement in &self.schedule.regions[region].statements {
-            match *statement {
-                Statement::Update(Target::Next(cell), value) => {
-                    let value = self.value(value);
-                    self.builder.store_cell(self.frame, cell, value);
-                }
-                Statement::Update(Target::Property(flag), value) => self.check(flag, value),
-                Statement::Effect(ref effect) => self.effect(effect),
+impl<'a> Emitter<'a> {
+    pub fn new(mut builder: FunctionBuilder<'a>, exprs: &'a Exprs) -> Self {
+        let entry = builder.create_block();
+        builder.append_block_params_for_function_params(entry);
+        builder.switch_to_block(entry);
+        Self {
+            frame: builder.block_params(entry)[0],
+            buffer: builder.block_params(entry)[1],
+            builder,
+            next: 0,
+            wakes: None,
+            reset: None,
+            exprs,
+            resetting: false,
+            values: FxHashMap::default(),
+            computed: Vec::new(),
+        }
+    }
+
+    /// `again` makes the group run in the next cycle too.
+    pub fn group(&mut self, group: &Group, again: &Wakes) {
+        let schedule = schedule(self.exprs, group);
+        self.scoped(|this| this.region(&schedule, 0, again));
+    }
+
+    /// Emits `body` to run if `test` is not zero.
+    pub fn when(&mut self, test: Value, body: impl FnOnce(&mut Self)) {
+        let (taken, after) = (self.block(), self.block());
+        self.builder.ins().brif(test, taken, &[], after, &[]);
+        self.builder.switch_to_block(taken);
+        self.scoped(body);
+        self.builder.ins().jump(after, &[]);
+        self.builder.switch_to_block(after);
+    }
+
+    fn block(&mut self) -> Block {
+        let block = self.builder.create_block();
+        if self.resetting {
+            self.builder.set_cold_block(block);
+        }
+        block
+    }
+
+    /// Emits code that may be skipped, so that nothing after it can use its values.
+    fn scoped(&mut self, emit: impl FnOnce(&mut Self)) {
+        let outside = self.computed.len();
+        emit(self);
+        for id in self.computed.drain(outside..) {
+            self.values.remove(&id);
+        }
+    }
+
+    fn region(&mut self, schedule: &Schedule, region: RegionId, again: &Wakes) {
+        let statements = &schedule.regions[region].statements;
+        let mut alike: BTreeMap<Wakes, Vec<(&Target, ExprId)>> = BTreeMap::new();
+        for statement in statements {
+            if let Statement::Update(target, value) = statement {
+                alike
+                    .entry(self.woken_by(target))
+                    .or_default()
+                    .push((target, *value));
+            }
+        }
+        let mut raised = Raised::default();
+        for (wakes, updates) in alike {
+            let mut change = Change::new(!wakes.0.is_empty() && !self.resetting);
+            for (target, value) in updates {
+                let value = self.value(schedule, value);
+                self.update(target, value, &mut change);
+            }
+            self.raise_on(&mut raised, &wakes, change);
+        }
+        self.store_raised(raised);
+        for statement in statements {
+            match statement {
+                Statement::Update(..) => {}
+                Statement::Access(port) => self.access(schedule, port, again),
                 Statement::If(test, branch) => {
-                    let after = self.builder.create_block();
-                    self.branch(test, branch, |this, side| {
-                        this.region(branch[side]);
+                    let after = self.block();
+                    self.branch(schedule, *test, *branch, |this, side| {
+                        this.region(schedule, branch[side], again);
                         this.builder.ins().jump(after, &[]);
                     });
                     self.builder.switch_to_block(after);
@@ -76,62 +120,145 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// Emits both sides of a branch, each of which `side` must end.
-    fn branch(&mut self, test: ExprId, branch: Branch, mut side: impl FnMut(&mut Self, usize)) {
-        for &import in branch
-            .iter()
-            .flat_map(|&region| &self.schedule.regions[region].imports)
-        {
-            self.value(import);
-        }
-        let blocks: [Block; 2] = [(); 2].map(|()| self.builder.create_block());
-        let (test, [yes, no]) = match *self.exprs.node(test) {
-            Node::Not(inner) => (inner, [blocks[1], blocks[0]]),
-            _ => (test, blocks),
+    fn woken_by(&self, target: &Target) -> Wakes {
+        let cells = match target {
+            Target::Register(cell) => std::slice::from_ref(cell),
+            Target::Wires(cells) => cells,
+            Target::Property(_) | Target::Report(_) => &[],
         };
-        let test = self.value(test);
-        self.builder.ins().brif(test, yes, &[], no, &[]);
-        for (index, block) in blocks.into_iter().enumerate() {
-            self.builder.switch_to_block(block);
-            let outside = self.computed.len();
-            side(self, index);
-            for id in self.computed.drain(outside..) {
-                self.values.remove(&id);
+        let mut wakes = Wakes::default();
+        let woken = cells
+            .iter()
+            .filter_map(|cell| self.wakes?.get(&cell.offset));
+        woken.for_each(|more| wakes.merge(more, 0));
+        wakes
+    }
+
+    fn update(&mut self, target: &Target, value: Value, change: &mut Change) {
+        let (cells, moved_by) = match target {
+            Target::Register(cell) => (std::slice::from_ref(cell), self.next),
+            Target::Wires(cells) => (&cells[..], 0),
+            Target::Property(flag) => return self.check(*flag, value),
+            Target::Report(index) => {
+                let word = self.builder.convert(value, 64);
+                return self
+                    .builder
+                    .store_cell(self.buffer, Cell::new(8 * index, 64), word);
             }
+        };
+        self.compare(change, cells[0], value);
+        for cell in cells {
+            self.builder
+                .store_cell(self.frame, cell.moved(moved_by), value);
         }
     }
 
-    fn value(&mut self, root: ExprId) -> Value {
+    fn check(&mut self, flag: usize, holds: Value) {
+        let (failing, after) = (self.block(), self.block());
+        self.builder.set_cold_block(failing);
+        self.builder.ins().brif(holds, after, &[], failing, &[]);
+        self.builder.switch_to_block(failing);
+        let yes = self.builder.number(1, 1);
+        self.builder.store_cell(self.frame, Cell::new(flag, 1), yes);
+        self.builder.store_cell(self.buffer, Cell::new(0, 1), yes);
+        self.builder.ins().jump(after, &[]);
+        self.builder.switch_to_block(after);
+    }
+
+    fn access(&mut self, schedule: &Schedule, port: &Access, again: &Wakes) {
+        let layout = Cell::new(0, port.data.width);
+        let address = self.value(schedule, port.address);
+        let address = self.builder.convert(address, 64);
+        let offset = self.builder.ins().imul_imm_u(address, layout.size() as i64);
+        let start = self.builder.load_cell(self.frame, port.pointer);
+        let entry = self.builder.ins().iadd(start, offset);
+        let mut raised = Raised::default();
+        if port.words.is_empty() {
+            for (from, to) in layout.words().zip(port.data.words()) {
+                let (word, target) = (self.builder.load_cell(entry, from), Target::Register(to));
+                let mut change = Change::new(true);
+                self.update(&target, word, &mut change);
+                self.raise_on(&mut raised, &self.woken_by(&target), change);
+            }
+        } else {
+            for (to, &word) in layout.words().zip(&port.words) {
+                let word = self.value(schedule, word);
+                self.builder.store_cell(entry, to, word);
+            }
+            // The same inputs may now read something else.
+            self.raise_on(&mut raised, again, Change::new(false));
+        }
+        self.store_raised(raised);
+    }
+
+    /// Emits both sides of a branch, each of which `side` must end.
+    fn branch(
+        &mut self,
+        schedule: &Schedule,
+        test: ExprId,
+        branch: Branch,
+        mut side: impl FnMut(&mut Self, usize),
+    ) {
+        for &import in branch
+            .iter()
+            .flat_map(|&region| &schedule.regions[region].imports)
+        {
+            self.value(schedule, import);
+        }
+        let (test, when_set) = match *self.exprs.node(test) {
+            Node::Not(inner) => (inner, 1),
+            _ => (test, 0),
+        };
+        let is_reset = self
+            .reset
+            .is_some_and(|reset| *self.exprs.node(test) == Node::Signal(reset));
+        let test = self.value(schedule, test);
+        let blocks: [Block; 2] = [(); 2].map(|()| self.builder.create_block());
+        self.builder
+            .ins()
+            .brif(test, blocks[when_set], &[], blocks[1 - when_set], &[]);
+        let outside = self.resetting;
+        for (index, block) in blocks.into_iter().enumerate() {
+            self.resetting = outside || (is_reset && index == when_set);
+            if self.resetting {
+                self.builder.set_cold_block(block);
+            }
+            self.builder.switch_to_block(block);
+            self.scoped(|this| side(this, index));
+        }
+        self.resetting = outside;
+    }
+
+    fn value(&mut self, schedule: &Schedule, root: ExprId) -> Value {
         let exprs = self.exprs;
         let mut pending = vec![root];
         while let Some(&id) = pending.last() {
             let node = exprs.node(id);
-            if node.is_leaf() || self.values.contains_key(&id) {
+            let is_missing =
+                |id: &ExprId| !exprs.node(*id).is_leaf() && !self.values.contains_key(id);
+            if !is_missing(&id) {
                 pending.pop();
                 continue;
             }
             let value = if let (Some(&branch), &Node::Mux(test, a, b)) =
-                (self.schedule.branches.get(&id), node)
+                (schedule.branches.get(&id), node)
             {
-                let after = self.builder.create_block();
-                let result = self
-                    .builder
-                    .append_block_param(after, super::operator::type_of(exprs.width(id)));
-                self.branch(test, branch, |this, side| {
-                    let value = this.value([a, b][side]);
+                let after = self.block();
+                self.branch(schedule, test, branch, |this, side| {
+                    let value = this.value(schedule, [a, b][side]);
                     this.builder.ins().jump(after, &[value.into()]);
                 });
                 self.builder.switch_to_block(after);
-                result
-            } else if let Some(operand) = node
-                .operands()
-                .find(|a| !exprs.node(*a).is_leaf() && !self.values.contains_key(a))
-            {
+                self.builder
+                    .append_block_param(after, type_of(exprs.width(id)))
+            } else if let Some(operand) = inputs(exprs, id).operands().find(is_missing) {
                 pending.push(operand);
                 continue;
             } else {
-                let operands: Vec<Value> =
-                    node.operands().map(|operand| self.ready(operand)).collect();
+                let operands: Vec<Value> = inputs(exprs, id)
+                    .operands()
+                    .map(|operand| self.ready(operand))
+                    .collect();
                 self.builder.operator(exprs, id, &operands)
             };
             self.values.insert(id, value);
@@ -152,127 +279,5 @@ impl Emitter<'_, '_> {
                 .load_cell(self.frame, Cell::new(*offset, width)),
             _ => self.values[&id],
         }
-    }
-
-    fn check(&mut self, flag: usize, holds: ExprId) {
-        let holds = self.value(holds);
-        let (failing, after) = (self.builder.create_block(), self.builder.create_block());
-        self.builder.set_cold_block(failing);
-        self.builder.ins().brif(holds, after, &[], failing, &[]);
-        self.builder.switch_to_block(failing);
-        let yes = self.builder.number(1, 1);
-        self.builder.store_cell(self.frame, Cell::new(flag, 1), yes);
-        self.builder.store_cell(self.buffer, Cell::new(0, 1), yes);
-        // Staying awake makes it fail again in the next cycle, as on the other engines.
-        self.builder.def_var(self.changed, yes);
-        self.builder.ins().jump(after, &[]);
-        self.builder.switch_to_block(after);
-    }
-
-    fn effect(&mut self, effect: &Effect) {
-        match *effect {
-            Effect::Drive { flag, ref inputs } => {
-                let flag = Cell::new(flag, 1);
-                let awake = self.builder.load_cell(self.frame, flag);
-                let mut differences = self.builder.convert(awake, 64);
-                for &(cell, value) in inputs {
-                    let (new, old) = (self.value(value), self.builder.load_cell(self.frame, cell));
-                    let difference = self.builder.ins().bxor(new, old);
-                    let difference = self.builder.convert(difference, 64);
-                    differences = self.builder.ins().bor(differences, difference);
-                    self.builder.store_cell(self.frame, cell, new);
-                }
-                let awake = self
-                    .builder
-                    .ins()
-                    .icmp_imm_u(IntCC::NotEqual, differences, 0);
-                self.builder.store_cell(self.frame, flag, awake);
-            }
-            Effect::Read { memory, next } => {
-                let entry = self.entry(memory, next.width);
-                for (from, to) in Cell::new(0, next.width).words().zip(next.words()) {
-                    let word = self.builder.load_cell(entry, from);
-                    self.builder.store_cell(self.frame, to, word);
-                }
-            }
-            Effect::Write {
-                memory,
-                ref words,
-                width,
-            } => {
-                let entry = self.entry(memory, width);
-                for (to, &word) in Cell::new(0, width).words().zip(words) {
-                    let word = self.value(word);
-                    self.builder.store_cell(entry, to, word);
-                }
-                // The same inputs may read something else in the next cycle.
-                let yes = self.builder.number(1, 1);
-                self.builder.def_var(self.changed, yes);
-            }
-            Effect::Report(index, value) => {
-                let value = self.value(value);
-                let word = self.builder.convert(value, 64);
-                self.builder
-                    .store_cell(self.buffer, Cell::new(8 * index, 64), word);
-            }
-        }
-    }
-
-    fn entry(&mut self, port: Port, width: usize) -> Value {
-        let (start, address) = (
-            self.builder.load_cell(self.frame, port.pointer),
-            self.value(port.address),
-        );
-        let address = self.builder.convert(address, 64);
-        let offset = self
-            .builder
-            .ins()
-            .imul_imm_u(address, Cell::new(0, width).size() as i64);
-        self.builder.ins().iadd(start, offset)
-    }
-
-    fn note_change(&mut self, change: Value) {
-        let before = self.builder.use_var(self.changed);
-        let after = self.builder.ins().bor(before, change);
-        self.builder.def_var(self.changed, after);
-    }
-
-    /// Copies the next values over the registers, and notes whether any differed.
-    fn commit(&mut self, size: usize) {
-        let flags = MemFlagsData::trusted();
-        let mut differences = None;
-        for offset in (0..size as i32).step_by(CHUNK) {
-            let next =
-                self.builder
-                    .ins()
-                    .load(types::I64X2, flags, self.frame, offset + size as i32);
-            let old = self
-                .builder
-                .ins()
-                .load(types::I64X2, flags, self.frame, offset);
-            let difference = self.builder.ins().bxor(next, old);
-            self.builder.ins().store(flags, next, self.frame, offset);
-            differences =
-                Some(differences.map_or(difference, |all| self.builder.ins().bor(all, difference)));
-        }
-        if let Some(differences) = differences {
-            let change = self.builder.ins().vany_true(differences);
-            self.note_change(change);
-        }
-    }
-
-    fn call(&mut self, call: &Call, unit: FuncRef) {
-        let flag = Cell::new(call.flag, 1);
-        let (calling, after) = (self.builder.create_block(), self.builder.create_block());
-        let awake = self.builder.load_cell(self.frame, flag);
-        self.builder.ins().brif(awake, calling, &[], after, &[]);
-        self.builder.switch_to_block(calling);
-        let frame = self.builder.ins().iadd_imm_u(self.frame, call.frame as i64);
-        let result = self.builder.ins().call(unit, &[frame, self.buffer]);
-        let change = self.builder.inst_results(result)[0];
-        self.builder.store_cell(self.frame, flag, change);
-        self.note_change(change);
-        self.builder.ins().jump(after, &[]);
-        self.builder.switch_to_block(after);
     }
 }

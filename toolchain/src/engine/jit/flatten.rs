@@ -29,7 +29,7 @@ impl Site {
             module,
             state: frame,
             next: layout.modules[module].state_size(),
-            extras: frame + layout.modules[module].extras_start(),
+            extras: frame + layout.modules[module].extra_bytes().start,
             frame: Some(frame),
         }
     }
@@ -81,6 +81,8 @@ enum Point {
 /// Logic whose operators are at most 64 bits wide, and whose signals are offsets in a frame.
 pub struct Flat<'a> {
     pub exprs: Exprs,
+    /// The instance that holds each value that is read, by its offset.
+    pub holders: FxHashMap<usize, Scope>,
     scopes: Scopes<'a>,
     done: FxHashMap<Point, ExprId>,
 }
@@ -109,6 +111,7 @@ impl<'a> Flat<'a> {
     pub fn new(netlist: &'a Netlist, layout: &'a Layout, unit: ModuleId) -> Self {
         Self {
             exprs: Exprs::default(),
+            holders: FxHashMap::default(),
             scopes: Scopes {
                 netlist,
                 layout,
@@ -146,6 +149,7 @@ impl<'a> Flat<'a> {
     fn follow(&mut self, root: Point) -> ExprId {
         let Self {
             exprs,
+            holders,
             scopes,
             done,
         } = self;
@@ -180,11 +184,13 @@ impl<'a> Flat<'a> {
                         }
                         (Driver::Parent, None) => {
                             let cell = layout.modules[site.module].input(id, signal.width());
-                            return Step::Done(load(exprs, cell));
+                            return Step::Done(load(exprs, holders, scope, cell));
                         }
                         (Driver::Register(_) | Driver::Memory(_), _) => {
                             return Step::Done(load(
                                 exprs,
+                                holders,
+                                scope,
                                 site.register(layout, id, signal.width()),
                             ));
                         }
@@ -199,7 +205,13 @@ impl<'a> Flat<'a> {
     }
 }
 
-fn load(exprs: &mut Exprs, cell: Cell) -> ExprId {
+fn load(
+    exprs: &mut Exprs,
+    holders: &mut FxHashMap<usize, Scope>,
+    scope: Scope,
+    cell: Cell,
+) -> ExprId {
+    holders.extend(cell.words().map(|word| (word.offset, scope)));
     let words: Vec<ExprId> = cell
         .words()
         .map(|word| exprs.signal(word.offset, word.width))

@@ -1,18 +1,21 @@
 //! Which modules are units, and where everything lives in a unit's frame.
 //!
 //! A frame holds, in order: the registers of the unit and of all that it inlines; their next
-//! values; a flag; its inputs; and the *extras*, which are memory pointers, property flags
-//! and the frames of the units below.
+//! values; its inputs; the *extras*, which are memory pointers, property flags and the frames
+//! of the units below; and lastly its caches and the bits that say what has to run.
+
+use std::ops::Range;
 
 use crate::netlist::{Driver, Module, Netlist, Role, SignalId};
 use crate::{Error, Result};
 
 /// The size of the vectors in which registers are committed.
 pub const CHUNK: usize = 16;
-/// Below this many operations, a call and its copied inputs cost more than skipping saves.
-const SMALLEST_UNIT: usize = 96;
-/// A module with this many instances in one parent is a unit at any size, to bound the code.
-const MANY_INSTANCES: usize = 64;
+/// A module is inlined while its repeats in any one parent add up to fewer operations than
+/// this. Inlined code runs faster, but takes longer to compile and crowds the cache.
+const MOST_INLINED: usize = 2000;
+/// It is also inlined if a call would be no shorter: each input takes about this much code.
+const OPERATIONS_PER_INPUT: usize = 6;
 /// Offsets must fit an instruction's displacement.
 const LARGEST_FRAME: usize = i32::MAX as usize;
 
@@ -46,6 +49,8 @@ impl Cell {
 }
 
 pub struct Layout {
+    /// The most instances of each module that any one parent has.
+    siblings: Vec<usize>,
     pub modules: Vec<ModuleLayout>,
 }
 
@@ -62,6 +67,8 @@ pub struct ModuleLayout {
     pub instances: Vec<(usize, usize)>,
     pub memories: usize,
     pub properties: usize,
+    /// Set once the unit is planned.
+    frame_size: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -90,32 +97,50 @@ impl Extent {
 }
 
 impl Layout {
-    pub fn new(netlist: &Netlist) -> Result<Self> {
-        let mut most_instances = vec![0; netlist.modules.len()];
+    pub fn new(netlist: &Netlist) -> Self {
+        let mut siblings = vec![0; netlist.modules.len()];
         for module in &netlist.modules {
             let mut children: Vec<usize> =
                 module.instances.iter().map(|child| child.module).collect();
             children.sort_unstable();
             for same in children.chunk_by(|a, b| a == b) {
-                most_instances[same[0]] = same.len().max(most_instances[same[0]]);
+                siblings[same[0]] = same.len().max(siblings[same[0]]);
             }
         }
-        let mut modules: Vec<ModuleLayout> = Vec::new();
-        for (id, module) in netlist.modules.iter().enumerate() {
-            let mut layout = ModuleLayout::new(module, &modules);
-            let worth_a_call =
-                layout.operations >= SMALLEST_UNIT || most_instances[id] >= MANY_INSTANCES;
-            let has_work = layout.state.size + layout.extras.size > 0;
-            layout.is_unit = id == netlist.top_id() || (worth_a_call && has_work);
-            if layout.frame_size() > LARGEST_FRAME {
-                return Err(Error::Compile(format!(
-                    "`{}` has over 2 GB of registers",
-                    module.name
-                )));
-            }
-            modules.push(layout);
+        Self {
+            siblings,
+            modules: Vec::new(),
         }
-        Ok(Self { modules })
+    }
+
+    /// Lays out the next module, and returns whether it is a unit.
+    pub fn add(&mut self, module: &Module) -> bool {
+        let mut layout = ModuleLayout::new(module, &self.modules);
+        let inputs = module
+            .ports()
+            .filter(|(_, port)| port.role == Role::Input)
+            .count();
+        let repeats = self.siblings[self.modules.len()].checked_sub(1);
+        layout.is_unit = repeats.is_none_or(|repeats| {
+            repeats * layout.operations >= MOST_INLINED
+                && layout.operations > OPERATIONS_PER_INPUT * inputs
+                && layout.state.size + layout.extras.size > 0
+        });
+        let is_unit = layout.is_unit;
+        self.modules.push(layout);
+        is_unit
+    }
+
+    /// Gives the latest module, a unit, the size of its whole frame.
+    pub fn close(&mut self, frame_size: usize) -> Result<()> {
+        if frame_size > LARGEST_FRAME {
+            return Err(Error::Compile("it has over 2 GB of registers".to_owned()));
+        }
+        self.modules
+            .last_mut()
+            .expect("a unit was added")
+            .frame_size = frame_size;
+        Ok(())
     }
 }
 
@@ -150,7 +175,7 @@ impl ModuleLayout {
             if child.is_unit {
                 extras.push((
                     Extent {
-                        size: child.frame_size(),
+                        size: child.frame_size,
                         alignment: CHUNK,
                     },
                     in_extras,
@@ -172,20 +197,16 @@ impl ModuleLayout {
         self.state.size.next_multiple_of(CHUNK)
     }
 
-    /// The byte that says whether the unit, or one below it, changed in the last cycle.
-    pub fn changed_flag(&self) -> usize {
-        2 * self.state_size()
+    pub fn input_bytes(&self) -> Range<usize> {
+        2 * self.state_size()..2 * self.state_size() + self.inputs.size
     }
 
     pub fn input(&self, port: SignalId, width: usize) -> Cell {
-        Cell::new(self.changed_flag() + 8 + self.signals[port], width)
+        Cell::new(self.input_bytes().start + self.signals[port], width)
     }
 
-    pub fn extras_start(&self) -> usize {
-        (self.changed_flag() + 8 + self.inputs.size).next_multiple_of(CHUNK)
-    }
-
-    pub fn frame_size(&self) -> usize {
-        (self.extras_start() + self.extras.size).next_multiple_of(CHUNK)
+    pub fn extra_bytes(&self) -> Range<usize> {
+        let start = self.input_bytes().end.next_multiple_of(CHUNK);
+        start..(start + self.extras.size).next_multiple_of(CHUNK)
     }
 }

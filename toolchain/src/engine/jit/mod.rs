@@ -1,14 +1,18 @@
 //! The engine that compiles the netlist to machine code.
 //!
-//! Small modules are inlined. Each other module is a *unit*, compiled once into a function
-//! that advances one instance by a cycle; an instance is only a frame of bytes. A parent
-//! computes its children's outputs itself, straight from their registers, so no order of
-//! evaluation has to be found between units. A unit whose inputs and state stood still in
-//! the last cycle is not called.
+//! A module with many instances is a *unit*, compiled once into a function that advances one
+//! instance by a cycle; an instance is only a frame of bytes. Other modules are inlined. A
+//! parent computes its children's outputs itself, straight from their registers, so no order
+//! of evaluation has to be found between units.
+//!
+//! A unit's work is split into *groups*, about one for each instance in it. A group runs only
+//! if its bit is set, and whatever changes a value sets the bits of the groups that read it.
+//! So a cycle costs in proportion to what happens in it, not to the size of the design.
 
 #![allow(unsafe_code)]
 
 mod compiler;
+mod dispatch;
 mod emit;
 mod flatten;
 mod layout;
@@ -16,12 +20,17 @@ mod narrow;
 mod operator;
 mod program;
 mod schedule;
+mod share;
+mod wake;
+mod work;
 
 use std::sync::Arc;
 
 use compiler::{Compiler, Function};
 use flatten::{Flat, Site};
 use layout::{Cell, Layout};
+use program::Interface;
+use work::{Group, Target, Update};
 
 use super::{Backend, Stop, Watch};
 use crate::netlist::{Driver, Hierarchy, Node, PropertyKind, SignalId};
@@ -48,6 +57,10 @@ pub struct Jit {
     failed: Box<u64>,
     /// Each checked property's flag in the frame, place and index.
     flags: Vec<(usize, usize, usize)>,
+    /// One for each module.
+    units: Vec<Interface>,
+    /// The bytes of every instance of a unit that say what runs next.
+    schedules: Vec<std::ops::Range<usize>>,
     watches: Vec<Sampler>,
     compiler: Compiler,
 }
@@ -63,15 +76,25 @@ struct Sampler {
 impl Jit {
     pub fn new(design: Arc<Hierarchy>) -> Result<Self> {
         let netlist = &design.netlist;
-        let layout = Layout::new(netlist)?;
+        let mut layout = Layout::new(netlist);
         let mut compiler = Compiler::new()?;
-        let mut units = vec![None; netlist.modules.len()];
-        for id in (0..units.len()).filter(|&id| layout.modules[id].is_unit) {
-            units[id] = Some(compiler.define(&program::of_unit(netlist, &layout, id), &units)?);
+        let (mut units, mut functions) = (Vec::new(), Vec::new());
+        for (id, module) in netlist.modules.iter().enumerate() {
+            let (mut unit, mut function) = (Interface::default(), None);
+            if layout.add(module) {
+                let (work, own) = (work::gather(netlist, &layout, id), &layout.modules[id]);
+                let program = program::plan(work, own.input_bytes(), own.extra_bytes().end, &units);
+                let next = own.state_size();
+                layout.close(program.interface.frame_size)?;
+                function = Some(compiler.unit(&program, next, &units, &functions)?);
+                unit = program.interface;
+            }
+            units.push(unit);
+            functions.push(function);
         }
-        let top = units[netlist.top_id()].expect("the top is a unit");
+        let top = functions[netlist.top_id()].expect("the top is a unit");
         // One more chunk, since samplers read whole words.
-        let chunks = layout.modules[netlist.top_id()].frame_size() / layout::CHUNK + 1;
+        let chunks = units[netlist.top_id()].frame_size / layout::CHUNK + 1;
         let mut jit = Self {
             tick: compiler.finish(top)?,
             frame: vec![Chunk([0; layout::CHUNK]); chunks],
@@ -79,12 +102,15 @@ impl Jit {
             awake: true,
             failed: Box::new(0),
             flags: Vec::new(),
+            units,
+            schedules: Vec::new(),
             watches: Vec::new(),
             compiler,
             layout,
             design,
         };
         jit.power_up()?;
+        jit.wake_all();
         Ok(jit)
     }
 
@@ -101,7 +127,7 @@ impl Jit {
         }
     }
 
-    /// Fills in the frame: power-up values, memories, and every unit awake.
+    /// Fills in the frame: power-up values and memories.
     fn power_up(&mut self) -> Result<()> {
         let design = self.design.clone();
         let mut sites: Vec<Site> = Vec::with_capacity(design.places.len());
@@ -112,8 +138,8 @@ impl Jit {
             };
             sites.push(site);
             if let Some(frame) = site.frame {
-                let flag = frame + self.layout.modules[site.module].changed_flag();
-                self.bytes()[flag] = 1;
+                let unit = &self.units[site.module];
+                self.schedules.push(frame + unit.now..frame + unit.pending);
             }
             let module = design.module(place);
             for (id, signal) in module.signals.iter().enumerate() {
@@ -154,9 +180,19 @@ impl Jit {
         Ok(())
     }
 
+    /// Makes everything run in the next cycle.
+    fn wake_all(&mut self) {
+        self.awake = true;
+        for bytes in self.schedules.clone() {
+            self.bytes()[bytes].fill(0xFF);
+        }
+    }
+
     #[cold]
     fn take_failure(&mut self) -> Result<(), Stop> {
         *self.failed = 0;
+        // The property must fail again in the next cycle if nothing changes.
+        self.wake_all();
         let mut first = Ok(());
         for (flag, place, index) in self.flags.clone().into_iter().rev() {
             if std::mem::take(&mut self.bytes()[flag]) != 0 {
@@ -173,7 +209,18 @@ impl Backend for Jit {
         let width = netlist.top().signals[port].width();
         let cell = self.layout.modules[netlist.top_id()].input(port, width);
         self.store(cell, words.iter().copied());
-        self.awake = true;
+        let wakes = &self.units[self.units.len() - 1].wakes;
+        for (&offset, bits) in cell
+            .words()
+            .filter_map(|word| wakes.get(&word.offset))
+            .flat_map(|wakes| &wakes.0)
+        {
+            let word = &mut self.frame[offset / layout::CHUNK].0[offset % layout::CHUNK..];
+            word.iter_mut()
+                .zip(bits.to_le_bytes())
+                .for_each(|(byte, bits)| *byte |= bits);
+            self.awake = true;
+        }
     }
 
     fn watch(&mut self, watch: &Watch) -> Result<usize> {
@@ -194,7 +241,11 @@ impl Backend for Jit {
                         let mask = u64::MAX >> (64 - flat.exprs.width(word));
                         sampler.copies.push((from + offset, mask, sampler.words));
                     }
-                    _ => computed.push((sampler.words, word)),
+                    _ => computed.push(Update {
+                        target: Target::Report(sampler.words),
+                        value: word,
+                        idle: None,
+                    }),
                 }
                 sampler.words += 1;
             }
@@ -202,7 +253,7 @@ impl Backend for Jit {
         for part in computed.chunks(WORDS_PER_FUNCTION) {
             let id = self
                 .compiler
-                .define(&program::of_watch(&flat.exprs, part), &[])?;
+                .sampler(&flat.exprs, &Group::of(part.to_vec()))?;
             sampler.functions.push(self.compiler.finish(id)?);
         }
         self.watches.push(sampler);

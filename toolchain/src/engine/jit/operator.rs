@@ -1,6 +1,8 @@
 //! The netlist's operators as Cranelift instructions. The bits above a value's width are
 //! always zero.
 
+use std::borrow::Cow;
+
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Type, Value, types};
 use cranelift_frontend::FunctionBuilder;
@@ -19,6 +21,20 @@ pub fn type_of(width: usize) -> Type {
 
 fn mask(width: usize) -> u64 {
     u64::MAX >> (64 - width)
+}
+
+/// The node whose operands [`Operators::operator`] takes for an expression: an inverted
+/// comparison is one instruction, and so is a choice on an inverted condition.
+pub fn inputs(exprs: &Exprs, id: ExprId) -> Cow<'_, Node> {
+    match *exprs.node(id) {
+        Node::Not(a) if matches!(exprs.node(a), Node::Binary(op, ..) if op.compares()) => {
+            Cow::Borrowed(exprs.node(a))
+        }
+        Node::Mux(test, a, b) if let Node::Not(inverse) = *exprs.node(test) => {
+            Cow::Owned(Node::Mux(inverse, b, a))
+        }
+        ref node => Cow::Borrowed(node),
+    }
 }
 
 pub trait Operators {
@@ -81,6 +97,17 @@ impl Operators for FunctionBuilder<'_> {
         let (width, a) = (exprs.width(id), operands[0]);
         match *exprs.node(id) {
             Node::Const(..) | Node::Signal(_) => unreachable!("a leaf has no operands"),
+            Node::Not(inner)
+                if let Node::Binary(op, ..) = exprs.node(inner)
+                    && op.compares() =>
+            {
+                let inverse = if *op == BinaryOp::Eq {
+                    IntCC::NotEqual
+                } else {
+                    IntCC::UnsignedGreaterThanOrEqual
+                };
+                self.ins().icmp(inverse, a, operands[1])
+            }
             Node::Not(_) => {
                 let mask = self.number(mask(width), width);
                 self.ins().bxor(a, mask)
@@ -91,7 +118,11 @@ impl Operators for FunctionBuilder<'_> {
             }
             Node::Mux(..) => self.ins().select(a, operands[1], operands[2]),
             Node::Slice(whole, offset) => {
-                let shifted = self.ins().ushr_imm_u(a, offset as i64);
+                let shifted = if offset == 0 {
+                    a
+                } else {
+                    self.ins().ushr_imm_u(a, offset as i64)
+                };
                 if offset + width == exprs.width(whole) {
                     self.convert(shifted, width)
                 } else {
@@ -99,14 +130,20 @@ impl Operators for FunctionBuilder<'_> {
                 }
             }
             Node::Concat(ref parts) => {
-                let (mut whole, mut offset) = (self.convert(a, width), exprs.width(parts[0]));
-                for (&part, &value) in parts.iter().zip(operands).skip(1) {
-                    let value = self.convert(value, width);
-                    let placed = self.ins().ishl_imm_u(value, offset as i64);
-                    whole = self.ins().bor(whole, placed);
+                let (mut whole, mut offset) = (None, 0);
+                for (&part, &value) in parts.iter().zip(operands) {
+                    if !exprs.is_zero(part) {
+                        let value = self.convert(value, width);
+                        let placed = if offset == 0 {
+                            value
+                        } else {
+                            self.ins().ishl_imm_u(value, offset as i64)
+                        };
+                        whole = Some(whole.map_or(placed, |lower| self.ins().bor(lower, placed)));
+                    }
                     offset += exprs.width(part);
                 }
-                whole
+                whole.expect("zeros alone are a constant")
             }
             Node::Binary(op, _, right) => {
                 binary(self, op, [a, operands[1]], width, exprs.width(right))

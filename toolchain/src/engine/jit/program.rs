@@ -1,187 +1,181 @@
-//! What one compiled function has to do, before any order is chosen.
+//! Gives each group and each call a bit that makes it run, and works out which of those bits
+//! a change of each value must set.
 
-use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::flatten::{Flat, Scope};
-use super::layout::{Cell, Layout};
-use super::narrow;
-use crate::netlist::{Driver, ExprId, Exprs, ModuleId, Netlist, PropertyKind, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::layout::CHUNK;
+use super::share;
+use super::work::{Call, Group, Update, Work};
+use crate::netlist::{ExprId, Exprs, Node};
+
+/// Drives from one source are split by the exact values that they read past this number.
+const LARGEST_DRIVE_GROUP: usize = 8;
+
+/// Bits to set in the frame, by the offset of their word.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Wakes(pub BTreeMap<usize, u64>);
+
+impl Wakes {
+    /// Adds bit `bit` of the words that start at `offset`.
+    pub fn add(&mut self, offset: usize, bit: usize) {
+        *self.0.entry(offset + bit / 64 * 8).or_default() |= 1 << (bit % 64);
+    }
+
+    pub fn merge(&mut self, other: &Self, moved_by: usize) {
+        (other.0.iter())
+            .for_each(|(word, bits)| *self.0.entry(word + moved_by).or_default() |= bits);
+    }
+}
+
+/// What a unit's parent needs to know of it.
 #[derive(Default)]
-pub struct Program<'a> {
-    pub exprs: Cow<'a, Exprs>,
-    pub updates: Vec<Update>,
-    pub effects: Vec<Effect>,
+pub struct Interface {
+    /// The offset of the bits that say what runs in the coming cycle: the groups, then the calls.
+    pub now: usize,
+    /// The offset of the bits that collect the same for the cycle after. They follow `now`.
+    pub pending: usize,
+    /// The offset of a bit for each of `visible`, set when it changes. They follow `pending`.
+    pub changes: usize,
+    pub visible: Vec<usize>,
+    /// What to set when the value at an offset changes.
+    pub wakes: FxHashMap<usize, Wakes>,
+    pub frame_size: usize,
+    inputs: std::ops::Range<usize>,
+}
+
+pub struct Program {
+    pub exprs: Exprs,
+    /// In the order in which they must run.
+    pub groups: Vec<Group>,
     pub calls: Vec<Call>,
-    /// The size of the registers to commit at the end.
-    pub state_size: usize,
+    pub reset: Option<usize>,
+    pub interface: Interface,
 }
 
-/// An effect that depends on one value, so that a choice of value can become a branch.
-#[derive(Clone, Copy)]
-pub struct Update {
-    pub target: Target,
-    pub value: ExprId,
-    /// The value for which there is nothing to do.
-    pub idle: ExprId,
-}
+/// `free` is the first offset after the frame's layout, `inputs` the offsets of the unit's
+/// inputs, and `units` has the interface of each module that is called.
+pub fn plan(
+    mut work: Work,
+    inputs: std::ops::Range<usize>,
+    mut free: usize,
+    units: &[Interface],
+) -> Program {
+    let first_cache = free;
+    let caches = share::cache(&mut work, &mut free);
+    let mut groups: Vec<Group> = caches
+        .into_iter()
+        .map(|cache| Group::of(vec![cache]))
+        .collect();
+    groups.append(&mut work.groups);
+    groups.extend(group_drives(&mut work));
 
-#[derive(Clone, Copy)]
-pub enum Target {
-    /// The next value of a register's word.
-    Next(Cell),
-    /// The flag to raise if the value is 0.
-    Property(usize),
-}
-
-#[derive(Clone)]
-pub enum Effect {
-    /// Drives the inputs of a unit below, and raises its flag if any of them changes.
-    Drive {
-        flag: usize,
-        inputs: Vec<(Cell, ExprId)>,
-    },
-    /// Reads, then writes, a memory whose address is in `pointer`.
-    Read { memory: Port, next: Cell },
-    Write {
-        memory: Port,
-        words: Vec<ExprId>,
-        width: usize,
-    },
-    /// Puts a word in a watch's buffer.
-    Report(usize, ExprId),
-}
-
-#[derive(Clone, Copy)]
-pub struct Port {
-    pub pointer: Cell,
-    pub enable: ExprId,
-    pub address: ExprId,
-}
-
-pub struct Call {
-    pub module: ModuleId,
-    pub frame: usize,
-    pub flag: usize,
-}
-
-pub fn of_watch<'a>(exprs: &'a Exprs, words: &[(usize, ExprId)]) -> Program<'a> {
+    let bytes = |bits: usize| bits.div_ceil(64) * 8;
+    let now = free;
+    let pending = now + bytes(groups.len() + work.calls.len());
+    let changes = 2 * pending - now;
+    let mut wakes: FxHashMap<usize, Wakes> = FxHashMap::default();
+    for (bit, group) in groups.iter().enumerate() {
+        for offset in reads(group, &work.exprs) {
+            // Registers change at the end of a cycle; inputs and caches within it.
+            let at_once = inputs.contains(&offset) || offset >= first_cache;
+            wakes
+                .entry(offset)
+                .or_default()
+                .add(if at_once { now } else { pending }, bit);
+        }
+    }
+    for (bit, &offset) in work.visible.iter().enumerate() {
+        wakes.entry(offset).or_default().add(changes, bit);
+    }
+    for (index, call) in work.calls.iter().enumerate() {
+        for (offset, inner) in units[call.module].inputs() {
+            let outer = wakes.entry(call.frame + offset).or_default();
+            outer.merge(inner, call.frame);
+            outer.add(now, groups.len() + index);
+        }
+    }
     Program {
-        exprs: Cow::Borrowed(exprs),
-        effects: words
+        exprs: work.exprs,
+        groups,
+        calls: work.calls,
+        reset: work.reset,
+        interface: Interface {
+            now,
+            pending,
+            changes,
+            frame_size: (changes + bytes(work.visible.len())).next_multiple_of(CHUNK),
+            visible: work.visible,
+            wakes,
+            inputs,
+        },
+    }
+}
+
+impl Interface {
+    /// The inputs that anything in the unit reads, and what they wake.
+    fn inputs(&self) -> impl Iterator<Item = (usize, &Wakes)> {
+        self.inputs
+            .clone()
+            .filter_map(|offset| Some((offset, self.wakes.get(&offset)?)))
+    }
+}
+
+/// Puts together the drives that are likely to change together.
+fn group_drives(work: &mut Work) -> Vec<Group> {
+    type ByReads = BTreeMap<BTreeSet<usize>, Vec<Update>>;
+    let mut by_holders: BTreeMap<BTreeSet<Option<usize>>, ByReads> = BTreeMap::new();
+    for drive in work.drives.drain(..) {
+        let read = leaves(vec![drive.value], &work.exprs);
+        let holders = read
             .iter()
-            .map(|&(index, value)| Effect::Report(index, value))
-            .collect(),
-        ..Program::default()
+            .map(|offset| work.holders.get(offset).copied())
+            .collect();
+        by_holders
+            .entry(holders)
+            .or_default()
+            .entry(read)
+            .or_default()
+            .push(drive);
     }
-}
-
-pub fn of_unit(netlist: &Netlist, layout: &Layout, unit: ModuleId) -> Program<'static> {
-    let mut gatherer = Gatherer {
-        netlist,
-        layout,
-        flat: Flat::new(netlist, layout, unit),
-        program: Program::default(),
+    let groups = |by_reads: ByReads| match by_reads.len() {
+        n if n <= LARGEST_DRIVE_GROUP => vec![by_reads.into_values().flatten().collect()],
+        _ => by_reads.into_values().collect::<Vec<_>>(),
     };
-    gatherer.gather(0);
-    Program {
-        exprs: Cow::Owned(gatherer.flat.exprs),
-        state_size: layout.modules[unit].state_size(),
-        ..gatherer.program
-    }
+    by_holders
+        .into_values()
+        .flat_map(groups)
+        .map(Group::of)
+        .collect()
 }
 
-struct Gatherer<'a> {
-    netlist: &'a Netlist,
-    layout: &'a Layout,
-    flat: Flat<'a>,
-    program: Program<'static>,
+/// The offsets that a group reads. A register that only holds its value is not read.
+fn reads(group: &Group, exprs: &Exprs) -> BTreeSet<usize> {
+    let mut roots: Vec<ExprId> = group.roots().skip(group.updates.len()).collect();
+    for update in &group.updates {
+        let (mut pending, mut seen) = (vec![update.value], FxHashSet::default());
+        while let Some(id) = pending.pop() {
+            match *exprs.node(id) {
+                _ if Some(id) == update.idle || !seen.insert(id) => {}
+                Node::Mux(test, a, b) => {
+                    roots.push(test);
+                    pending.extend([a, b]);
+                }
+                _ => roots.push(id),
+            }
+        }
+    }
+    leaves(roots, exprs)
 }
 
-impl Gatherer<'_> {
-    fn words(&mut self, scope: Scope, value: ExprId) -> Vec<ExprId> {
-        let value = self.flat.expr(scope, value);
-        narrow::words(&mut self.flat.exprs, value)
-    }
-
-    /// Adds the work of an inlined instance, or of the unit itself.
-    fn gather(&mut self, scope: Scope) {
-        let (layout, site) = (self.layout, self.flat.site(scope));
-        let module = &self.netlist.modules[site.module];
-        for (id, signal) in module.signals.iter().enumerate() {
-            if let Driver::Register(register) = &signal.driver {
-                let cells = site.register(layout, id, signal.width()).words();
-                for (cell, value) in cells.zip(self.words(scope, register.next)) {
-                    let idle = self.flat.exprs.signal(cell.offset, cell.width);
-                    let target = Target::Next(cell.moved(site.next));
-                    self.program.updates.push(Update {
-                        target,
-                        value,
-                        idle,
-                    });
-                }
-            }
-        }
-        for (index, property) in module.properties.iter().enumerate() {
-            if property.kind != PropertyKind::Cover {
-                let idle = self.flat.exprs.constant(1_u8, 1);
-                let mut value = self.flat.signal(scope, property.holds);
-                if let Some(reset) = module.reset {
-                    let reset = self.flat.signal(scope, reset);
-                    value = self.flat.exprs.mux(reset, idle, value);
-                }
-                let target = Target::Property(site.property_flag(layout, index));
-                self.program.updates.push(Update {
-                    target,
-                    value,
-                    idle,
-                });
-            }
-        }
-        for (index, memory) in module.memories.iter().enumerate() {
-            let width = module.signals[memory.read_data].width();
-            let mut port = |enable, address| Port {
-                pointer: site.memory(layout, index),
-                enable: self.flat.expr(scope, enable),
-                address: self.flat.expr(scope, address),
-            };
-            let read = port(memory.read_enable, memory.read_address);
-            let write = port(memory.write_enable, memory.write_address);
-            let next = site
-                .register(layout, memory.read_data, width)
-                .moved(site.next);
-            let words = self.words(scope, memory.write_data);
-            self.program.effects.extend([
-                Effect::Read { memory: read, next },
-                Effect::Write {
-                    memory: write,
-                    words,
-                    width,
-                },
-            ]);
-        }
-        for (index, instance) in module.instances.iter().enumerate() {
-            let child = self.flat.child(scope, index);
-            let Some(frame) = self.flat.site(child).frame else {
-                self.gather(child);
-                continue;
-            };
-            let unit = &layout.modules[instance.module];
-            let mut inputs = Vec::new();
-            for &(port, value) in &instance.inputs {
-                let signal = &self.netlist.modules[instance.module].signals[port];
-                if signal.ty != Type::Clock {
-                    let cells = unit.input(port, signal.width()).moved(frame).words();
-                    inputs.extend(cells.zip(self.words(scope, value)));
-                }
-            }
-            let flag = frame + unit.changed_flag();
-            self.program.effects.push(Effect::Drive { flag, inputs });
-            self.program.calls.push(Call {
-                module: instance.module,
-                frame,
-                flag,
-            });
-        }
-    }
+fn leaves(roots: Vec<ExprId>, exprs: &Exprs) -> BTreeSet<usize> {
+    let offset = |id| match exprs.node(id) {
+        Node::Signal(offset) => Some(*offset),
+        _ => None,
+    };
+    super::schedule::uses(exprs, roots)
+        .into_keys()
+        .filter_map(offset)
+        .collect()
 }

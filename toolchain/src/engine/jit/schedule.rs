@@ -3,17 +3,19 @@
 
 use rustc_hash::FxHashMap;
 
-use super::program::{Effect, Port, Program, Target, Update};
+use super::work::{Access, Group, Target, Update};
 use crate::netlist::{ExprId, Exprs, Node};
 
 /// The operations that a branch must save, to pay for the times that it is mispredicted.
 const WORTH_A_BRANCH: usize = 12;
+/// The operations that a register saves when it holds its value.
+const STORE_AND_COMPARE: usize = 6;
 /// Bounds the recursion here and in the emitter.
 const DEEPEST: usize = 24;
 
 pub enum Statement {
     Update(Target, ExprId),
-    Effect(Effect),
+    Access(Access),
     If(ExprId, Branch),
 }
 
@@ -46,27 +48,10 @@ struct Scheduler<'a> {
     schedule: Schedule,
 }
 
-impl Effect {
-    /// The memory port that it goes through, and the values that it stores.
-    fn inputs(&self) -> (Option<Port>, Vec<ExprId>) {
-        match self {
-            Self::Drive { inputs, .. } => (None, inputs.iter().map(|(_, value)| *value).collect()),
-            Self::Read { memory, .. } => (Some(*memory), vec![memory.address]),
-            Self::Write { memory, words, .. } => {
-                (Some(*memory), [words, &[memory.address][..]].concat())
-            }
-            Self::Report(_, value) => (None, vec![*value]),
-        }
-    }
-}
-
-pub fn schedule(program: &Program) -> Schedule {
-    let exprs = &*program.exprs;
-    let updates = program.updates.iter().map(|update| update.value);
-    let effects = program.effects.iter().map(Effect::inputs);
-    let roots =
-        effects.flat_map(|(port, values)| values.into_iter().chain(port.map(|port| port.enable)));
-    let (order, uses) = reached(exprs, updates.chain(roots).collect());
+pub fn schedule(exprs: &Exprs, group: &Group) -> Schedule {
+    let uses = uses(exprs, group.roots().collect());
+    let mut order: Vec<ExprId> = uses.keys().copied().collect();
+    order.sort_unstable();
     let mut scheduler = Scheduler {
         exprs,
         own_cost: FxHashMap::default(),
@@ -87,23 +72,22 @@ pub fn schedule(program: &Program) -> Schedule {
         let below: usize = node.operands().map(|operand| scheduler.cost(operand)).sum();
         scheduler.own_cost.insert(id, operations + below);
     }
-    for effect in &program.effects {
-        let (port, values) = effect.inputs();
-        let region = port.map_or(0, |port| scheduler.branch_on(port.enable, 0)[0]);
-        values
-            .into_iter()
-            .for_each(|value| scheduler.note_use(value, region));
+    for port in &group.accesses {
+        let [region, _] = scheduler.branch_on(port.enable, 0);
+        (port.words.iter().chain([&port.address]))
+            .for_each(|&value| scheduler.note_use(value, region));
         scheduler.schedule.regions[region]
             .statements
-            .push(Statement::Effect(effect.clone()));
+            .push(Statement::Access(port.clone()));
     }
-    scheduler.split(program.updates.clone(), 0);
+    scheduler.split(group.updates.clone(), 0);
     order.into_iter().rev().for_each(|id| scheduler.place(id));
     scheduler.schedule
 }
 
-/// The expressions under `roots`, operands first, and how often each is used.
-fn reached(exprs: &Exprs, mut pending: Vec<ExprId>) -> (Vec<ExprId>, FxHashMap<ExprId, usize>) {
+/// How often each expression under `roots` is used.
+pub fn uses(exprs: &Exprs, roots: Vec<ExprId>) -> FxHashMap<ExprId, usize> {
+    let mut pending = roots;
     let mut uses: FxHashMap<ExprId, usize> = FxHashMap::default();
     while let Some(id) = pending.pop() {
         let count = uses.entry(id).or_default();
@@ -112,9 +96,7 @@ fn reached(exprs: &Exprs, mut pending: Vec<ExprId>) -> (Vec<ExprId>, FxHashMap<E
             pending.extend(exprs.node(id).operands());
         }
     }
-    let mut order: Vec<ExprId> = uses.keys().copied().collect();
-    order.sort_unstable();
-    (order, uses)
+    uses
 }
 
 impl Scheduler<'_> {
@@ -154,12 +136,12 @@ impl Scheduler<'_> {
         let mut group_of: FxHashMap<Option<ExprId>, usize> = FxHashMap::default();
         for update in updates
             .into_iter()
-            .filter(|update| update.value != update.idle)
+            .filter(|update| Some(update.value) != update.idle)
         {
             let (test, saving) = match *self.exprs.node(update.value) {
                 Node::Mux(test, a, b) => {
-                    let skipped = if a == update.idle || b == update.idle {
-                        2
+                    let skipped = if [Some(a), Some(b)].contains(&update.idle) {
+                        STORE_AND_COMPARE
                     } else {
                         0
                     };
@@ -190,7 +172,7 @@ impl Scheduler<'_> {
                     let value = self.exprs.node(update.value).operands().nth(1 + side);
                     Update {
                         value: value.expect("it is a mux"),
-                        ..*update
+                        ..update.clone()
                     }
                 };
                 self.split(members.iter().map(arm).collect(), inner);
