@@ -35,10 +35,11 @@ pub struct Contract {
     pub parameters: Vec<(&'static str, String)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Fixed {
     Integer(i128),
     Flag(bool),
+    Table(Vec<usize>),
 }
 
 thread_local!(static SLOT: Cell<Option<Origin>> = const { Cell::new(None) });
@@ -99,6 +100,12 @@ integers_are_fixed!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64);
 impl IsFixed for Inspect<'_, bool> {
     fn fixed(&self) -> Option<Fixed> {
         Some(Fixed::Flag(*self.0))
+    }
+}
+
+impl IsFixed for Inspect<'_, Vec<usize>> {
+    fn fixed(&self) -> Option<Fixed> {
+        Some(Fixed::Table(self.0.clone()))
     }
 }
 

@@ -117,10 +117,14 @@ impl Run {
             (None, Some(Fixed::Flag(value))) => Ok(flag(value, &mut self.exprs)),
             (None, Some(Fixed::Integer(value))) => {
                 let is_turn = self.slots.turns.iter().any(|(index, _)| index == base);
-                let label = base.rsplit('$').next().filter(|_| !is_turn);
+                let is_name = |last: &&str| !last.starts_with(|first: char| first.is_ascii_digit());
+                let label = base
+                    .rsplit('$')
+                    .next()
+                    .filter(|last| !is_turn && is_name(last));
                 Ok(Value::Integer(value, label.map(Into::into)))
             }
-            (None, None) => Ok(Value::Variant(base.to_owned())),
+            (None, _) => Ok(Value::Variant(base.to_owned())),
         }
     }
 

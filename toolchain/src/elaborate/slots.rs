@@ -35,7 +35,8 @@ pub struct Slots {
     by_path: FxHashMap<String, SlotId>,
     /// The length of each `Vec` and array.
     lengths: FxHashMap<String, usize>,
-    fixed: FxHashMap<&'static str, Fixed>,
+    /// A table's entries are `name$0` and so on.
+    fixed: FxHashMap<String, Fixed>,
     /// The indexes of the loops being unrolled.
     pub turns: Vec<(String, usize)>,
 }
@@ -85,14 +86,23 @@ impl Slots {
                 }
             }
         }
-        let known = |&(name, value): &(&'static str, Option<Fixed>)| Some((name, value?));
+        let mut fixed = FxHashMap::default();
+        for (name, value) in &shape.fixed {
+            if let Some(Fixed::Table(entries)) = value {
+                lengths.insert(name.to_string(), entries.len());
+                let entry = |(at, &value)| (format!("{name}${at}"), Fixed::Integer(value as i128));
+                fixed.extend(entries.iter().enumerate().map(entry));
+            } else {
+                fixed.extend(value.clone().map(|value| (name.to_string(), value)));
+            }
+        }
         Self {
             by_path: (all.iter().map(|slot| slot.path.clone()))
                 .zip(0..)
                 .collect(),
             all,
             lengths,
-            fixed: shape.fixed.iter().filter_map(known).collect(),
+            fixed,
             turns: Vec::new(),
         }
     }
@@ -108,27 +118,26 @@ impl Slots {
     /// The value of a loop index, Rust constant or parameter.
     pub fn fixed(&self, name: &str) -> Option<Fixed> {
         let turn = self.turns.iter().rev().find(|(index, _)| index == name);
-        (turn.map(|(_, value)| Fixed::Integer(*value as i128))).or(self.fixed.get(name).copied())
+        (turn.map(|(_, value)| Fixed::Integer(*value as i128))).or(self.fixed.get(name).cloned())
     }
 
-    /// Replaces each `[…]` in a name by `$` and its value.
+    /// Replaces each `[…]` in a name by `$` and its value, the innermost first.
     pub fn spell_out(&self, name: &str) -> Refusal<String> {
         let name = name.replace(char::is_whitespace, "");
-        let mut path = String::new();
-        let mut rest = name.as_str();
-        while let Some((before, after)) = rest.split_once('[') {
-            let (index, after) = after.split_once(']').unwrap_or((after, ""));
-            let value = self.index(index).ok_or_else(|| {
+        let mut path = name.clone();
+        while let Some(close) = path.find(']')
+            && let Some(open) = path[..close].rfind('[')
+        {
+            let value = self.index(&path[open + 1..close]).ok_or_else(|| {
                 format!(
                     "the index of `{}` must be a number made of loop indexes, constants, \
                      `_` fields and `len()`",
                     name.trim_end_matches("$next").replace('$', ".")
                 )
             })?;
-            path.extend([before, "$", &value.to_string()]);
-            rest = after;
+            path.replace_range(open..=close, &format!("${value}"));
         }
-        Ok(path + rest)
+        Ok(path)
     }
 
     fn index(&self, text: &str) -> Option<usize> {

@@ -7,6 +7,9 @@ use super::sections::{Lines, comment, guarded, range};
 use super::temporaries::{self, Wire};
 use crate::netlist::{Driver, Module, ModuleId, Netlist, Role, Synthesized, ones};
 
+/// A table among the parameters is cut after this many characters.
+const LONGEST_PARAMETER: usize = 80;
+
 pub fn write(netlist: &Netlist, id: ModuleId, synthesized: &[Synthesized]) -> String {
     let module = &netlist.modules[id];
     let marks = visible(module, &synthesized[id], synthesized);
@@ -84,10 +87,12 @@ fn header(module: &Module) -> String {
         module.doc.clone()
     };
     if !module.parameters.is_empty() {
-        let settings = module
-            .parameters
-            .iter()
-            .map(|(name, value)| format!("{name} = {value}"));
+        let settings = module.parameters.iter().map(|(name, value)| {
+            match value.chars().nth(LONGEST_PARAMETER) {
+                Some(_) => format!("{name} = {value:.LONGEST_PARAMETER$}..."),
+                None => format!("{name} = {value}"),
+            }
+        });
         text += &format!(
             "\nParameters: {}\n",
             settings.collect::<Vec<_>>().join(", ")

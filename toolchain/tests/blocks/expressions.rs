@@ -109,6 +109,7 @@ struct Language<const N: usize> {
     late: Signal<Local, Bits<N>>,
     state: Reg<Colour>,
     _lanes: usize,
+    _order: Vec<usize>,
     _inverts: bool,
 }
 
@@ -149,7 +150,8 @@ impl<const N: usize> Logic for Language<N> {
                 .replace_bit(i, self.a.val().get_bit(N - 1 - i));
         }
         for i in 0..self._lanes {
-            self.decoded[(i + 1) % self._lanes].next = self.pick.val().index() == i;
+            self.decoded[self._order[(i + 1) % self._order.len()]].next =
+                self.pick.val().index() == i;
         }
         self.one_hot.next = 1 << self.pick.val();
         match self.pick.val().index() {
@@ -199,6 +201,7 @@ fn the_rest_of_the_language_agrees(engine: Engine) {
             late: Signal::default(),
             state: Reg::new(Colour::Blue),
             _lanes: 10,
+            _order: (0..10).map(|lane| lane * 3 % 10).collect(),
             _inverts: true,
         };
         let mut wiring = Wiring::new(block, |b| &mut b.clock);

@@ -116,9 +116,9 @@ impl Logic for TwoChains {
 }
 
 fn a_chain_of_stages_agrees(engine: Engine) {
-    agree(engine, 700, || {
+    agree(engine, 1200, || {
         let block = TwoChains {
-            long: Chain::new(64),
+            long: Chain::new(100),
             short: Chain::new(5),
             ..TwoChains::default()
         };
@@ -126,7 +126,7 @@ fn a_chain_of_stages_agrees(engine: Engine) {
         let reset = wiring.input(|b| &mut b.reset);
         let stimuli = vec![
             Box::new(move |sim: &mut Sim, _: &mut _| {
-                sim.set(reset, sim.cycle().is_multiple_of(500))
+                sim.set(reset, sim.cycle().is_multiple_of(1000))
             }),
             rarely(wiring.input(|b| &mut b.from.valid)),
             noise(wiring.input(|b| &mut b.from.data)),

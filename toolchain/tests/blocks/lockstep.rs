@@ -42,12 +42,12 @@ fn record<B: Block + 'static>(
     let mut sim = bench.0.start(&options).unwrap();
     let mut random = Random::seed_from_u64(1);
     for _ in 0..cycles {
-        // Inputs that stand still for a while let the compiled engine skip.
-        if sim.cycle() % 32 < 24 {
-            bench
-                .1
-                .iter()
-                .for_each(|stimulus| stimulus(&mut sim, &mut random));
+        // The compiled engine skips what does not change, so at times little or nothing does.
+        let sixteenths = [16, 2, 1, 16, 0][sim.cycle() as usize / 8 % 5];
+        for stimulus in &bench.1 {
+            if random.random_ratio(sixteenths, 16) {
+                stimulus(&mut sim, &mut random);
+            }
         }
         sim.tick().unwrap();
     }

@@ -31,7 +31,7 @@ fn failure(cause: impl std::fmt::Debug) -> Error {
 
 impl Compiler {
     pub fn new() -> Result<Self> {
-        let verify = if cfg!(debug_assertions) || true {
+        let verify = if cfg!(debug_assertions) {
             "true"
         } else {
             "false"

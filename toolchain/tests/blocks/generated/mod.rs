@@ -27,17 +27,23 @@ fn check(engine: Engine, cases: u32, designs: impl proptest::strategy::Strategy<
 
 #[test]
 fn single_blocks_agree_on_jit() {
-    check(Engine::Jit, 120, program::design(0, 1..12));
+    check(Engine::Jit, 120, program::design(&[], 1..12));
 }
 
 #[test]
 fn nested_blocks_agree_on_jit() {
-    check(Engine::Jit, 15, program::design(2, 1..8));
+    check(Engine::Jit, 15, program::design(&[2, 1], 1..8));
+}
+
+/// Enough copies that the engine calls them rather than inlines them, on two levels.
+#[test]
+fn repeated_blocks_agree_on_jit() {
+    check(Engine::Jit, 2, program::design(&[3, 14], 6..10));
 }
 
 /// Few cases with much in each, since Verilator takes seconds to build anything.
 #[test]
 #[ignore = "needs Verilator, Icarus and Yosys"]
 fn large_designs_agree_on_verilator() {
-    check(Engine::Verilator, 3, program::design(1, 40..50));
+    check(Engine::Verilator, 3, program::design(&[1], 50..60));
 }

@@ -166,10 +166,18 @@ fn statement() -> impl Strategy<Value = Statement> {
     })
 }
 
-pub fn design(depth: usize, statements: Range<usize>) -> BoxedStrategy<Design> {
-    let children = match depth {
-        0 => Just(Vec::new()).boxed(),
-        _ => vec((design(depth - 1, statements.clone()), word()), 1..3).boxed(),
+/// `copies` gives, for each level of children, how many instances of one child there are.
+pub fn design(copies: &[usize], statements: Range<usize>) -> BoxedStrategy<Design> {
+    let children = match copies.split_first() {
+        None => Just(Vec::new()).boxed(),
+        Some((&count, deeper)) => (design(deeper, statements.clone()), vec(word(), count))
+            .prop_map(|(child, inputs)| {
+                inputs
+                    .into_iter()
+                    .map(|input| (child.clone(), input))
+                    .collect()
+            })
+            .boxed(),
     };
     (children, vec(statement(), statements))
         .prop_map(|(children, body)| Design { children, body })
