@@ -1,0 +1,28 @@
+//! The barrier and eureka network of the Cray T3D.
+//!
+//! [`BarrierNetwork`] is a [`BarrierRegisters`] for each PE on a [`BarrierTree`] of
+//! [`BypassPoint`]s. [`Plan`] tells software how to cut a circuit into groups.
+
+mod network;
+mod plan;
+mod point;
+mod port;
+mod registers;
+mod rules;
+mod settings;
+mod shape;
+mod soak;
+mod tree;
+
+pub use network::BarrierNetwork;
+pub use plan::{Conflict, Plan, PlanError};
+pub use point::BypassPoint;
+pub use port::{BypassPort, CIRCUITS, Circuits, Command, PePort};
+pub use registers::BarrierRegisters;
+pub use shape::{Point, ShapeError, TreeShape};
+pub use soak::BarrierSoak;
+pub use tree::BarrierTree;
+
+fn several<T: Default>(count: usize) -> Vec<T> {
+    std::iter::repeat_with(T::default).take(count).collect()
+}

@@ -1,0 +1,97 @@
+use uncore_cells::prelude::*;
+
+use crate::{Circuits, Command, TreeShape};
+
+/// Bits of the settling timer: enough for the highest tree.
+const TIMER: usize = 5;
+
+/// A PE's mask, mode and interrupt-enable registers.
+///
+/// When a PE joins a circuit or sets its mode, the tree still holds answers that were formed
+/// under the old settings. The circuit is `settling` until the last of them has come down.
+///
+/// - Latency: 1 cycle; `dropped` is combinational. Circuits settle until `settle_cycles`
+///   have passed without a `Join`, `UseBarrier` or `UseEureka`.
+/// - Reset: unmasked barriers, settled, with interrupts disabled.
+#[derive(LogicBlock, Contract, Default)]
+pub struct BarrierSettings {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub command: Signal<In, Command>,
+    pub circuits: Signal<In, Circuits>,
+    pub mask: Signal<Out, Circuits>,
+    pub mode: Signal<Out, Circuits>,
+    pub enabled: Signal<Out, Circuits>,
+    pub settling: Signal<Out, Circuits>,
+    /// The circuits whose round this command ends without a release.
+    pub dropped: Signal<Out, Circuits>,
+    masks: Reg<Circuits>,
+    modes: Reg<Circuits>,
+    enables: Reg<Circuits>,
+    unsettled: Reg<Circuits>,
+    /// The cycles of settling that are left, this one included.
+    timer: Reg<Bits<TIMER>>,
+    restart: Signal<Local, Bit>,
+    settling_has_an_end: Assert,
+    settling_starts_again: Cover,
+    _settle_cycles: usize,
+}
+
+impl BarrierSettings {
+    pub fn new(shape: TreeShape) -> Self {
+        Self {
+            _settle_cycles: shape.settle_cycles(),
+            ..Self::default()
+        }
+    }
+}
+
+impl Logic for BarrierSettings {
+    #[hdl_gen]
+    fn update(&mut self) {
+        reg_setup!(self, masks, modes, enables, unsettled, timer);
+        self.dropped.next = 0.into();
+        self.restart.next = false;
+        match self.command.val() {
+            Command::Enable => self.enables.d.next = self.enables.q.val() | self.circuits.val(),
+            Command::Disable => self.enables.d.next = self.enables.q.val() & !self.circuits.val(),
+            Command::Leave => {
+                self.masks.d.next = self.masks.q.val() | self.circuits.val();
+                self.dropped.next = self.circuits.val();
+            }
+            Command::Join => {
+                self.masks.d.next = self.masks.q.val() & !self.circuits.val();
+                self.restart.next = true;
+            }
+            Command::UseBarrier => {
+                self.modes.d.next = self.modes.q.val() & !self.circuits.val();
+                self.dropped.next = self.modes.q.val() & self.circuits.val();
+                self.restart.next = true;
+            }
+            Command::UseEureka => {
+                self.modes.d.next = self.modes.q.val() | self.circuits.val();
+                self.dropped.next = !self.modes.q.val() & self.circuits.val();
+                self.restart.next = true;
+            }
+            _ => {}
+        }
+
+        if self.restart.val() {
+            self.unsettled.d.next = self.unsettled.q.val() | self.circuits.val();
+            self.timer.d.next = self._settle_cycles.to_bits();
+        } else if self.timer.q.val().any() {
+            self.timer.d.next = self.timer.q.val() - 1;
+            if self.timer.q.val() == 1 {
+                self.unsettled.d.next = 0.into();
+            }
+        }
+        self.mask.next = self.masks.q.val();
+        self.mode.next = self.modes.q.val();
+        self.enabled.next = self.enables.q.val();
+        self.settling.next = self.unsettled.q.val();
+
+        self.settling_has_an_end.holds.next = self.timer.q.val().index() <= self._settle_cycles
+            && (self.timer.q.val().any() || !self.unsettled.q.val().any());
+        self.settling_starts_again.holds.next = self.restart.val() && self.unsettled.q.val().any();
+    }
+}

@@ -1,0 +1,54 @@
+use uncore_cells::prelude::*;
+
+use crate::{CIRCUITS, Circuits};
+
+/// Bits of a count of operations: one from each PE of the largest tree.
+pub const COUNT: usize = 13;
+
+/// One link of the chain that gathers the PEs' results, so that no sum is wider than two.
+///
+/// - Latency: 1 cycle.
+/// - Reset: zeros.
+#[derive(LogicBlock, Contract, Default)]
+pub struct SoakTally {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub finished: Signal<In, Bit>,
+    pub barrier: Signal<In, Circuits>,
+    pub refused: Signal<In, Circuits>,
+    pub alarm: Signal<In, Bit>,
+    pub count_in: Signal<In, Bits<COUNT>>,
+    pub hash_in: Signal<In, Bits<32>>,
+    pub alarm_in: Signal<In, Bit>,
+    pub count_out: Signal<Out, Bits<COUNT>>,
+    pub hash_out: Signal<Out, Bits<32>>,
+    pub alarm_out: Signal<Out, Bit>,
+    count: Reg<Bits<COUNT>>,
+    hash: Reg<Bits<32>>,
+    alarmed: Reg<Bit>,
+    result: Signal<Local, Bits<32>>,
+    two_operations_share_a_count: Cover,
+}
+
+impl Logic for SoakTally {
+    #[hdl_gen]
+    fn update(&mut self) {
+        reg_setup!(self, count, hash, alarmed);
+        self.result.next = 0.into();
+        if self.finished.val() {
+            self.result.next = (bit_cast::<32, CIRCUITS>(self.refused.val()) << 16)
+                | bit_cast::<32, CIRCUITS>(self.barrier.val());
+        }
+        // The rotation keeps equal results of two PEs from cancelling.
+        self.hash.d.next =
+            ((self.hash_in.val() << 1) | (self.hash_in.val() >> 31)) ^ self.result.val();
+        self.count.d.next = self.count_in.val() + self.finished.val();
+        self.alarmed.d.next = self.alarm_in.val() || self.alarm.val();
+        self.count_out.next = self.count.q.val();
+        self.hash_out.next = self.hash.q.val();
+        self.alarm_out.next = self.alarmed.q.val();
+
+        self.two_operations_share_a_count.holds.next =
+            self.finished.val() && self.count_in.val().any();
+    }
+}
