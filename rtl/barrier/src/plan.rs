@@ -67,7 +67,7 @@ impl Plan {
     /// Adds a group of any PEs, and returns the point to bypass for it: the lowest above them
     /// all. An error leaves the plan as it was.
     pub fn add(&mut self, pes: impl IntoIterator<Item = usize>) -> Result<Point, PlanError> {
-        let (group, last) = (self.points.len(), self.shape.pes() - 1);
+        let (group, last) = (self.groups(), self.shape.pes() - 1);
         let present = |pe| {
             (pe <= last)
                 .then_some(pe)
@@ -92,9 +92,13 @@ impl Plan {
         Ok(point)
     }
 
+    pub fn groups(&self) -> usize {
+        self.points.len()
+    }
+
     /// Whether `pe` takes no part in the circuit.
     pub fn masks(&self, pe: usize) -> bool {
-        !self.points.is_empty() && self.group_of_pe[pe].is_none()
+        self.groups() > 0 && self.group_of_pe[pe].is_none()
     }
 
     pub fn bypasses(&self, point: Point) -> bool {
