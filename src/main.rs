@@ -9,6 +9,7 @@ mod list;
 mod mutate;
 mod output;
 mod prove;
+mod routes;
 mod sim;
 mod test;
 mod timeline;
@@ -39,6 +40,7 @@ enum Command {
     Sim(sim::Sim),
     Export(export::Export),
     Test(test::Test),
+    Routes(routes::Routes),
     Bench(bench::Bench),
     Lint(lint::Lint),
     Prove(prove::Prove),
@@ -53,6 +55,7 @@ fn run(Arguments { command, json }: Arguments) -> anyhow::Result<bool> {
         Command::Sim(sim) => sim.run(json),
         Command::Export(export) => export.run(json),
         Command::Test(test) => test.run(json),
+        Command::Routes(routes) => routes.run(json),
         Command::Bench(bench) => bench.run(json),
         Command::Lint(lint) => lint.run(json),
         Command::Prove(prove) => prove.run(json),

@@ -128,7 +128,7 @@ impl Logic for BarrierRegisters {
         self.only_a_eureka_is_fired.holds.next =
             !(self.fired.q.val() & !self.settings.mode.val()).any();
         self.arrives_again_while_the_last_release_shows.holds.next =
-            (self.entered.val() & self.pending.q.val() & self.down.val()).any();
+            (self.entered.val() & !self.barrier.q.val() & self.down.val()).any();
         self.early_eureka_is_held.holds.next = (self.firing.val() & self.sent.d.val()).any();
         self.late_finder_is_accepted.holds.next = (self.shot.val() & self.pending.q.val()).any();
         self.command_is_refused.holds.next = self.refused.q.val().any();

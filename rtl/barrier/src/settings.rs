@@ -33,7 +33,7 @@ pub struct BarrierSettings {
     timer: Reg<Bits<TIMER>>,
     restart: Signal<Local, Bit>,
     settling_has_an_end: Assert,
-    settling_starts_again: Cover,
+    settles: Cover,
     _settle_cycles: usize,
 }
 
@@ -92,6 +92,6 @@ impl Logic for BarrierSettings {
 
         self.settling_has_an_end.holds.next = self.timer.q.val().index() <= self._settle_cycles
             && (self.timer.q.val().any() || !self.unsettled.q.val().any());
-        self.settling_starts_again.holds.next = self.restart.val() && self.unsettled.q.val().any();
+        self.settles.holds.next = self.unsettled.q.val().any() && !self.unsettled.d.val().any();
     }
 }

@@ -26,8 +26,11 @@ pub fn barrier_soak() -> Design {
     let build = |params: &Params| {
         BarrierSoak::new(shape(params), params.number("seed"), params.number("load"))
     };
-    Design::soak(&barrier(), build, |b| &mut b.clock, |b| &mut b.reset)
-        .corners(&["pes=1", "pes=7", "pes=18 radix=4"])
+    Design::soak(&barrier(), build, |b| &mut b.clock, |b| &mut b.reset).corners(&[
+        "pes=1",
+        "pes=7",
+        "pes=18 radix=4",
+    ])
 }
 
 fn pes() -> Parameter {

@@ -34,11 +34,28 @@ pub struct Status {
 impl Status {
     pub fn new(words: [u16; 7], interrupt: bool) -> Self {
         let [refused, barrier, fired, pending, mask, mode, settling] = words;
-        Self { refused, barrier, fired, pending, mask, mode, settling, interrupt }
+        Self {
+            refused,
+            barrier,
+            fired,
+            pending,
+            mask,
+            mode,
+            settling,
+            interrupt,
+        }
     }
 
     pub fn words(self) -> [u16; 7] {
-        [self.refused, self.barrier, self.fired, self.pending, self.mask, self.mode, self.settling]
+        [
+            self.refused,
+            self.barrier,
+            self.fired,
+            self.pending,
+            self.mask,
+            self.mode,
+            self.settling,
+        ]
     }
 
     /// The circuits on which the PE has fired a eureka that has not yet come.
@@ -126,14 +143,24 @@ impl PeModel {
         status.refused = 0;
         for c in circuits_in(named | released) {
             let (bit, circuit) = (1 << c, &mut self.circuits[c]);
-            let command = if named & bit == 0 { Command::Idle } else { command };
+            let command = if named & bit == 0 {
+                Command::Idle
+            } else {
+                command
+            };
             let accepted = circuit.obey(command, released & bit != 0);
             let round = circuit.round;
             for (word, value) in [
                 (&mut status.refused, !accepted),
                 (&mut status.barrier, round == Round::Waiting),
-                (&mut status.fired, matches!(round, Round::Firing | Round::OverAndFired)),
-                (&mut status.pending, matches!(round, Round::Over | Round::OverAndFired)),
+                (
+                    &mut status.fired,
+                    matches!(round, Round::Firing | Round::OverAndFired),
+                ),
+                (
+                    &mut status.pending,
+                    matches!(round, Round::Over | Round::OverAndFired),
+                ),
                 (&mut status.mask, circuit.masked),
                 (&mut status.mode, circuit.eureka),
             ] {

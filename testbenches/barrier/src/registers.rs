@@ -23,7 +23,8 @@ impl BlockBench for RegistersBench {
             command: ports.input("port_command", |b| &mut b.port.command),
             circuits: ports.input("port_circuits", |b| &mut b.port.circuits),
             down: ports.input("down", |b| &mut b.down),
-            words: WORDS.map(|(name, word)| ports.output(format!("port_{name}"), move |b| word(&b.port))),
+            words: WORDS
+                .map(|(name, word)| ports.output(format!("port_{name}"), move |b| word(&b.port))),
             interrupt: ports.output("port_interrupt", |b| &b.port.interrupt),
             up: ports.output("up", |b| &b.up),
             pe: PeModel::new(crate::settle_cycles(params)),
@@ -35,7 +36,8 @@ impl BlockBench for RegistersBench {
     }
 
     fn scenario(&self, _params: &Params) -> String {
-        let [idle, arrive, enable] = [Command::Idle, Command::Arrive, Command::Enable].map(|c| c as u8);
+        let [idle, arrive, enable] =
+            [Command::Idle, Command::Arrive, Command::Enable].map(|c| c as u8);
         format!(
             "# Enable the interrupt of circuit 2, and arrive there.
             bench set port_circuits 0b100
@@ -91,18 +93,27 @@ impl Model for RegistersModel {
                     self.sent |= bit;
                 }
                 let edge = (has(self.heard), has(down));
-                if edge == if has(status.mode) { (true, false) } else { (false, true) } {
+                if edge
+                    == if has(status.mode) {
+                        (true, false)
+                    } else {
+                        (false, true)
+                    }
+                {
                     released |= bit;
                 }
             }
         }
         self.heard = down;
         let command = Command::unpack(&[pins.get(self.command)], 0);
-        self.pe.edge(command, pins.get(self.circuits) as u16, released);
+        self.pe
+            .edge(command, pins.get(self.circuits) as u16, released);
     }
 
     fn stimulate(&mut self, random: &mut Random, pins: &mut Pins) {
-        use Command::{Arm, Arrive, Disable, Enable, Fire, Idle, Join, Leave, Take, UseBarrier, UseEureka};
+        use Command::{
+            Arm, Arrive, Disable, Enable, Fire, Idle, Join, Leave, Take, UseBarrier, UseEureka,
+        };
         let command = if random.chance(self.setup_percent) {
             random.pick(&[Leave, Join, Join, UseBarrier, UseEureka])
         } else {

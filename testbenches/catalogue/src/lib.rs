@@ -8,6 +8,8 @@ pub fn designs() -> Vec<Design> {
         // Systems and their soak designs.
         uncore_ring_bench::ring(),
         uncore_ring_bench::ring_soak(),
+        uncore_barrier_bench::barrier(),
+        uncore_barrier_bench::barrier_soak(),
 
         // Blocks of the ring.
         uncore_ring_bench::ring_element(),
@@ -15,6 +17,12 @@ pub fn designs() -> Vec<Design> {
         uncore_ring_bench::ring_admission(),
 
         // Blocks of the barrier network.
+        uncore_barrier_bench::point(),
+        uncore_barrier_bench::registers(),
+
+        // Blocks of the T3D.
+        uncore_t3d_bench::translator(),
+        uncore_t3d_bench::routing_lut(),
 
         // Primitives.
         uncore_prim_bench::arbiter(),

@@ -3,20 +3,20 @@
 mod routing_lut;
 mod translator;
 
-use uncore_harness::{Parameter, Params};
-use uncore_t3d::{Axis, Grid, Machine, MachineError};
+use uncore_harness::{Design, Parameter, Params, Result};
+use uncore_t3d::{Axis, Grid, Machine};
 
 pub use routing_lut::routing_lut;
 pub use translator::translator;
 
-/// `x`, `y` and `z`.
-fn grid_parameters() -> [Parameter; 3] {
-    let size = |name, axis: Axis, help| Parameter::number(name, 2, 1..=axis.most_nodes() as u64, help);
-    [
-        size("x", Axis::X, "logical nodes along X"),
-        size("y", Axis::Y, "logical nodes along Y"),
-        size("z", Axis::Z, "logical nodes along Z"),
-    ]
+/// Gives `design` the parameters `x`, `y` and `z`.
+fn with_grid(design: Design) -> Design {
+    let size =
+        |name, axis: Axis, help| Parameter::number(name, 2, 1..=axis.most_nodes() as u64, help);
+    design
+        .parameter(size("x", Axis::X, "logical nodes along X"))
+        .parameter(size("y", Axis::Y, "logical nodes along Y"))
+        .parameter(size("z", Axis::Z, "logical nodes along Z"))
 }
 
 fn grid(params: &Params) -> Grid {
@@ -24,13 +24,16 @@ fn grid(params: &Params) -> Grid {
     Grid::new(x, y, z).expect("the parameters are legal")
 }
 
-/// The parameters of a machine's network.
-pub fn machine_parameters() -> Vec<Parameter> {
+/// The machine that `KEY=VALUE` settings describe: a routing table's parameters, and `spares`.
+pub fn machine(settings: &[String]) -> Result<(Machine, Params)> {
     let spares = Parameter::number("spares", 1, 0..=Machine::MOST_SPARES as u64, "spare nodes");
-    let gateway = Parameter::number("gateway", 0, 0..=1, "1 adds the I/O gateway");
-    grid_parameters().into_iter().chain([spares, gateway]).collect()
-}
-
-pub fn machine(params: &Params) -> Result<Machine, MachineError> {
-    Machine::new(grid(params), params.count("spares"), params.number("gateway") == 1)
+    let mut design = routing_lut().parameter(spares);
+    design.name = "the machine".to_owned();
+    let params = design.params(settings)?;
+    let machine = Machine::new(
+        grid(&params),
+        params.count("spares"),
+        params.number("gateway") == 1,
+    );
+    Ok((machine.expect("the parameters are legal"), params))
 }

@@ -1,30 +1,43 @@
 use std::collections::{HashMap, VecDeque};
 
-use uncore_harness::{BlockBench, BlockRig, Design, Directed, Model, Parameter, Params, Pin, Pins, Ports, Random};
+use uncore_harness::{
+    BlockBench, BlockRig, Design, Directed, Model, Parameter, Params, Pin, Pins, Ports, Random,
+};
 use uncore_t3d::{ENTRY_BITS, Grid, Machine, RoutingLut, TableEntry, Tables};
+
+use crate::{grid, with_grid};
 
 const LATENCY: usize = 3;
 const WORD_BITS: usize = 20;
 
 pub fn routing_lut() -> Design {
     let summary = "A node's routing-tag look-up table, with parity and a load port";
-    let help = "logical nodes, and the gateway if there is one";
-    Design::block("routing-lut", "t3d", summary, LutBench)
-        .parameter(Parameter::number("entries", 8, 1..=1025, help))
-        .corners(&["entries=1", "entries=9", "entries=64", "entries=1024", "entries=1025"])
-        .quick_proofs(&["entries=2"])
+    with_grid(Design::block("routing-lut", "t3d", summary, LutBench))
+        .parameter(Parameter::number(
+            "gateway",
+            0,
+            0..=1,
+            "1 adds the I/O gateway",
+        ))
+        .corners(&["x=1 y=1 z=1", "gateway=1", "x=8 y=4 z=2"])
+        .corners(&["x=8 y=16 z=8", "x=8 y=16 z=8 gateway=1"])
+        .quick_proofs(&["x=2 y=1 z=1"])
         .long_proofs(&[""])
 }
 
 struct LutBench;
 
+fn entries(params: &Params) -> usize {
+    grid(params).nodes() + params.count("gateway")
+}
+
 fn capacity(params: &Params) -> usize {
-    params.count("entries").next_power_of_two().max(2)
+    entries(params).next_power_of_two().max(2)
 }
 
 impl BlockBench for LutBench {
     fn rig(&self, params: &Params) -> BlockRig {
-        let block = RoutingLut::new(params.count("entries"));
+        let block = RoutingLut::new(entries(params));
         let mut ports = Ports::new(block, |b| &mut b.clock, |b| &mut b.reset);
         let model = LutModel {
             ready: ports.output("ready", |b| &b.ready),
@@ -55,7 +68,11 @@ impl BlockBench for LutBench {
         };
         let before = table(&machine);
         machine.replace(0).expect("there is a spare");
-        format!("bench idle {}\nbench get ready -> 1\n{before}{}", capacity(params), table(&machine))
+        format!(
+            "bench idle {}\nbench get ready -> 1\n{before}{}",
+            capacity(params),
+            table(&machine)
+        )
     }
 
     /// Fills every entry with its own word, and finds all empty after a reset.
@@ -65,17 +82,26 @@ impl BlockBench for LutBench {
         let filled = load_and_read(&(0..capacity).map(entry).collect::<Vec<_>>());
         let emptied = look_ups(capacity, |_| "bench get absent -> 1\n".to_owned());
         let sweep = format!("bench idle {capacity}\n");
-        vec![Directed::new("fill-and-reset", format!("{sweep}{filled}bench reset\n{sweep}{emptied}"))]
+        vec![Directed::new(
+            "fill-and-reset",
+            format!("{sweep}{filled}bench reset\n{sweep}{emptied}"),
+        )]
     }
 }
 
 fn load_and_read(table: &[TableEntry]) -> String {
     let load = |(node, entry): (usize, &TableEntry)| {
-        format!("bench set load_node {node}\nbench set load_entry {:#X}\nbench tick\n", entry.word())
+        format!(
+            "bench set load_node {node}\nbench set load_entry {:#X}\nbench tick\n",
+            entry.word()
+        )
     };
     let loads: String = table.iter().enumerate().map(load).collect();
     let reads = look_ups(table.len(), |node| {
-        let tag = TableEntry { tag: table[node].tag, ..TableEntry::default() };
+        let tag = TableEntry {
+            tag: table[node].tag,
+            ..TableEntry::default()
+        };
         format!("bench get found -> 1\nbench get tag -> {:#X}\n", tag.word())
     });
     format!("bench set load 1\n{loads}bench set load 0\n{reads}")
@@ -123,14 +149,18 @@ impl Model for LutModel {
         pins.set(self.ready, self.age >= self.capacity);
         self.age += 1;
         let stored = self.words.get(&pins.get(self.node)).copied().unwrap_or(0);
-        self.answers.push_back(pins.is(self.look_up).then_some(stored));
+        self.answers
+            .push_back(pins.is(self.look_up).then_some(stored));
         if pins.is(self.load) && pins.get(self.load_node) < self.capacity {
-            self.words.insert(pins.get(self.load_node), pins.get(self.load_entry));
+            self.words
+                .insert(pins.get(self.load_node), pins.get(self.load_entry));
         }
 
         let word = self.answers.pop_front().flatten();
         let sound = word.filter(|word| word.count_ones() % 2 == 0);
-        let tag = sound.filter(|word| word >> 18 & 1 == 1).map(|word| word % (1 << 18));
+        let tag = sound
+            .filter(|word| word >> 18 & 1 == 1)
+            .map(|word| word % (1 << 18));
         pins.set(self.corrupt, word.is_some() && sound.is_none());
         pins.set(self.absent, sound.is_some() && tag.is_none());
         pins.set(self.found, tag.is_some());

@@ -1,20 +1,26 @@
 use std::collections::VecDeque;
 
-use uncore_harness::{BlockBench, BlockRig, Design, Directed, Model, Params, Pin, Pins, Ports, Random};
+use uncore_harness::{
+    BlockBench, BlockRig, Design, Directed, Model, Params, Pin, Pins, Ports, Random,
+};
 use uncore_t3d::{Axis, Grid, PE_BITS, Partition, PartitionSetting, Place, Shape, Translator};
 use uncore_toolchain::prelude::{Packed, ToBits};
 
-use crate::{grid, grid_parameters};
+use crate::{grid, with_grid};
 
 const LATENCY: usize = 4;
 
 pub fn translator() -> Design {
     let summary = "Turns a virtual PE number into a logical one, or refuses it";
-    let design = Design::block("pe-translator", "t3d", summary, TranslatorBench);
-    (grid_parameters().into_iter().fold(design, Design::parameter))
-        .corners(&["x=1 y=1 z=1", "x=8 y=4 z=2", "x=7 y=13 z=5", "x=8 y=16 z=8"])
-        .quick_proofs(&["", "x=3 y=5 z=2"])
-        .long_proofs(&["x=8 y=4 z=2", "x=7 y=13 z=5", "x=8 y=16 z=8"])
+    with_grid(Design::block(
+        "pe-translator",
+        "t3d",
+        summary,
+        TranslatorBench,
+    ))
+    .corners(&["x=1 y=1 z=1", "x=8 y=4 z=2", "x=7 y=13 z=5", "x=8 y=16 z=8"])
+    .quick_proofs(&["", "x=3 y=5 z=2"])
+    .long_proofs(&["x=8 y=4 z=2", "x=7 y=13 z=5", "x=8 y=16 z=8"])
 }
 
 struct TranslatorBench;
@@ -40,9 +46,14 @@ impl BlockBench for TranslatorBench {
     /// The smallest partition, in the machine's far corner.
     fn scenario(&self, params: &Params) -> String {
         let (grid, pes) = (grid(params), 2 * grid(params).nodes());
-        let corner = grid.place(grid.nodes() - 1).expect("a grid has a last node");
+        let corner = grid
+            .place(grid.nodes() - 1)
+            .expect("a grid has a last node");
         let partition = word(setting(corner, [0; 3]));
-        format!("bench set partition {partition}\n{}", translations(&[Some(pes - 2), Some(pes - 1), None]))
+        format!(
+            "bench set partition {partition}\n{}",
+            translations(&[Some(pes - 2), Some(pes - 1), None])
+        )
     }
 
     /// Every number of the largest partition, at the highest origin, and the first beyond it.
@@ -54,8 +65,17 @@ impl BlockBench for TranslatorBench {
             Partition::new(grid, origin, shape)
         });
         let scenario = |partition: Partition| {
-            let answers: Vec<_> = partition.pes().map(Some).chain([None]).take(1 << PE_BITS).collect();
-            let text = format!("bench set partition {}\n{}", word(partition.setting()), translations(&answers));
+            let answers: Vec<_> = partition
+                .pes()
+                .map(Some)
+                .chain([None])
+                .take(1 << PE_BITS)
+                .collect();
+            let text = format!(
+                "bench set partition {}\n{}",
+                word(partition.setting()),
+                translations(&answers)
+            );
             Directed::new("largest-partition", text)
         };
         largest.into_iter().map(scenario).collect()
@@ -120,15 +140,19 @@ impl TranslatorModel {
         let at_y = partition.y.index() + node / wide % deep;
         let at_z = partition.z.index() + node / wide / deep;
         let in_partition = node < (wide * deep) << partition.z_bits.index();
-        (in_partition && at_x < x && at_y < y && at_z < z).then_some(2 * (at_x + x * (at_y + y * at_z)) + number % 2)
+        (in_partition && at_x < x && at_y < y && at_z < z)
+            .then_some(2 * (at_x + x * (at_y + y * at_z)) + number % 2)
     }
 }
 
 impl Model for TranslatorModel {
     fn cycle(&mut self, pins: &mut Pins) {
         let partition = PartitionSetting::unpack(&[pins.get(self.partition)], 0);
-        let offered = pins.is(self.valid).then_some(pins.get(self.virtual_pe) as usize);
-        self.answers.push_back(offered.map(|number| self.translate(partition, number)));
+        let offered = pins
+            .is(self.valid)
+            .then_some(pins.get(self.virtual_pe) as usize);
+        self.answers
+            .push_back(offered.map(|number| self.translate(partition, number)));
         let answer = self.answers.pop_front().flatten();
         pins.set(self.outside, answer == Some(None));
         pins.set(self.translated, answer.flatten().is_some());
@@ -142,15 +166,29 @@ impl Model for TranslatorModel {
         if self.numbers_left == 0 && !is_read {
             // Most partitions fit. The rest may hang over the machine's edges.
             let fits = random.chance(75);
-            let size = |axis: Axis| if fits { self.grid.size(axis) } else { axis.most_nodes() };
+            let size = |axis: Axis| {
+                if fits {
+                    self.grid.size(axis)
+                } else {
+                    axis.most_nodes()
+                }
+            };
             let bits = Axis::ALL.map(|axis| random.index(size(axis).ilog2() as usize + 1));
-            let room = |axis: Axis| size(axis) - if fits { (1 << bits[axis as usize]) - 1 } else { 0 };
+            let room = |axis: Axis| {
+                size(axis)
+                    - if fits {
+                        (1 << bits[axis as usize]) - 1
+                    } else {
+                        0
+                    }
+            };
             let origin = Place::from_fn(|axis| random.index(room(axis)));
             pins.set(self.partition, word(setting(origin, bits)));
             self.numbers_left = 1 + random.below(8);
         }
         let partition = PartitionSetting::unpack(&[pins.get(self.partition)], 0);
-        let bits = 1 + partition.x_bits.index() + partition.y_bits.index() + partition.z_bits.index();
+        let bits =
+            1 + partition.x_bits.index() + partition.y_bits.index() + partition.z_bits.index();
         let stray_bit = u64::from(random.chance(25)) << random.index(PE_BITS);
         let valid = self.numbers_left > 0 && random.chance(85);
         self.numbers_left -= u64::from(valid);

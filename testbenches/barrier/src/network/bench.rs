@@ -75,7 +75,11 @@ pub fn start(params: &Params, options: &Options) -> Result<Rig, Error> {
         written: Vec::new(),
         changed: Vec::new(),
     });
-    Ok(Rig { sim: wiring.start(options)?, reset, bench })
+    Ok(Rig {
+        sim: wiring.start(options)?,
+        reset,
+        bench,
+    })
 }
 
 impl Pe {
@@ -109,7 +113,11 @@ impl NetworkBench {
         let mut outputs = names.zip(values(expected).zip(values(actual)));
         let (name, (expected, actual)) = outputs.find(|(_, (a, b))| a != b).expect("one differs");
         let show = |word: u16| format!("{word:#06X}");
-        Err(Mismatch::new(format!("pe{number}'s `{name}`"), show(expected), show(actual)))
+        Err(Mismatch::new(
+            format!("pe{number}'s `{name}`"),
+            show(expected),
+            show(actual),
+        ))
     }
 
     fn observe_pe(&mut self, cycle: &mut Cycle, number: usize) -> Check {
@@ -123,8 +131,15 @@ impl NetworkBench {
         let (bound, now) = (self.model.bound(number, task.circuit), cycle.sim.cycle());
         let released = matches!(task.verb, "barrier" | "wait") && result == Value::OK;
         if released && task.start <= bound.last_arrival && now > bound.deadline {
-            let what = format!("the cycle of pe{number}'s release on circuit {}", task.circuit);
-            return Err(Mismatch::new(what, format!("at most {}", bound.deadline), now));
+            let what = format!(
+                "the cycle of pe{number}'s release on circuit {}",
+                task.circuit
+            );
+            return Err(Mismatch::new(
+                what,
+                format!("at most {}", bound.deadline),
+                now,
+            ));
         }
         cycle.checked();
         cycle.finish(number, result);

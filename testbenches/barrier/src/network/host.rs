@@ -15,7 +15,9 @@ pub enum Change {
 impl Change {
     pub fn of(operation: &Operation) -> Self {
         match operation.verb {
-            "mode" => Self::Mode { eureka: operation.index(1) == 1 },
+            "mode" => Self::Mode {
+                eureka: operation.index(1) == 1,
+            },
             "group" => Self::Group(operation.index(1)..operation.index(1) + operation.index(2)),
             _ => Self::Ungroup,
         }
@@ -54,24 +56,40 @@ impl Host {
                 let first = plan.groups() == 0;
                 let point = plan.add(pes.clone())?;
                 if first {
-                    leaving.extend(all.filter(|&pe| plan.masks(pe)).map(|pe| (pe, Command::Leave)));
+                    leaving.extend(
+                        all.filter(|&pe| plan.masks(pe))
+                            .map(|pe| (pe, Command::Leave)),
+                    );
                 }
                 (pes.clone(), Command::Join, vec![point])
             }
             Change::Ungroup => {
                 let old = std::mem::replace(&mut self.plans[c], Plan::whole(shape));
-                (all, Command::Join, shape.points().filter(|&point| old.bypasses(point)).collect())
+                (
+                    all,
+                    Command::Join,
+                    shape
+                        .points()
+                        .filter(|&point| old.bypasses(point))
+                        .collect(),
+                )
             }
         };
         Ok(Writes {
             witness: pes.start,
             commands: pes.map(|pe| (pe, command)).chain(leaving).collect(),
-            bypasses: points.into_iter().map(|point| (shape.port(point), self.word(point))).collect(),
+            bypasses: points
+                .into_iter()
+                .map(|point| (shape.port(point), self.word(point)))
+                .collect(),
         })
     }
 
     fn word(&self, point: Point) -> u16 {
-        let bits = self.plans.iter().map(|plan| u16::from(plan.bypasses(point)));
+        let bits = self
+            .plans
+            .iter()
+            .map(|plan| u16::from(plan.bypasses(point)));
         bits.rev().fold(0, |word, bit| word << 1 | bit)
     }
 }

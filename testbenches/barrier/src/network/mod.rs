@@ -34,11 +34,18 @@ impl Testbench for NetworkTestbench {
         for verb in [
             pe("barrier", "arrives, and polls until the release"),
             pe("arrive", "arrives, with the interrupt enabled"),
-            pe("wait", "waits for the interrupt of a release or a eureka, and takes it"),
-            pe("arm", "sets the bit for a eureka, with the interrupt enabled"),
+            pe(
+                "wait",
+                "waits for the interrupt of a release or a eureka, and takes it",
+            ),
+            pe(
+                "arm",
+                "sets the bit for a eureka, with the interrupt enabled",
+            ),
             pe("eureka", "fires the eureka, and returns at once"),
             pe("poll", "reads the bit").returns(Field::bits("BIT", 1)),
-            host("mode", "sets the circuit's mode").takes(Field::word("MODE", ["barrier", "eureka"])),
+            host("mode", "sets the circuit's mode")
+                .takes(Field::word("MODE", ["barrier", "eureka"])),
             host("group", "makes these PEs a group of their own")
                 .takes(number("FIRST"))
                 .takes(number("COUNT")),
@@ -71,9 +78,14 @@ impl Testbench for NetworkTestbench {
         let of_pe = |pe| {
             let port = ["command", "circuits", "barrier", "mode", "interrupt"];
             let wires = ["up", "down"].map(|name| format!("registers_{pe}.{name}"));
-            port.map(|name| format!("pes_{pe}_{name}")).into_iter().chain(wires)
+            port.map(|name| format!("pes_{pe}_{name}"))
+                .into_iter()
+                .chain(wires)
         };
         let common = ["clock", "reset", "tree.points_0.bypass"].map(String::from);
-        common.into_iter().chain(ends.into_iter().flat_map(of_pe)).collect()
+        common
+            .into_iter()
+            .chain(ends.into_iter().flat_map(of_pe))
+            .collect()
     }
 }

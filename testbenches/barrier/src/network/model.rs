@@ -27,7 +27,11 @@ impl Group {
     /// The cycle that shows the release, if nothing else happens.
     fn release(&self, eureka: bool) -> Option<u64> {
         let all_seen = self.complete?.max(self.settled) + self.trip;
-        Some(if eureka { self.fired?.max(all_seen) + self.trip } else { all_seen })
+        Some(if eureka {
+            self.fired?.max(all_seen) + self.trip
+        } else {
+            all_seen
+        })
     }
 }
 
@@ -96,7 +100,9 @@ impl NetworkModel {
     pub fn admits(&self, c: usize, pes: &Range<usize>) -> bool {
         let overlap = |a: &Range<usize>, b: &Range<usize>| a.start < b.end && b.start < a.end;
         let subtree = |pes: &Range<usize>| {
-            let span = self.radix.pow(height(pes.start, pes.end - 1, self.radix) as u32);
+            let span = self
+                .radix
+                .pow(height(pes.start, pes.end - 1, self.radix) as u32);
             pes.start / span * span..(pes.start / span + 1) * span
         };
         // The group with the higher point must keep clear of all that is under the lower one.
@@ -105,7 +111,9 @@ impl NetworkModel {
             false => !overlap(&other.pes, &subtree(pes)),
         };
         let circuit = &self.circuits[c];
-        !pes.is_empty() && pes.end <= self.pes.len() && (!circuit.cut || circuit.groups.values().all(fits))
+        !pes.is_empty()
+            && pes.end <= self.pes.len()
+            && (!circuit.cut || circuit.groups.values().all(fits))
     }
 
     pub fn offer(&mut self, pe: usize, command: Command, circuits: u16) {
@@ -136,21 +144,33 @@ impl NetworkModel {
 
     fn release(&mut self, c: usize, first: usize, cycle: u64) {
         let Circuit { eureka, groups, .. } = &self.circuits[c];
-        let Some(group) = groups.get(&first).filter(|it| it.release(*eureka) == Some(cycle)) else {
+        let Some(group) = groups
+            .get(&first)
+            .filter(|it| it.release(*eureka) == Some(cycle))
+        else {
             return;
         };
         let last_arrival = group.complete.unwrap_or(0).max(group.settled) - 1;
-        let deadline = if *eureka { u64::MAX } else { last_arrival + 2 * group.height + 6 };
+        let deadline = if *eureka {
+            u64::MAX
+        } else {
+            last_arrival + 2 * group.height + 6
+        };
         for pe in group.pes.clone() {
             self.stirred.entry(pe).or_insert(UNSTIRRED).2 |= 1 << c;
-            self.bounds[pe][c] = Bound { last_arrival, deadline };
+            self.bounds[pe][c] = Bound {
+                last_arrival,
+                deadline,
+            };
         }
     }
 
     /// Notes in its group that `pe` moved between two states, the second of which `cycle` shows.
     fn count(&mut self, pe: usize, c: usize, [before, after]: [Status; 2], cycle: u64) {
         let Circuit { eureka, groups, .. } = &mut self.circuits[c];
-        let Some((&first, group)) = groups.range_mut(..=pe).next_back() else { return };
+        let Some((&first, group)) = groups.range_mut(..=pe).next_back() else {
+            return;
+        };
         let bit = |word: u16| usize::from(word >> c & 1);
         group.waiting = group.waiting + bit(after.waiting()) - bit(before.waiting());
         let complete = group.waiting == group.pes.len();
@@ -170,7 +190,11 @@ impl NetworkModel {
         let restarted = match change {
             Change::Mode { eureka } => {
                 circuit.eureka = eureka;
-                circuit.groups.values().map(|group| group.pes.clone()).collect()
+                circuit
+                    .groups
+                    .values()
+                    .map(|group| group.pes.clone())
+                    .collect()
             }
             Change::Group(pes) => {
                 if !std::mem::replace(&mut circuit.cut, true) {
@@ -181,10 +205,15 @@ impl NetworkModel {
             Change::Ungroup => {
                 circuit.cut = false;
                 circuit.groups.clear();
-                Vec::from([Range { start: 0, end: self.pes.len() }])
+                Vec::from([Range {
+                    start: 0,
+                    end: self.pes.len(),
+                }])
             }
         };
-        restarted.into_iter().for_each(|pes| self.form_group(c, pes, settled));
+        restarted
+            .into_iter()
+            .for_each(|pes| self.form_group(c, pes, settled));
     }
 
     fn form_group(&mut self, c: usize, pes: Range<usize>, settled: u64) {

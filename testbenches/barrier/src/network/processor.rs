@@ -14,7 +14,9 @@ enum Stage {
     /// `command` was given in the last cycle.
     Answering(Command),
     /// It polls, or waits for the interrupt. `in_round` says that it has been seen waiting.
-    Watching { in_round: bool },
+    Watching {
+        in_round: bool,
+    },
     Taking,
     Reading,
 }
@@ -57,7 +59,12 @@ impl Processor {
             self.enabled ^= bit;
             self.queue.push_back((command, bit));
         }
-        self.task = Some(Task { verb, circuit, start, stage });
+        self.task = Some(Task {
+            verb,
+            circuit,
+            start,
+            stage,
+        });
     }
 
     /// Looks at the port in a cycle in which it carries `given`. Returns the verb's result.
@@ -86,7 +93,9 @@ impl Processor {
             }
             // The host has dropped the round.
             Stage::Watching { in_round: true } => return Some(Value::ERROR),
-            Stage::Watching { .. } | Stage::Reading if has(status.mask) => return Some(Value::ERROR),
+            Stage::Watching { .. } | Stage::Reading if has(status.mask) => {
+                return Some(Value::ERROR);
+            }
             Stage::Reading => return Some(u64::from(has(status.barrier)).into()),
             Stage::Taking if task.verb == "barrier" || status.interrupt => return Some(Value::OK),
             stage => stage,

@@ -7,14 +7,20 @@ use uncore_harness::Directed;
 
 /// `lines`, apart by `;`, for each of `pes`.
 fn each(pes: Range<usize>, lines: &str) -> String {
-    let of_pe = |pe| lines.split(';').map(move |line| format!("pe{pe} {}\n", line.trim()));
+    let of_pe = |pe| {
+        lines
+            .split(';')
+            .map(move |line| format!("pe{pe} {}\n", line.trim()))
+    };
     pes.flat_map(of_pe).collect()
 }
 
 /// Two groups that can share a circuit: the top point's first subtree, and the rest.
 /// A tree of one level has room only for one, and then the second is empty.
 fn halves(shape: TreeShape) -> [Range<usize>; 2] {
-    let cut = shape.pes_under(shape.point_above(0, (shape.levels() - 1).max(1))).end;
+    let cut = shape
+        .pes_under(shape.point_above(0, (shape.levels() - 1).max(1)))
+        .end;
     [0..cut, cut..shape.pes()]
 }
 
@@ -50,7 +56,13 @@ pub fn directed(shape: TreeShape) -> Vec<Directed> {
     vec![
         Directed::new("every-circuit", every_circuit(shape)),
         Directed::new("every-point", every_point(shape)),
-        Directed::new("re-entry", each(0..shape.pes(), "barrier 9; barrier 9; arrive 9; wait 9; barrier 9")),
+        Directed::new(
+            "re-entry",
+            each(
+                0..shape.pes(),
+                "barrier 9; barrier 9; arrive 9; wait 9; barrier 9",
+            ),
+        ),
         Directed::new("early-eureka", early_eureka(shape)),
         Directed::new("late-finder", late_finder(shape)),
         Directed::new("regroup-in-a-round", regroup_in_a_round(shape)),
@@ -64,7 +76,11 @@ fn every_circuit(shape: TreeShape) -> String {
     let fires = (0..CIRCUITS).map(|c| format!("pe{} eureka {c}\n", c % shape.pes()));
     let sync = || ["sync\n".to_owned()];
     let barriers = sweep("arrive").chain(sweep("wait")).chain(sync());
-    let eurekas = modes.chain(sync()).chain(sweep("arm")).chain(fires).chain(sweep("wait"));
+    let eurekas = modes
+        .chain(sync())
+        .chain(sweep("arm"))
+        .chain(fires)
+        .chain(sweep("wait"));
     barriers.chain(eurekas).collect()
 }
 
@@ -80,8 +96,14 @@ fn every_point(shape: TreeShape) -> String {
 
 /// PE 0 fires long before the others arm, and at once tries to arm for the next round.
 fn early_eureka(shape: TreeShape) -> String {
-    let others = each(1..shape.pes(), "idle 60; poll 5 -> 0; arm 5; wait 5; arm 5; wait 5");
-    let finder = each(0..1, "arm 5; eureka 5; poll 5 -> 0; arm 5; idle 80; poll 5 -> 1; eureka 5; wait 5");
+    let others = each(
+        1..shape.pes(),
+        "idle 60; poll 5 -> 0; arm 5; wait 5; arm 5; wait 5",
+    );
+    let finder = each(
+        0..1,
+        "arm 5; eureka 5; poll 5 -> 0; arm 5; idle 80; poll 5 -> 1; eureka 5; wait 5",
+    );
     format!("host mode 5 eureka\nsync\n{finder}{others}")
 }
 
@@ -89,7 +111,10 @@ fn early_eureka(shape: TreeShape) -> String {
 fn late_finder(shape: TreeShape) -> String {
     let first = each(0..1, "arm 6; eureka 6");
     let late = each(1..shape.pes(), "arm 6; idle 70; poll 6 -> 0; eureka 6");
-    let end = each(0..shape.pes(), "eureka 6 -> error; wait 6; eureka 6 -> error");
+    let end = each(
+        0..shape.pes(),
+        "eureka 6 -> error; wait 6; eureka 6 -> error",
+    );
     format!("host mode 6 eureka\nsync\n{first}{late}{end}")
 }
 

@@ -74,12 +74,23 @@ impl Play<'_> {
 
 impl Rounds {
     pub fn new(shape: TreeShape) -> Self {
-        let circuit = Circuit { eureka: false, plan: Plan::whole(shape), groups: Vec::new() };
-        Self { shape, circuits: vec![circuit; CIRCUITS], spare: 0, dawdling: 0 }
+        let circuit = Circuit {
+            eureka: false,
+            plan: Plan::whole(shape),
+            groups: Vec::new(),
+        };
+        Self {
+            shape,
+            circuits: vec![circuit; CIRCUITS],
+            spare: 0,
+            dawdling: 0,
+        }
     }
 
     fn pick_circuit(&self, random: &mut Random, besides: usize) -> usize {
-        let usable: Vec<_> = (0..CIRCUITS).filter(|&c| c != self.spare && c != besides).collect();
+        let usable: Vec<_> = (0..CIRCUITS)
+            .filter(|&c| c != self.spare && c != besides)
+            .collect();
         random.pick(&usable)
     }
 
@@ -88,7 +99,13 @@ impl Rounds {
             [] => 0..self.shape.pes(),
             groups => groups[random.index(groups.len())].clone(),
         };
-        Play { random, script, dawdling: self.dawdling, c, pes }
+        Play {
+            random,
+            script,
+            dawdling: self.dawdling,
+            c,
+            pes,
+        }
     }
 
     fn rounds(&self, c: usize, random: &mut Random, script: &mut Script) {
@@ -110,7 +127,9 @@ impl Rounds {
         match play.random.below(3) {
             0 => self.rounds(other, play.random, play.script),
             // Setting the mode that a circuit has makes it settle, and must lose nothing.
-            1 => play.script.line(self.shape.pes(), "mode", &[c as u64, eureka.into()]),
+            1 => play
+                .script
+                .line(self.shape.pes(), "mode", &[c as u64, eureka.into()]),
             _ => play.script.sync(),
         }
         if eureka {
