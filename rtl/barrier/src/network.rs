@@ -75,7 +75,7 @@ impl Logic for BarrierNetwork {
                 self.rules[r].pes[i].command.next = self.pes[i].command.val();
                 self.rules[r].pes[i].circuits.next = self.pes[i].circuits.val();
                 self.rules[r].pes[i].barrier.next = self.registers[i].port.barrier.val();
-                self.rules[r].pes[i].fired.next = self.registers[i].port.fired.val();
+                self.rules[r].pes[i].firing.next = self.registers[i].port.firing.val();
                 self.rules[r].pes[i].pending.next = self.registers[i].port.pending.val();
                 self.rules[r].pes[i].mask.next = self.registers[i].port.mask.val();
                 self.rules[r].pes[i].mode.next = self.registers[i].port.mode.val();

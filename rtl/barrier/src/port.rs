@@ -40,8 +40,8 @@ pub struct PePort {
     pub refused: Signal<Out, Circuits>,
     /// The two barrier registers.
     pub barrier: Signal<Out, Circuits>,
-    /// This PE fired the eureka, which is on its way unless `pending` shows it.
-    pub fired: Signal<Out, Circuits>,
+    /// This PE has fired a eureka, which is held or on its way.
+    pub firing: Signal<Out, Circuits>,
     /// The round is over, and the PE has neither taken the interrupt nor begun another.
     pub pending: Signal<Out, Circuits>,
     /// 1 where this PE takes no part.

@@ -22,20 +22,25 @@ pub struct BarrierRegisters {
     pub down: Signal<In, Circuits>,
     settings: BarrierSettings,
     barrier: Reg<Circuits>,
-    fired: Reg<Circuits>,
+    firing: Reg<Circuits>,
+    /// A PE that armed may fire once, until it takes the interrupt: it cannot know that
+    /// another PE's eureka has only just cleared its bit.
+    may_fire: Reg<Circuits>,
     pending: Reg<Circuits>,
     refused: Reg<Circuits>,
     interrupt: Reg<Bit>,
     sent: Reg<Circuits>,
     seen: Reg<Circuits>,
-    /// This PE's eureka is held or on its way.
-    firing: Signal<Local, Circuits>,
     released: Signal<Local, Circuits>,
-    entered: Signal<Local, Circuits>,
-    shot: Signal<Local, Circuits>,
-    taken: Signal<Local, Circuits>,
+    arrives: Signal<Local, Circuits>,
+    arms: Signal<Local, Circuits>,
+    fires: Signal<Local, Circuits>,
+    takes: Signal<Local, Circuits>,
+    may_arrive: Signal<Local, Circuits>,
+    may_arm: Signal<Local, Circuits>,
+    enters: Signal<Local, Circuits>,
     masked_pe_is_never_released: Assert,
-    set_bit_means_an_open_round: Assert,
+    round_is_in_one_state: Assert,
     only_a_eureka_is_fired: Assert,
     arrives_again_while_the_last_release_shows: Cover,
     early_eureka_is_held: Cover,
@@ -60,60 +65,57 @@ impl Logic for BarrierRegisters {
     fn update(&mut self) {
         child_setup!(self, settings);
         reg_setup!(
-            self, barrier, fired, pending, refused, interrupt, sent, seen
+            self, barrier, firing, may_fire, pending, refused, interrupt, sent, seen
         );
         self.settings.command.next = self.port.command.val();
         self.settings.circuits.next = self.port.circuits.val();
 
-        self.firing.next = self.fired.q.val() & !self.pending.q.val();
         self.seen.d.next = self.down.val();
         self.released.next = (self.down.val() ^ self.seen.q.val())
             & (self.down.val() ^ self.settings.mode.val())
             & !(self.settings.mask.val() | self.settings.settling.val());
         self.sent.d.next = self.settings.mask.val()
             | (!self.settings.settling.val()
-                & (self.barrier.q.val() | (self.firing.val() & !self.seen.q.val())));
+                & (self.barrier.q.val() | (self.firing.q.val() & !self.seen.q.val())));
 
-        self.entered.next = 0.into();
-        self.shot.next = 0.into();
-        self.taken.next = 0.into();
-        self.refused.d.next = 0.into();
+        self.arrives.next = 0.into();
+        self.arms.next = 0.into();
+        self.fires.next = 0.into();
+        self.takes.next = 0.into();
         match self.port.command.val() {
-            Command::Arrive => {
-                self.entered.next = self.port.circuits.val()
-                    & !(self.settings.mode.val() | self.settings.mask.val());
-                self.refused.d.next = self.port.circuits.val() & !self.entered.val();
-            }
-            Command::Arm => {
-                self.entered.next = self.port.circuits.val()
-                    & self.settings.mode.val()
-                    & !(self.settings.mask.val() | self.firing.val());
-                self.refused.d.next = self.port.circuits.val() & !self.entered.val();
-            }
-            // A PE that armed may fire until it takes the interrupt: it cannot know that
-            // another PE's eureka has only just cleared its bit.
-            Command::Fire => {
-                self.shot.next = self.port.circuits.val()
-                    & self.settings.mode.val()
-                    & (self.barrier.q.val() | (self.pending.q.val() & !self.fired.q.val()));
-                self.refused.d.next = self.port.circuits.val() & !self.shot.val();
-            }
-            Command::Take => self.taken.next = self.port.circuits.val() & self.pending.q.val(),
+            Command::Arrive => self.arrives.next = self.port.circuits.val(),
+            Command::Arm => self.arms.next = self.port.circuits.val(),
+            Command::Fire => self.fires.next = self.port.circuits.val(),
+            Command::Take => self.takes.next = self.port.circuits.val(),
             _ => {}
         }
-        self.barrier.d.next = (self.barrier.q.val() | self.entered.val())
-            & !(self.released.val() | self.shot.val() | self.settings.dropped.val());
-        self.fired.d.next = (self.fired.q.val() | self.shot.val())
-            & !(self.entered.val() | self.taken.val() | self.settings.dropped.val());
+        self.may_arrive.next = !(self.settings.mode.val() | self.settings.mask.val());
+        self.may_arm.next =
+            self.settings.mode.val() & !(self.settings.mask.val() | self.firing.q.val());
+        self.refused.d.next = (self.arrives.val() & !self.may_arrive.val())
+            | (self.arms.val() & !self.may_arm.val())
+            | (self.fires.val() & !self.may_fire.q.val());
+        self.enters.next =
+            (self.arrives.val() & self.may_arrive.val()) | (self.arms.val() & self.may_arm.val());
+
+        self.barrier.d.next = (self.barrier.q.val() | self.enters.val())
+            & !(self.fires.val() & self.settings.mode.val())
+            & !(self.released.val() | self.settings.dropped.val());
+        self.firing.d.next = (self.firing.q.val()
+            | (self.fires.val() & self.barrier.q.val() & self.settings.mode.val()))
+            & !(self.released.val() | self.settings.dropped.val());
+        self.may_fire.d.next = (self.may_fire.q.val() | (self.arms.val() & self.may_arm.val()))
+            & !(self.fires.val() | (self.takes.val() & self.pending.q.val()))
+            & !self.settings.dropped.val();
         self.pending.d.next = (self.released.val()
-            | (self.pending.q.val() & !(self.entered.val() | self.taken.val())))
+            | (self.pending.q.val() & !(self.enters.val() | self.takes.val())))
             & !self.settings.dropped.val();
         self.interrupt.d.next = (self.pending.q.val() & self.settings.enabled.val()).any();
 
         self.up.next = self.sent.q.val();
         self.port.refused.next = self.refused.q.val();
         self.port.barrier.next = self.barrier.q.val();
-        self.port.fired.next = self.fired.q.val();
+        self.port.firing.next = self.firing.q.val();
         self.port.pending.next = self.pending.q.val();
         self.port.mask.next = self.settings.mask.val();
         self.port.mode.next = self.settings.mode.val();
@@ -121,16 +123,18 @@ impl Logic for BarrierRegisters {
         self.port.interrupt.next = self.interrupt.q.val();
 
         self.masked_pe_is_never_released.holds.next = !(self.settings.mask.val()
-            & (self.barrier.q.val() | self.fired.q.val() | self.pending.q.val()))
+            & (self.barrier.q.val() | self.firing.q.val() | self.pending.q.val()))
         .any();
-        self.set_bit_means_an_open_round.holds.next =
-            !(self.barrier.q.val() & (self.fired.q.val() | self.pending.q.val())).any();
+        self.round_is_in_one_state.holds.next = !((self.barrier.q.val() & self.firing.q.val())
+            | ((self.barrier.q.val() | self.firing.q.val()) & self.pending.q.val()))
+        .any();
         self.only_a_eureka_is_fired.holds.next =
-            !(self.fired.q.val() & !self.settings.mode.val()).any();
+            !((self.firing.q.val() | self.may_fire.q.val()) & !self.settings.mode.val()).any();
         self.arrives_again_while_the_last_release_shows.holds.next =
-            (self.entered.val() & !self.barrier.q.val() & self.down.val()).any();
-        self.early_eureka_is_held.holds.next = (self.firing.val() & self.sent.d.val()).any();
-        self.late_finder_is_accepted.holds.next = (self.shot.val() & self.pending.q.val()).any();
+            (self.enters.val() & !self.barrier.q.val() & self.down.val()).any();
+        self.early_eureka_is_held.holds.next = (self.firing.q.val() & self.sent.d.val()).any();
+        self.late_finder_is_accepted.holds.next =
+            (self.fires.val() & self.may_fire.q.val() & self.pending.q.val()).any();
         self.command_is_refused.holds.next = self.refused.q.val().any();
         self.round_is_dropped.holds.next =
             (self.settings.dropped.val() & self.barrier.q.val()).any();

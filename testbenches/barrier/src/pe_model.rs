@@ -11,7 +11,7 @@ type Word = fn(&PePort) -> &Signal<Out, Bits<CIRCUITS>>;
 pub const WORDS: [(&str, Word); 7] = [
     ("refused", |port| &port.refused),
     ("barrier", |port| &port.barrier),
-    ("fired", |port| &port.fired),
+    ("firing", |port| &port.firing),
     ("pending", |port| &port.pending),
     ("mask", |port| &port.mask),
     ("mode", |port| &port.mode),
@@ -23,7 +23,7 @@ pub const WORDS: [(&str, Word); 7] = [
 pub struct Status {
     pub refused: u16,
     pub barrier: u16,
-    pub fired: u16,
+    pub firing: u16,
     pub pending: u16,
     pub mask: u16,
     pub mode: u16,
@@ -33,11 +33,11 @@ pub struct Status {
 
 impl Status {
     pub fn new(words: [u16; 7], interrupt: bool) -> Self {
-        let [refused, barrier, fired, pending, mask, mode, settling] = words;
+        let [refused, barrier, firing, pending, mask, mode, settling] = words;
         Self {
             refused,
             barrier,
-            fired,
+            firing,
             pending,
             mask,
             mode,
@@ -50,7 +50,7 @@ impl Status {
         [
             self.refused,
             self.barrier,
-            self.fired,
+            self.firing,
             self.pending,
             self.mask,
             self.mode,
@@ -58,14 +58,9 @@ impl Status {
         ]
     }
 
-    /// The circuits on which the PE has fired a eureka that has not yet come.
-    pub fn firing(self) -> u16 {
-        self.fired & !self.pending
-    }
-
     /// The circuits on which the PE is in a round.
     pub fn waiting(self) -> u16 {
-        self.barrier | self.firing()
+        self.barrier | self.firing
     }
 }
 
@@ -76,12 +71,13 @@ enum Round {
     Waiting,
     Firing,
     Over,
-    OverAndFired,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Circuit {
     round: Round,
+    /// It has armed, and since then neither fired nor taken the interrupt.
+    armed: bool,
     masked: bool,
     eureka: bool,
 }
@@ -89,30 +85,47 @@ struct Circuit {
 impl Circuit {
     /// Carries out `command`, and returns whether it was accepted.
     fn obey(&mut self, command: Command, released: bool) -> bool {
-        let (before, open) = (self.round, !self.masked);
-        let round = match (command, before, self.eureka) {
-            (Command::Arrive, _, false) if open => Some(Round::Waiting),
-            (Command::Arm, _, true) if open && before != Round::Firing => Some(Round::Waiting),
-            (Command::Fire, Round::Waiting, true) => Some(Round::Firing),
-            (Command::Fire, Round::Over, true) => Some(Round::OverAndFired),
-            (Command::Arrive | Command::Arm | Command::Fire, ..) => None,
-            (Command::Take, Round::Over | Round::OverAndFired, _) => Some(Round::None),
-            _ => Some(before),
+        let accepted = match command {
+            Command::Arrive => !self.masked && !self.eureka,
+            Command::Arm => !self.masked && self.eureka && self.round != Round::Firing,
+            Command::Fire => self.armed,
+            _ => true,
         };
-        self.round = match round.unwrap_or(before) {
-            Round::None | Round::Waiting if released => Round::Over,
-            Round::Firing if released => Round::OverAndFired,
-            round => round,
+        match (command, self.round) {
+            _ if !accepted => {}
+            (Command::Arrive | Command::Arm, _) => {
+                (self.round, self.armed) = (Round::Waiting, self.eureka);
+            }
+            (Command::Fire, Round::Waiting) => (self.round, self.armed) = (Round::Firing, false),
+            (Command::Fire, _) => self.armed = false,
+            (Command::Take, Round::Over) => (self.round, self.armed) = (Round::None, false),
+            _ => {}
+        }
+        if released {
+            self.round = Round::Over;
+        }
+        let afresh = Self {
+            masked: self.masked,
+            eureka: self.eureka,
+            ..Self::default()
         };
         match (command, self.eureka) {
             (Command::Join, _) => self.masked = false,
-            (Command::Leave, _) => (self.masked, self.round) = (true, Round::None),
+            (Command::Leave, _) => {
+                *self = Self {
+                    masked: true,
+                    ..afresh
+                }
+            }
             (Command::UseBarrier, true) | (Command::UseEureka, false) => {
-                (self.eureka, self.round) = (!self.eureka, Round::None);
+                *self = Self {
+                    eureka: !self.eureka,
+                    ..afresh
+                };
             }
             _ => {}
         }
-        round.is_some()
+        accepted
     }
 }
 
@@ -153,14 +166,8 @@ impl PeModel {
             for (word, value) in [
                 (&mut status.refused, !accepted),
                 (&mut status.barrier, round == Round::Waiting),
-                (
-                    &mut status.fired,
-                    matches!(round, Round::Firing | Round::OverAndFired),
-                ),
-                (
-                    &mut status.pending,
-                    matches!(round, Round::Over | Round::OverAndFired),
-                ),
+                (&mut status.firing, round == Round::Firing),
+                (&mut status.pending, round == Round::Over),
                 (&mut status.mask, circuit.masked),
                 (&mut status.mode, circuit.eureka),
             ] {

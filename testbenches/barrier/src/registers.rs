@@ -89,7 +89,7 @@ impl Model for RegistersModel {
             if has(status.mask) {
                 self.sent |= bit;
             } else if !has(status.settling) {
-                if has(status.barrier) || (has(status.firing()) && !has(self.heard)) {
+                if has(status.barrier) || (has(status.firing) && !has(self.heard)) {
                     self.sent |= bit;
                 }
                 let edge = (has(self.heard), has(down));

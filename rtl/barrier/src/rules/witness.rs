@@ -8,7 +8,7 @@ pub struct PeView {
     pub command: Signal<In, Command>,
     pub circuits: Signal<In, Circuits>,
     pub barrier: Signal<In, Circuits>,
-    pub fired: Signal<In, Circuits>,
+    pub firing: Signal<In, Circuits>,
     pub pending: Signal<In, Circuits>,
     pub mask: Signal<In, Circuits>,
     pub mode: Signal<In, Circuits>,
@@ -50,7 +50,7 @@ pub struct Witness {
     /// The circuits that the last cycle's command did not name.
     unnamed: Reg<Circuits>,
     barrier_before: Reg<Circuits>,
-    fired_before: Reg<Circuits>,
+    firing_before: Reg<Circuits>,
     pending_before: Reg<Circuits>,
     mask_before: Reg<Circuits>,
     mode_before: Reg<Circuits>,
@@ -61,7 +61,7 @@ pub struct Witness {
 impl Logic for Witness {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, undisturbed, unnamed, barrier_before, fired_before);
+        reg_setup!(self, undisturbed, unnamed, barrier_before, firing_before);
         reg_setup!(self, pending_before, mask_before, mode_before);
         self.undisturbed.d.next = 0xFFFF.into();
         if self.pe.command.val() == Command::Join
@@ -72,7 +72,7 @@ impl Logic for Witness {
         }
         self.unnamed.d.next = !self.pe.circuits.val();
         self.barrier_before.d.next = self.pe.barrier.val();
-        self.fired_before.d.next = self.pe.fired.val();
+        self.firing_before.d.next = self.pe.firing.val();
         self.pending_before.d.next = self.pe.pending.val();
         self.mask_before.d.next = self.pe.mask.val();
         self.mode_before.d.next = self.pe.mode.val();
@@ -81,15 +81,14 @@ impl Logic for Witness {
         self.facts.mask.next = self.pe.mask.val();
         self.facts.mode.next = self.pe.mode.val();
         self.facts.settling.next = self.pe.settling.val();
-        self.facts.firing.next = self.pe.fired.val() & !self.pe.pending.val();
-        self.facts.waiting.next =
-            self.pe.barrier.val() | (self.pe.fired.val() & !self.pe.pending.val());
+        self.facts.firing.next = self.pe.firing.val();
+        self.facts.waiting.next = self.pe.barrier.val() | self.pe.firing.val();
         self.facts.released.next = self.released.val();
         self.facts.restarted.next = !self.undisturbed.q.val();
 
         self.command_disturbs_no_other_circuit.holds.next = !(self.unnamed.q.val()
             & (((self.pe.barrier.val() ^ self.barrier_before.q.val()) & !self.released.val())
-                | (self.pe.fired.val() ^ self.fired_before.q.val())
+                | ((self.pe.firing.val() ^ self.firing_before.q.val()) & !self.released.val())
                 | (self.pending_before.q.val() & !self.pe.pending.val())
                 | (self.pe.mask.val() ^ self.mask_before.q.val())
                 | (self.pe.mode.val() ^ self.mode_before.q.val())))

@@ -19,7 +19,7 @@ pub struct SoakChecker {
     pub step: Signal<In, Step>,
     pub silent: Signal<In, Circuits>,
     pub barrier: Signal<In, Circuits>,
-    pub fired: Signal<In, Circuits>,
+    pub firing: Signal<In, Circuits>,
     pub pending: Signal<In, Circuits>,
     pub mask: Signal<In, Circuits>,
     pub interrupt: Signal<In, Bit>,
@@ -57,7 +57,7 @@ impl Logic for SoakChecker {
             objects
         );
         self.pending_before.d.next = self.pending.val();
-        self.waited.d.next = self.barrier.val() | self.fired.val();
+        self.waited.d.next = self.barrier.val() | self.firing.val();
         self.rising.next = self.pending.val() & !self.pending_before.q.val();
         self.rose.d.next = self.rising.val();
         self.together.next = !(self.mask.val() | self.neighbour_mask.val() | self.cut.val());

@@ -98,7 +98,7 @@ impl Logic for BarrierSoak {
             self.checkers[i].step.next = self.director.step.val();
             self.checkers[i].silent.next = self.director.silent.val();
             self.checkers[i].barrier.next = self.network.pes[i].barrier.val();
-            self.checkers[i].fired.next = self.network.pes[i].fired.val();
+            self.checkers[i].firing.next = self.network.pes[i].firing.val();
             self.checkers[i].pending.next = self.network.pes[i].pending.val();
             self.checkers[i].mask.next = self.network.pes[i].mask.val();
             self.checkers[i].interrupt.next = self.network.pes[i].interrupt.val();

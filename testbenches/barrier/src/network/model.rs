@@ -130,7 +130,7 @@ impl NetworkModel {
             let before = self.pes[pe].status;
             self.pes[pe].edge(command, named, released);
             let after = self.pes[pe].status;
-            let moved = (before.waiting() ^ after.waiting()) | (before.firing() ^ after.firing());
+            let moved = (before.waiting() ^ after.waiting()) | (before.firing ^ after.firing);
             circuits_in(moved).for_each(|c| self.count(pe, c, [before, after], next));
             if !self.pes[pe].is_still() {
                 self.stirred.insert(pe, UNSTIRRED);
@@ -175,7 +175,7 @@ impl NetworkModel {
         group.waiting = group.waiting + bit(after.waiting()) - bit(before.waiting());
         let complete = group.waiting == group.pes.len();
         group.complete = complete.then_some(group.complete.unwrap_or(cycle));
-        if bit(after.firing()) == 1 {
+        if bit(after.firing) == 1 {
             group.fired.get_or_insert(cycle);
         } else if group.waiting == 0 {
             group.fired = None;

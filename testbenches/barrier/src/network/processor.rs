@@ -78,7 +78,7 @@ impl Processor {
                 Stage::Asking(Command::Arm)
             }
             // It was refused since this PE's own eureka had not yet come, and now that has.
-            Stage::Asking(Command::Arm) if self.queue.is_empty() && !has(status.firing()) => {
+            Stage::Asking(Command::Arm) if self.queue.is_empty() && !has(status.firing) => {
                 self.queue.push_back((Command::Arm, bit));
                 task.stage
             }
