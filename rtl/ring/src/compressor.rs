@@ -6,7 +6,7 @@ use crate::message::{Message, Opcode, Symbol};
 ///
 /// - Latency: the header is on `symbol` in the cycle after `start`.
 /// - Reset: not sending.
-/// - Assumes: `start` is low while it sends.
+/// - Assumes: `start` is low while it sends, and `message` is steady from the cycle before.
 #[derive(LogicBlock, Contract, Default)]
 pub struct Compressor {
     pub clock: Signal<In, Clock>,
@@ -15,37 +15,38 @@ pub struct Compressor {
     pub message: Signal<In, Message>,
     pub sending: Signal<Out, Bit>,
     pub symbol: Signal<Out, Symbol>,
-    /// Follows `message` until sending starts, which keeps `start` off these 56 bits.
-    bytes: DataReg<Bits<56>>,
     first: Reg<Bit>,
+    active: Reg<Bit>,
+    /// These follow `message` until sending starts, which keeps `start` off their enables.
+    bytes: DataReg<Bits<56>>,
     /// A one for each byte still to send.
-    left: Reg<Bits<7>>,
+    left: DataReg<Bits<7>>,
     starts_between_messages: Assume,
 }
 
 impl Logic for Compressor {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, first, left);
-        data_setup!(self, bytes);
-        self.sending.next = self.left.q.val().get_bit(0);
+        reg_setup!(self, first, active);
+        data_setup!(self, bytes, left);
+        self.sending.next = self.active.q.val();
         self.symbol.next.header = self.first.q.val();
         self.symbol.next.byte = self.bytes.q.val().get_bits::<8>(48);
 
         self.first.d.next = self.start.val();
+        self.active.d.next = self.start.val() && self.left.q.val().get_bit(0);
         self.bytes.d.next = self.message.val().into();
-        if self.sending.val() {
-            self.bytes.d.next = self.bytes.q.val() << 8;
+        match self.message.val().opcode {
+            Opcode::Silence => self.left.d.next = 0.into(),
+            Opcode::Read => self.left.d.next = 0b111.into(),
+            _ => self.left.d.next = 0b111_1111.into(),
         }
-        self.left.d.next = self.left.q.val() >> 1;
-        if self.start.val() {
-            match self.message.val().opcode {
-                Opcode::Silence => self.left.d.next = 0.into(),
-                Opcode::Read => self.left.d.next = 0b111.into(),
-                _ => self.left.d.next = 0b111_1111.into(),
-            }
+        if self.active.q.val() {
+            self.active.d.next = self.left.q.val().get_bit(1);
+            self.bytes.d.next = self.bytes.q.val() << 8;
+            self.left.d.next = self.left.q.val() >> 1;
         }
 
-        self.starts_between_messages.holds.next = !(self.start.val() && self.left.q.val().any());
+        self.starts_between_messages.holds.next = !(self.start.val() && self.active.q.val());
     }
 }

@@ -16,15 +16,17 @@ pub enum Agent {
     /// The far ends of a lone cluster's open link.
     LinkIn,
     LinkOut,
+    /// Drives `reset`.
+    Board,
 }
 
-/// Numbers the agents: each cluster's nodes in turn, then the ends of an open link.
+/// Numbers the agents: each cluster's nodes in turn, the ends of an open link, and the board.
 #[derive(Clone, Copy)]
 pub struct Agents(pub Shape);
 
 impl Agents {
     pub fn count(self) -> usize {
-        self.node_count() + 2 * self.0.open_links()
+        self.number(Agent::Board) + 1
     }
 
     pub fn node_count(self) -> usize {
@@ -36,6 +38,7 @@ impl Agents {
             Agent::Node { cluster, node } => cluster * self.0.nodes() + node,
             Agent::LinkIn => self.node_count(),
             Agent::LinkOut => self.node_count() + 1,
+            Agent::Board => self.node_count() + 2 * self.0.open_links(),
         }
     }
 
@@ -43,6 +46,7 @@ impl Agents {
         let (cluster, node) = (number / self.0.nodes(), number % self.0.nodes());
         match number.checked_sub(self.node_count()) {
             None => Agent::Node { cluster, node },
+            Some(_) if number == self.number(Agent::Board) => Agent::Board,
             Some(0) => Agent::LinkIn,
             Some(_) => Agent::LinkOut,
         }
@@ -74,12 +78,13 @@ impl Agents {
             language.agent("link input", "link.in");
             language.agent("link output", "link.out");
         }
+        language.agent("board", "board");
         verbs().into_iter().for_each(|verb| language.verb(verb));
         language
     }
 }
 
-fn verbs() -> [Verb; 7] {
+fn verbs() -> [Verb; 8] {
     let address = || Field::bits("ADDRESS", 16);
     let value = || Field::bits("VALUE", 32);
     let (vector, data) = (|| Field::bits("VECTOR", 8), || Field::bits("DATA", 32));
@@ -107,5 +112,10 @@ fn verbs() -> [Verb; 7] {
             .takes(vector())
             .takes(data()),
         Verb::new("hang", "keeps the ring until the watchdog takes it back").by(NODES),
+        Verb::new(
+            "reset",
+            "resets for a cycle; unfinished operations start again",
+        )
+        .by(&["board"]),
     ]
 }

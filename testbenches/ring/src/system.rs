@@ -83,4 +83,22 @@ impl Testbench for RingBench {
     fn traffic(&self, params: &Params) -> Box<dyn Traffic> {
         Box::new(RingTraffic::new(shape(params)))
     }
+
+    /// Cluster 0: the first nodes' ports, and then each element with its grant.
+    fn chief_signals(&self, params: &Params) -> Vec<String> {
+        let shape = shape(params);
+        let ports = (0..shape.nodes().min(3)).flat_map(|i| {
+            let request = ["valid", "data.operation", "data.address"];
+            let response = ["valid", "data.error", "data.data"];
+            let request = request.map(|field| format!("request_{i}_{field}"));
+            (request.into_iter()).chain(response.map(|field| format!("response_{i}_{field}")))
+        });
+        let interrupt = ["valid", "ready", "data.vector", "data.data"];
+        let elements = (0..shape.elements()).flat_map(|i| {
+            let signals = ["grant", "symbol.header", "symbol.byte", "listener.heard"];
+            signals.map(|signal| format!("cluster_0.stations_{i}.{signal}"))
+        });
+        let interrupt = interrupt.map(|field| format!("interrupt_0_{field}"));
+        ports.chain(interrupt).chain(elements).collect()
+    }
 }

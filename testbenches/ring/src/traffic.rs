@@ -15,26 +15,29 @@ enum Kind {
     SelfInterrupt,
     Misfire,
     Hang,
+    Reset,
 }
 
-/// The weights of the kinds above, for a batch: mixed, registers alone, and a flood.
-const MIXES: [[u64; 5]; 4] = [
-    [55, 30, 5, 8, 2],
-    [55, 30, 5, 8, 2],
-    [100, 0, 0, 0, 0],
-    [8, 90, 0, 1, 1],
+/// The weights of the kinds above, for a batch: mixed, with resets, and a flood. A reset loses
+/// interrupts, so it shares no batch with them.
+const MIXES: [[u64; 6]; 4] = [
+    [55, 30, 5, 8, 2, 0],
+    [55, 30, 5, 8, 2, 0],
+    [82, 0, 0, 6, 2, 10],
+    [8, 90, 0, 1, 1, 0],
 ];
-const KINDS: [Kind; 5] = [
+const KINDS: [Kind; 6] = [
     Kind::Register,
     Kind::Interrupt,
     Kind::SelfInterrupt,
     Kind::Misfire,
     Kind::Hang,
+    Kind::Reset,
 ];
 
 pub struct RingTraffic {
     agents: Agents,
-    weights: [u64; 5],
+    weights: [u64; 6],
     takers: Vec<usize>,
     senders: Vec<usize>,
     /// The longest pause before an operation, and before a `take`.
@@ -145,7 +148,7 @@ impl Traffic for RingTraffic {
         self.sloth = random.pick(&[0, 30, 150]);
         let can_take = |agent| self.is_cpu(agent) || self.agents.agent(agent) == Agent::LinkOut;
         let (able, others): (Vec<_>, Vec<_>) =
-            (0..self.agents.count()).partition(|&agent| can_take(agent));
+            (0..self.agents.number(Agent::Board)).partition(|&agent| can_take(agent));
         let (share, surely) = (random.pick(&[0, 30, 70]), random.pick(&able));
         (self.takers, self.senders) = (Vec::new(), others);
         for agent in able {
@@ -166,6 +169,11 @@ impl Traffic for RingTraffic {
             }
             Kind::Interrupt | Kind::SelfInterrupt => self.interrupt(random, script, sender, taker),
             Kind::Misfire => self.misfire(random, script, sender),
+            Kind::Reset => {
+                let board = self.agents.number(Agent::Board);
+                script.line(board, "idle", &[random.below(300)]);
+                script.line(board, "reset", &[]);
+            }
             Kind::Hang => {
                 let agent = random.index(self.agents.node_count());
                 script.expecting(agent, "hang", &[], Expected::ERROR);

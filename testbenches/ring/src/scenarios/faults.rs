@@ -1,6 +1,6 @@
 use uncore_ring::Shape;
 
-use super::{lines, nodes};
+use super::{lines, nodes, settling};
 
 /// Every target that is no processor gives an error: absent elements, switches, the register
 /// block and absent clusters. The SAPIC counts those that reach it.
@@ -48,4 +48,48 @@ pub fn counts_saturate() -> String {
             }
         })
     })
+}
+
+/// A reset empties mailboxes, queues and lines of refused senders, and clears the counts.
+pub fn reset(shape: Shape) -> String {
+    let (wait, names) = (settling(shape), nodes(shape, 0));
+    let reset = format!("board idle {wait}\nboard reset\nsync");
+    let refused = lines(names.iter().enumerate(), |(node, sender)| {
+        let cpu = (node + 1) % shape.cpus();
+        format!(
+            "{sender} interrupt cpu{cpu} 1 1
+            {sender} interrupt cpu{cpu} 2 2
+            board idle {}
+            board reset
+            sync
+            cpu{cpu} take -> 2 2
+            sync",
+            4 * (shape.elements() + 15)
+        )
+    });
+    // The last of each is still being refused at the reset, so it alone arrives.
+    let (count, far_sender, far_taker) = match shape.open_links() {
+        0 => (7, "c1.cpu0", "c1.cpu0"),
+        _ => (4, "link.in", "link.out"),
+    };
+    format!(
+        "{refused}
+        cpu0 write 0x0800 0
+        cpu0 read 0x0800 -> error
+        cpu0 hang -> error
+        cpu0 send 1 31 0 0 -> error
+        sync
+        {}{}{reset}
+        {far_taker} take -> {count} 0
+        cpu0 take -> {count} 0
+        sync
+        {}",
+        lines(1..=count, |number| format!("cpu0 send 1 0 {number} 0")),
+        lines(1..=count, |number| format!(
+            "{far_sender} interrupt cpu0 {number} 0"
+        )),
+        lines(0x0700..=0x0708, |address| format!(
+            "cpu0 read {address} -> 0"
+        )),
+    )
 }

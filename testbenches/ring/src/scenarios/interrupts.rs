@@ -1,14 +1,9 @@
 use uncore_ring::Shape;
 
-use super::{lines, nodes};
+use super::{lines, nodes, settling};
 
 /// Interrupts that wait between two clusters: 2 in each SAPIC, 1 in the link, 1 at the receiver.
 const PATH_CAPACITY: usize = 6;
-
-/// Long enough for every queue on the way to fill or drain.
-fn settling(shape: Shape) -> usize {
-    40 * (shape.elements() + 15)
-}
 
 /// Every node interrupts every processor of its own cluster, and the last of each other one.
 pub fn every_pair(shape: Shape) -> String {
@@ -48,7 +43,7 @@ pub fn self_interrupt(shape: Shape) -> String {
 
 /// All other nodes keep interrupting one processor, which takes at a steady pace.
 pub fn no_starvation(shape: Shape) -> String {
-    const ROUNDS: usize = 4;
+    const ROUNDS: usize = 6;
     let sends = lines(
         nodes(shape, 0).iter().enumerate().skip(1),
         |(node, name)| {

@@ -51,6 +51,7 @@ pub fn directed(shape: Shape) -> Vec<Directed> {
         ("absent-targets", faults::absent_targets(shape)),
         ("watchdog", faults::watchdog(shape)),
         ("counts-saturate", faults::counts_saturate()),
+        ("reset", faults::reset(shape)),
         ("every-pair", interrupts::every_pair(shape)),
         ("self-interrupt", interrupts::self_interrupt(shape)),
         ("no-starvation", interrupts::no_starvation(shape)),
@@ -68,6 +69,11 @@ pub fn directed(shape: Shape) -> Vec<Directed> {
     (all.into_iter()
         .map(|(name, text)| Directed::new(name, text)))
     .collect()
+}
+
+/// Long enough for every queue between two clusters to fill or drain.
+fn settling(shape: Shape) -> usize {
+    40 * (shape.elements() + 15)
 }
 
 /// One line, or several, for each item.
