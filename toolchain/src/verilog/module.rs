@@ -35,20 +35,13 @@ pub fn write(netlist: &Netlist, id: ModuleId, synthesized: &[Synthesized]) -> St
     body.write(netlist, &marks, synthesized);
 
     let declarations = declarations(&body.printer, &marks);
-    let mut text = header(module) + &ports(&body.printer, &marks);
-    let paragraphs = |parts: [&str; 2]| {
-        parts
-            .map(str::trim_end)
-            .join("\n\n")
-            .trim_matches('\n')
-            .to_owned()
-    };
-    let hardware = paragraphs([&declarations.hardware, &body.lines.hardware]);
-    let formal = paragraphs([&declarations.formal, &body.lines.formal]);
-    text += &(hardware + "\n");
-    if !formal.is_empty() {
-        text += &format!("\n{}", guarded(&(formal + "\n")));
-    }
+    let ports = ports(&body.printer, &marks);
+    // Formal wires come before all logic, since instances of hardware may drive them.
+    let paragraphs = [declarations, body.lines]
+        .into_iter()
+        .flat_map(Lines::paragraphs);
+    let mut text = header(module) + &ports;
+    text += &paragraphs.collect::<Vec<_>>().join("\n");
     text += "endmodule\n";
     if synthesized[id].module {
         text

@@ -62,6 +62,14 @@ impl Lines {
         *self.side(formal) += text;
     }
 
+    /// The sides that are not empty, the second behind its guard.
+    pub fn paragraphs(self) -> impl Iterator<Item = String> {
+        let trimmed =
+            |text: String| Some(text.trim_end().to_owned() + "\n").filter(|text| text != "\n");
+        let formal = trimmed(self.formal).map(|text| guarded(&text));
+        trimmed(self.hardware).into_iter().chain(formal)
+    }
+
     /// Both sides, the second behind its guard.
     pub fn joined(self) -> String {
         self.hardware + &guarded(&self.formal)

@@ -96,6 +96,7 @@ pub fn assert_clean(text: &str) {
         "verilator --lint-only -Wall design.v",
         "verilator --lint-only -Wall -DFORMAL design.v",
         "iverilog -g2005 -Wall -o /dev/null design.v",
+        "iverilog -g2012 -Wall -DFORMAL -o /dev/null design.v",
         "yosys -q -p proc -p check design.v",
     ] {
         let mut words = line.split(' ');

@@ -24,6 +24,7 @@ pub struct Tally {
     pub step: Signal<In, Bit>,
     pub jam: Signal<In, Bit>,
     pub count: Signal<Out, Bits<4>>,
+    pub history: Signal<Out, Bit>,
     pub phase: Reg<Phase>,
     total: Reg<Bits<4>>,
     was_stepping: Reg<Bit>,
@@ -56,6 +57,7 @@ impl Logic for Tally {
         self.count.next = self.total.q.val();
 
         self.was_stepping.d.next = self.step.val();
+        self.history.next = self.was_stepping.q.val();
         self.count_stays_small.holds.next = self.total.q.val() < self._limit;
         self.never_jammed.holds.next = !self.jam.val();
         self.steps_twice.holds.next = self.step.val() & self.was_stepping.q.val();
@@ -84,6 +86,7 @@ pub struct Pair {
     pub sum: Signal<Out, Bits<4>>,
     pub tallies: [Tally; 2],
     rules: Rules,
+    histories_agree: Assert,
 }
 
 impl Pair {
@@ -107,6 +110,8 @@ impl Logic for Pair {
             self.tallies[i].jam.next = self.jam.val();
         }
         self.rules.jam.next = self.jam.val() & !self.reset.val();
+        self.histories_agree.holds.next =
+            self.tallies[0].history.val() == self.tallies[1].history.val();
         self.sum.next = self.tallies[0].count.val() + self.tallies[1].count.val();
     }
 }
