@@ -4,6 +4,7 @@ mod catalogue;
 mod export;
 mod list;
 mod regression;
+mod routes;
 mod shell;
 mod sim;
 mod slurm;

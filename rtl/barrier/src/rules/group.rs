@@ -3,9 +3,14 @@ use uncore_cells::prelude::*;
 use super::witness::Facts;
 use crate::{Circuits, Point, TreeShape, several};
 
+/// Bit 2 of register 0. The circuits are copies of one another, and a proof that watches them
+/// all converges only for one or two PEs. The others are still free to do anything.
+const ONE_CIRCUIT: u64 = 1 << 2;
+const EVERY_CIRCUIT: u64 = 0xFFFF;
+
 /// The promises to the group whose signals turn back at one bypass point.
 ///
-/// They hold on every circuit on which the group has one mode and was last changed as the
+/// They hold on every `watched` circuit on which the group has one mode and was last changed as the
 /// network asks: with all its PEs restarted in the same cycle. Nothing is asked of other
 /// groups or other circuits, which therefore cannot disturb this one.
 #[derive(LogicBlock, Contract, Default)]
@@ -45,6 +50,7 @@ pub struct GroupRules {
     eureka_releases: Cover,
     _level: usize,
     _top: bool,
+    _watched: u64,
 }
 
 impl GroupRules {
@@ -58,6 +64,11 @@ impl GroupRules {
             due_for: several(4 * point.level + 4),
             _level: point.level,
             _top: point.level == shape.levels(),
+            _watched: if shape.pes() <= 2 {
+                EVERY_CIRCUIT
+            } else {
+                ONE_CIRCUIT
+            },
             ..Self::default()
         }
     }
@@ -107,6 +118,7 @@ impl Logic for GroupRules {
         self.well_formed.d.next = (self.changed.val() & !self.not_restarted.val())
             | (!self.changed.val() & self.well_formed.q.val());
         self.promised.next = self.well_formed.q.val()
+            & self._watched
             & !self.changed.val()
             & (self.barriers.val() ^ self.eurekas.val());
         self.released.next = self.released.val() & self.promised.val();
