@@ -3,6 +3,7 @@
 //! [`BarrierNetwork`] is a [`BarrierRegisters`] for each PE on a [`BarrierTree`] of
 //! [`BypassPoint`]s. [`Plan`] tells software how to cut a circuit into groups.
 
+mod decoder;
 mod network;
 mod plan;
 mod point;
@@ -17,7 +18,7 @@ mod tree;
 pub use network::BarrierNetwork;
 pub use plan::{Conflict, Plan, PlanError};
 pub use point::BypassPoint;
-pub use port::{BypassPort, CIRCUITS, Circuits, Command, PePort};
+pub use port::{ALL, BypassPort, CIRCUITS, Circuits, Command, PePort};
 pub use registers::BarrierRegisters;
 pub use shape::{Point, ShapeError, TreeShape};
 pub use soak::BarrierSoak;

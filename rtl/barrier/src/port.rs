@@ -4,6 +4,9 @@ use uncore_cells::prelude::*;
 
 pub const CIRCUITS: usize = 16;
 
+/// The word that names every circuit.
+pub const ALL: u64 = (1 << CIRCUITS) - 1;
+
 /// A bit for each circuit. Barrier register 0 is the low byte, and register 1 the high byte.
 pub type Circuits = Bits<CIRCUITS>;
 

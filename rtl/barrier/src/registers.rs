@@ -1,7 +1,8 @@
 use uncore_cells::prelude::*;
 
+use crate::decoder::CommandDecoder;
 use crate::settings::BarrierSettings;
-use crate::{Circuits, Command, PePort, TreeShape};
+use crate::{Circuits, PePort, TreeShape};
 
 /// One PE's barrier registers: its end of the 16 circuits.
 ///
@@ -21,6 +22,7 @@ pub struct BarrierRegisters {
     pub up: Signal<Out, Circuits>,
     pub down: Signal<In, Circuits>,
     settings: BarrierSettings,
+    order: CommandDecoder,
     barrier: Reg<Circuits>,
     firing: Reg<Circuits>,
     /// A PE that armed may fire once, until it takes the interrupt: it cannot know that
@@ -31,14 +33,17 @@ pub struct BarrierRegisters {
     interrupt: Reg<Bit>,
     sent: Reg<Circuits>,
     seen: Reg<Circuits>,
+    named: Signal<Local, Circuits>,
+    eureka: Signal<Local, Circuits>,
+    ends: Signal<Local, Circuits>,
     released: Signal<Local, Circuits>,
-    arrives: Signal<Local, Circuits>,
-    arms: Signal<Local, Circuits>,
-    fires: Signal<Local, Circuits>,
-    takes: Signal<Local, Circuits>,
     may_arrive: Signal<Local, Circuits>,
     may_arm: Signal<Local, Circuits>,
+    arms: Signal<Local, Circuits>,
     enters: Signal<Local, Circuits>,
+    fires: Signal<Local, Circuits>,
+    cleared: Signal<Local, Circuits>,
+    dropped: Signal<Local, Circuits>,
     masked_pe_is_never_released: Assert,
     round_is_in_one_state: Assert,
     only_a_eureka_is_fired: Assert,
@@ -69,47 +74,50 @@ impl Logic for BarrierRegisters {
         );
         self.settings.command.next = self.port.command.val();
         self.settings.circuits.next = self.port.circuits.val();
+        self.order.command.next = self.port.command.val();
+        self.named.next = self.port.circuits.val();
+        self.eureka.next = self.settings.mode.val();
 
         self.seen.d.next = self.down.val();
-        self.released.next = (self.down.val() ^ self.seen.q.val())
-            & (self.down.val() ^ self.settings.mode.val())
-            & !(self.settings.mask.val() | self.settings.settling.val());
+        self.ends.next = (self.down.val() ^ self.seen.q.val())
+            & (self.down.val() ^ self.eureka.val())
+            & !self.settings.settling.val();
+        self.released.next = self.ends.val() & !self.settings.mask.val();
         self.sent.d.next = self.settings.mask.val()
             | (!self.settings.settling.val()
                 & (self.barrier.q.val() | (self.firing.q.val() & !self.seen.q.val())));
 
-        self.arrives.next = 0.into();
-        self.arms.next = 0.into();
-        self.fires.next = 0.into();
-        self.takes.next = 0.into();
-        match self.port.command.val() {
-            Command::Arrive => self.arrives.next = self.port.circuits.val(),
-            Command::Arm => self.arms.next = self.port.circuits.val(),
-            Command::Fire => self.fires.next = self.port.circuits.val(),
-            Command::Take => self.takes.next = self.port.circuits.val(),
-            _ => {}
-        }
-        self.may_arrive.next = !(self.settings.mode.val() | self.settings.mask.val());
-        self.may_arm.next =
-            self.settings.mode.val() & !(self.settings.mask.val() | self.firing.q.val());
-        self.refused.d.next = (self.arrives.val() & !self.may_arrive.val())
-            | (self.arms.val() & !self.may_arm.val())
-            | (self.fires.val() & !self.may_fire.q.val());
-        self.enters.next =
-            (self.arrives.val() & self.may_arrive.val()) | (self.arms.val() & self.may_arm.val());
+        self.may_arrive.next = !self.settings.mask.val() & !self.eureka.val();
+        self.may_arm.next = !self.settings.mask.val() & self.eureka.val() & !self.firing.q.val();
+        self.refused.d.next = (self.order.arrive.val()
+            & (self.named.val() & !self.may_arrive.val()))
+            | (self.order.arm.val() & (self.named.val() & !self.may_arm.val()))
+            | (self.order.fire.val() & (self.named.val() & !self.may_fire.q.val()));
+        self.arms.next = self.order.arm.val() & (self.named.val() & self.may_arm.val());
+        self.enters.next = self.arms.val()
+            | (self.order.arrive.val() & (self.named.val() & self.may_arrive.val()));
+        self.fires.next =
+            self.order.fire.val() & (self.named.val() & self.barrier.q.val() & self.eureka.val());
+        self.cleared.next = self.named.val()
+            & ((self.eureka.val() & self.order.disarm.val())
+                | (!self.eureka.val() & self.order.drop_barrier.val()));
+        self.dropped.next = self.named.val()
+            & ((self.eureka.val() & self.order.drop_eureka.val())
+                | (!self.eureka.val() & self.order.drop_barrier.val()));
 
-        self.barrier.d.next = (self.barrier.q.val() | self.enters.val())
-            & !(self.fires.val() & self.settings.mode.val())
-            & !(self.released.val() | self.settings.dropped.val());
-        self.firing.d.next = (self.firing.q.val()
-            | (self.fires.val() & self.barrier.q.val() & self.settings.mode.val()))
-            & !(self.released.val() | self.settings.dropped.val());
-        self.may_fire.d.next = (self.may_fire.q.val() | (self.arms.val() & self.may_arm.val()))
-            & !(self.fires.val() | (self.takes.val() & self.pending.q.val()))
-            & !self.settings.dropped.val();
+        self.barrier.d.next =
+            ((self.barrier.q.val() & !self.cleared.val()) | self.enters.val()) & !self.ends.val();
+        self.firing.d.next = (self.firing.q.val() | self.fires.val())
+            & !self.released.val()
+            & !(self.named.val() & self.order.drop_eureka.val());
+        self.may_fire.d.next = (self.may_fire.q.val() | self.arms.val())
+            & !(self.named.val()
+                & (self.order.disarm.val() | (self.order.take.val() & self.pending.q.val())));
         self.pending.d.next = (self.released.val()
-            | (self.pending.q.val() & !(self.enters.val() | self.takes.val())))
-            & !self.settings.dropped.val();
+            | (self.pending.q.val()
+                & !(self.order.take.val() & self.named.val())
+                & !self.enters.val()))
+            & !self.dropped.val();
         self.interrupt.d.next = (self.pending.q.val() & self.settings.enabled.val()).any();
 
         self.up.next = self.sent.q.val();
@@ -133,11 +141,13 @@ impl Logic for BarrierRegisters {
         self.arrives_again_while_the_last_release_shows.holds.next =
             (self.enters.val() & !self.barrier.q.val() & self.down.val()).any();
         self.early_eureka_is_held.holds.next = (self.firing.q.val() & self.sent.d.val()).any();
-        self.late_finder_is_accepted.holds.next =
-            (self.fires.val() & self.may_fire.q.val() & self.pending.q.val()).any();
+        self.late_finder_is_accepted.holds.next = (self.order.fire.val()
+            & self.named.val()
+            & self.may_fire.q.val()
+            & self.pending.q.val())
+        .any();
         self.command_is_refused.holds.next = self.refused.q.val().any();
-        self.round_is_dropped.holds.next =
-            (self.settings.dropped.val() & self.barrier.q.val()).any();
+        self.round_is_dropped.holds.next = (self.dropped.val() & self.barrier.q.val()).any();
         self.interrupts.holds.next = self.interrupt.q.val();
     }
 }

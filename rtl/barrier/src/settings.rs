@@ -10,8 +10,8 @@ const TIMER: usize = 5;
 /// When a PE joins a circuit or sets its mode, the tree still holds answers that were formed
 /// under the old settings. The circuit is `settling` until the last of them has come down.
 ///
-/// - Latency: 1 cycle; `dropped` is combinational. Circuits settle until `settle_cycles`
-///   have passed without a `Join`, `UseBarrier` or `UseEureka`.
+/// - Latency: 1 cycle. Circuits settle until `settle_cycles` have passed without a
+///   `Join`, `UseBarrier` or `UseEureka`.
 /// - Reset: unmasked barriers, settled, with interrupts disabled.
 #[derive(LogicBlock, Contract, Default)]
 pub struct BarrierSettings {
@@ -23,8 +23,6 @@ pub struct BarrierSettings {
     pub mode: Signal<Out, Circuits>,
     pub enabled: Signal<Out, Circuits>,
     pub settling: Signal<Out, Circuits>,
-    /// The circuits whose round this command ends without a release.
-    pub dropped: Signal<Out, Circuits>,
     masks: Reg<Circuits>,
     modes: Reg<Circuits>,
     enables: Reg<Circuits>,
@@ -50,32 +48,28 @@ impl Logic for BarrierSettings {
     #[hdl_gen]
     fn update(&mut self) {
         reg_setup!(self, masks, modes, enables, unsettled, timer);
-        self.dropped.next = 0.into();
-        self.restart.next = false;
-        match self.command.val() {
-            Command::Enable => self.enables.d.next = self.enables.q.val() | self.circuits.val(),
-            Command::Disable => self.enables.d.next = self.enables.q.val() & !self.circuits.val(),
-            Command::Leave => {
-                self.masks.d.next = self.masks.q.val() | self.circuits.val();
-                self.dropped.next = self.circuits.val();
-            }
-            Command::Join => {
-                self.masks.d.next = self.masks.q.val() & !self.circuits.val();
-                self.restart.next = true;
-            }
-            Command::UseBarrier => {
-                self.modes.d.next = self.modes.q.val() & !self.circuits.val();
-                self.dropped.next = self.modes.q.val() & self.circuits.val();
-                self.restart.next = true;
-            }
-            Command::UseEureka => {
-                self.modes.d.next = self.modes.q.val() | self.circuits.val();
-                self.dropped.next = !self.modes.q.val() & self.circuits.val();
-                self.restart.next = true;
-            }
-            _ => {}
+        if self.command.val() == Command::Enable {
+            self.enables.d.next = self.enables.q.val() | self.circuits.val();
+        }
+        if self.command.val() == Command::Disable {
+            self.enables.d.next = self.enables.q.val() & !self.circuits.val();
+        }
+        if self.command.val() == Command::Leave {
+            self.masks.d.next = self.masks.q.val() | self.circuits.val();
+        }
+        if self.command.val() == Command::Join {
+            self.masks.d.next = self.masks.q.val() & !self.circuits.val();
+        }
+        if self.command.val() == Command::UseEureka {
+            self.modes.d.next = self.modes.q.val() | self.circuits.val();
+        }
+        if self.command.val() == Command::UseBarrier {
+            self.modes.d.next = self.modes.q.val() & !self.circuits.val();
         }
 
+        self.restart.next = self.command.val() == Command::Join
+            || self.command.val() == Command::UseBarrier
+            || self.command.val() == Command::UseEureka;
         if self.restart.val() {
             self.unsettled.d.next = self.unsettled.q.val() | self.circuits.val();
             self.timer.d.next = self._settle_cycles.to_bits();

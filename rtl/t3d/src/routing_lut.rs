@@ -30,7 +30,7 @@ pub struct RoutingLut {
     pub found: Signal<Out, Bit>,
     pub absent: Signal<Out, Bit>,
     pub corrupt: Signal<Out, Bit>,
-    /// Means something only with `found`.
+    /// That of the last look-up within the table; it means something only with `found`.
     pub tag: Signal<Out, RoutingTag>,
     table: Memory<TableEntry, ENTRY_BITS>,
     empty: Constant<TableEntry>,
@@ -42,7 +42,7 @@ pub struct RoutingLut {
     read_tag: DataReg<RoutingTag>,
     read_valid: DataReg<Bit>,
     folded: DataReg<Bits<5>>,
-    result: DataReg<RoutingTag>,
+    result: Reg<RoutingTag>,
     is_found: Reg<Bit>,
     is_absent: Reg<Bit>,
     is_corrupt: Reg<Bit>,
@@ -90,8 +90,10 @@ impl RoutingLut {
 impl Logic for RoutingLut {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, sweep, asked, within, is_found, is_absent, is_corrupt);
-        data_setup!(self, read_tag, read_valid, folded, result);
+        reg_setup!(
+            self, sweep, asked, within, is_found, is_absent, is_corrupt, result
+        );
+        data_setup!(self, read_tag, read_valid, folded);
         self.ready.next = self.sweep.q.val().get_bit(self._address_bits);
         self.table.clock.next = self.clock.val();
         self.table.write_enable.next =
@@ -121,7 +123,9 @@ impl Logic for RoutingLut {
             ^ self.word.val().get_bits::<5>(10)
             ^ self.word.val().get_bits::<5>(15);
 
-        self.result.d.next = self.read_tag.q.val();
+        if self.within.q.val().get_bit(1) {
+            self.result.d.next = self.read_tag.q.val();
+        }
         self.is_corrupt.d.next = self.within.q.val().get_bit(1) && self.folded.q.val().xor();
         self.is_found.d.next =
             self.within.q.val().get_bit(1) && !self.folded.q.val().xor() && self.read_valid.q.val();

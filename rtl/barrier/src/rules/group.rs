@@ -1,12 +1,11 @@
 use uncore_cells::prelude::*;
 
 use super::witness::Facts;
-use crate::{Circuits, Point, TreeShape, several};
+use crate::{ALL, Circuits, Point, TreeShape, several};
 
 /// Bit 2 of register 0. The circuits are copies of one another, and a proof that watches them
 /// all converges only for one or two PEs. The others are still free to do anything.
 const ONE_CIRCUIT: u64 = 1 << 2;
-const EVERY_CIRCUIT: u64 = 0xFFFF;
 
 /// The promises to the group whose signals turn back at one bypass point.
 ///
@@ -64,11 +63,7 @@ impl GroupRules {
             due_for: several(4 * point.level + 4),
             _level: point.level,
             _top: point.level == shape.levels(),
-            _watched: if shape.pes() <= 2 {
-                EVERY_CIRCUIT
-            } else {
-                ONE_CIRCUIT
-            },
+            _watched: if shape.pes() <= 2 { ALL } else { ONE_CIRCUIT },
             ..Self::default()
         }
     }

@@ -7,7 +7,7 @@ mod witness;
 
 use uncore_cells::prelude::*;
 
-use crate::{BypassPort, TreeShape, several};
+use crate::{ALL, BypassPort, TreeShape, several};
 use level::LevelRules;
 use witness::{Facts, PeView, Witness};
 
@@ -43,7 +43,7 @@ impl Logic for NetworkRules {
         for i in 0..self.pes.len() {
             child_setup!(self, witnesses[i]);
             PeView::link(&mut self.pes[i], &mut self.witnesses[i].pe);
-            self.levels[0].reaching[i].next = 0xFFFF.into();
+            self.levels[0].reaching[i].next = ALL.into();
         }
         for l in 0..self.levels.len() {
             child_setup!(self, levels[l]);

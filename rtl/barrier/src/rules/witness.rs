@@ -1,6 +1,6 @@
 use uncore_cells::prelude::*;
 
-use crate::{Circuits, Command};
+use crate::{ALL, Circuits, Command};
 
 /// The signals of a PE's port that the rules watch.
 #[derive(LogicInterface, Default)]
@@ -63,7 +63,7 @@ impl Logic for Witness {
     fn update(&mut self) {
         reg_setup!(self, undisturbed, unnamed, barrier_before, firing_before);
         reg_setup!(self, pending_before, mask_before, mode_before);
-        self.undisturbed.d.next = 0xFFFF.into();
+        self.undisturbed.d.next = ALL.into();
         if self.pe.command.val() == Command::Join
             || self.pe.command.val() == Command::UseBarrier
             || self.pe.command.val() == Command::UseEureka

@@ -2,12 +2,12 @@ use uncore_cells::prelude::*;
 use uncore_prim::{LoadGate, RandomSource};
 
 use super::director::Step;
-use crate::{CIRCUITS, Circuits, Command};
+use crate::{ALL, CIRCUITS, Circuits, Command};
 
 /// Plays one PE: gives random commands to random circuits, also ones that must be refused,
 /// and follows the director when the settings change. It joins three circuits in four.
 ///
-/// - Latency: a command is registered, and `finished` marks the cycle after it.
+/// - Latency: 2 cycles from `step` to a command, and `finished` marks the cycle after it.
 /// - Reset: takes the seeds.
 #[derive(LogicBlock, Contract)]
 pub struct SoakAgent {
@@ -25,8 +25,10 @@ pub struct SoakAgent {
     random: RandomSource,
     order: Reg<Command>,
     named: Reg<Circuits>,
-    offered: Reg<Bit>,
-    answered: Reg<Bit>,
+    /// A second stage, which can sit close to the PE.
+    given: Reg<Command>,
+    given_to: Reg<Circuits>,
+    started: Reg<Bits<3>>,
     high: Signal<Local, Circuits>,
     silent_eureka_is_never_fired: Assert,
     fires: Cover,
@@ -49,8 +51,9 @@ impl SoakAgent {
             random: RandomSource::default(),
             order: Reg::default(),
             named: Reg::default(),
-            offered: Reg::default(),
-            answered: Reg::default(),
+            given: Reg::default(),
+            given_to: Reg::default(),
+            started: Reg::default(),
             high: Signal::default(),
             silent_eureka_is_never_fired: Assert::default(),
             fires: Cover::default(),
@@ -62,20 +65,19 @@ impl Logic for SoakAgent {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, gate, random);
-        reg_setup!(self, order, named, offered, answered);
+        reg_setup!(self, order, named, given, given_to, started);
         self.gate.seed.next = self.gate_seed.val();
         self.gate.idle.next = self.step.val() == Step::Run;
         self.random.seed.next = self.choice_seed.val();
         self.random.step.next = self.gate.start.val();
-        self.offered.d.next = self.gate.start.val();
-        self.answered.d.next = self.offered.q.val();
+        self.started.d.next = (self.started.q.val() << 1).replace_bit(0, self.gate.start.val());
 
         self.high.next = self.random.value.val().get_bits::<CIRCUITS>(CIRCUITS);
         self.named.d.next = self.random.value.val().get_bits::<CIRCUITS>(0);
         match self.step.val() {
             Step::Leave => {
                 self.order.d.next = Command::Leave;
-                self.named.d.next = 0xFFFF.into();
+                self.named.d.next = ALL.into();
             }
             Step::UseEureka => {
                 self.order.d.next = Command::UseEureka;
@@ -110,9 +112,11 @@ impl Logic for SoakAgent {
                 }
             }
         }
-        self.command.next = self.order.q.val();
-        self.circuits.next = self.named.q.val();
-        self.finished.next = self.answered.q.val();
+        self.given.d.next = self.order.q.val();
+        self.given_to.d.next = self.named.q.val();
+        self.command.next = self.given.q.val();
+        self.circuits.next = self.given_to.q.val();
+        self.finished.next = self.started.q.val().get_bit(2);
 
         self.fires.holds.next = self.order.q.val() == Command::Fire;
         self.silent_eureka_is_never_fired.holds.next =

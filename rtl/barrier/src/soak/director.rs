@@ -78,11 +78,10 @@ impl Logic for SoakDirector {
                 self.modes.d.next = self.even.val();
                 self.state.d.next = Step::UseEureka;
             }
-            Step::UseEureka => {
-                self.unfired.d.next = self.modes.q.val() & self.sparse.val();
-                self.state.d.next = Step::UseBarrier;
-            }
+            Step::UseEureka => self.state.d.next = Step::UseBarrier,
+            // By now the agents have left, and the checkers have seen the last old release.
             Step::UseBarrier => {
+                self.unfired.d.next = self.modes.q.val() & self.even.val() & !self.sparse.val();
                 self.levels[0].d.next = self.sparse.val();
                 for l in 1..self.levels.len() {
                     self.levels[l].d.next = self.levels[l - 1].q.val() | self.sparse.val();

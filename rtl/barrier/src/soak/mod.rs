@@ -8,7 +8,7 @@ mod tally;
 use uncore_cells::prelude::*;
 use uncore_prim::{EventCounter, Signature, seed_for};
 
-use crate::{BarrierNetwork, TreeShape, several};
+use crate::{ALL, BarrierNetwork, TreeShape, several};
 use agent::SoakAgent;
 use checker::SoakChecker;
 use director::SoakDirector;
@@ -30,6 +30,8 @@ pub struct BarrierSoak {
     pub errors: Signal<Out, Bits<32>>,
     pub signature: Signal<Out, Bits<32>>,
     network: BarrierNetwork,
+    /// Resets all but the network, a cycle late: one wire cannot reach both halves in time.
+    running: DataReg<Bit>,
     director: SoakDirector,
     agents: Vec<SoakAgent>,
     checkers: Vec<SoakChecker>,
@@ -63,6 +65,7 @@ impl BarrierSoak {
             network: BarrierNetwork::without_group_rules(shape),
             agents: (0..pes).map(|_| SoakAgent::new(load)).collect(),
             director: SoakDirector::new(shape, load),
+            running: DataReg::default(),
             checkers: several(pes),
             tallies: several(pes),
             operations: EventCounter::default(),
@@ -84,9 +87,18 @@ impl Logic for BarrierSoak {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, network, director, operations, alarms, hash);
+        data_setup!(self, running);
+        self.running.d.next = !self.reset.val();
+        self.director.reset.next = !self.running.q.val();
+        self.operations.reset.next = !self.running.q.val();
+        self.alarms.reset.next = !self.running.q.val();
+        self.hash.reset.next = !self.running.q.val();
         self.director.seed.next = self.seeds[2 * self._pes].val();
         for i in 0..self._pes {
             child_setup!(self, agents[i], checkers[i], tallies[i]);
+            self.agents[i].reset.next = !self.running.q.val();
+            self.checkers[i].reset.next = !self.running.q.val();
+            self.tallies[i].reset.next = !self.running.q.val();
             self.agents[i].gate_seed.next = self.seeds[2 * i].val();
             self.agents[i].choice_seed.next = self.seeds[2 * i + 1].val();
             self.agents[i].step.next = self.director.step.val();
@@ -103,7 +115,7 @@ impl Logic for BarrierSoak {
             self.checkers[i].mask.next = self.network.pes[i].mask.val();
             self.checkers[i].interrupt.next = self.network.pes[i].interrupt.val();
             self.checkers[i].neighbour_released.next = 0.into();
-            self.checkers[i].neighbour_mask.next = 0xFFFF.into();
+            self.checkers[i].neighbour_mask.next = ALL.into();
             self.checkers[i].cut.next = 0.into();
 
             self.tallies[i].finished.next = self.agents[i].finished.val();

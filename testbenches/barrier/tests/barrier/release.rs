@@ -39,7 +39,7 @@ fn the_modules_grow_with_the_levels_and_not_with_the_pes() {
     };
     assert_eq!(
         ["pes=16", "pes=32", "pes=2048"].map(modules),
-        [4 + 4, 4 + 5, 4 + 11]
+        [5 + 4, 5 + 5, 5 + 11]
     );
 }
 

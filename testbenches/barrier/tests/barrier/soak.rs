@@ -73,7 +73,7 @@ fn each_kind_of_fault_trips_a_checker() {
         ),
         (
             "a false eureka",
-            fault("BarrierRegisters", "fires", Wire::Signal("takes")),
+            fault("CommandDecoder", "fire", Wire::Signal("take")),
         ),
         (
             "a stray interrupt",
