@@ -76,9 +76,9 @@ impl Mutant {
         let assumptions = if legal { "-formal" } else { "" };
         folder.yosys(&format!(
             "read_verilog mutant.v; read_verilog {assumptions} {DESIGN}; chformal -assert -cover -remove; \
-             read_verilog -formal wrapper.v; hierarchy -check -top {WRAPPER}; proc -norom; async2sync; \
+             read_verilog -formal wrapper.v; hierarchy -check -top {WRAPPER}; proc -norom -noopt; flatten -noscopeinfo; async2sync; \
              chformal -lower; opt_clean; chformal -early; memory_collect; memory_map; \
-             setundef -zero -init -undriven; techmap; dffunmap; aigmap; flatten; opt_clean; \
+             setundef -zero -init -undriven; aigmap; techmap; aigmap; \
              select -assert-count 1 t:$assert; write_aiger -zinit miter.aig"
         ))?;
         let answers = abc::run(&folder, "miter.aig", &[], "pdr", limit)?;
