@@ -11,6 +11,7 @@ mod output;
 mod prove;
 mod routes;
 mod sim;
+mod status;
 mod test;
 mod timeline;
 mod timing;
@@ -46,6 +47,7 @@ enum Command {
     Prove(prove::Prove),
     Timing(timing::Timing),
     Mutate(mutate::Mutate),
+    Status(status::Status),
 }
 
 /// Whether the command passed.
@@ -61,6 +63,7 @@ fn run(Arguments { command, json }: Arguments) -> anyhow::Result<bool> {
         Command::Prove(prove) => prove.run(json),
         Command::Timing(timing) => timing.run(json),
         Command::Mutate(mutate) => mutate.run(json),
+        Command::Status(status) => status.run(json),
     }
 }
 

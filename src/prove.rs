@@ -63,11 +63,9 @@ impl Prove {
 }
 
 fn write(out: &mut dyn Write, report: &Report<Proof>, verbose: bool) -> io::Result<()> {
-    let heading = [
-        "design", "result", "proved", "bounded", "depth", "covers", "deepest",
-    ];
+    let heading = ["design", "result", "proved", "the rest", "covers"];
     let rows = std::iter::once(heading.map(String::from)).chain(report.runs.iter().map(row));
-    table(out, b"<<>>>>>", rows)?;
+    table(out, b"<<>>>", rows)?;
     for run in &report.runs {
         let Some(proof) = &run.result else { continue };
         let shown = |it: &&Finding| verbose || matches!(it.status, Status::Bounded { .. });
@@ -84,34 +82,20 @@ fn write(out: &mut dyn Write, report: &Report<Proof>, verbose: bool) -> io::Resu
     Ok(())
 }
 
-fn row(run: &Run<Proof>) -> [String; 7] {
+fn row(run: &Run<Proof>) -> [String; 5] {
     let share = |findings: &[Finding], wanted: fn(Status) -> bool| {
         let count = findings.iter().filter(|it| wanted(it.status)).count();
         format!("{count}/{}", findings.len())
     };
-    let [proved, bounded, depth, covers, deepest] =
-        run.result.as_ref().map_or_else(Default::default, |proof| {
-            [
-                share(&proof.assertions, |status| status == Status::Proved),
-                share(&proof.assertions, |status| {
-                    matches!(status, Status::Bounded { .. })
-                }),
-                proof
-                    .bound()
-                    .map_or("-".to_owned(), |depth| depth.to_string()),
-                share(&proof.covers, |status| {
-                    matches!(status, Status::Reached { .. })
-                }),
-                proof.deepest_cover().to_string(),
-            ]
-        });
-    [
-        run.title(),
-        verdict(run.passed),
-        proved,
-        bounded,
-        depth,
-        covers,
-        deepest,
-    ]
+    let cells = |proof: &Proof| {
+        [
+            share(&proof.assertions, |status| status == Status::Proved),
+            proof
+                .bound()
+                .map_or("-".to_owned(), |depth| format!("to cycle {depth}")),
+            share(&proof.covers, Status::is_reached),
+        ]
+    };
+    let [proved, rest, covers] = run.result.as_ref().map(cells).unwrap_or_default();
+    [run.title(), verdict(run.passed), proved, rest, covers]
 }

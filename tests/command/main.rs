@@ -6,5 +6,6 @@ mod list;
 mod regression;
 mod routes;
 mod shell;
+mod signoff;
 mod sim;
 mod slurm;

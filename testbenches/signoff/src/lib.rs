@@ -5,6 +5,7 @@ pub mod lint;
 pub mod mutate;
 pub mod prove;
 mod report;
+pub mod status;
 pub mod timing;
 
 pub use report::{Report, Run, Subject};

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use uncore_flows::prove::{Proof, Settings, prove};
-use uncore_harness::{Design, Params, Result};
+use uncore_harness::{Design, Kind, Params, Result};
+use uncore_toolchain::{Coverage, Netlist, Options};
 
 use crate::{Run, Subject};
 
@@ -26,15 +27,31 @@ pub fn parameters(design: &Design, quick: bool) -> Result<Vec<Params>> {
 pub fn run(subject: &Subject, plan: &Plan) -> Result<Run<Proof>> {
     let mut words = subject.design.settings(&subject.params);
     words.insert(0, subject.design.name.clone());
-    let settings = Settings {
-        limit: plan.limit,
-        depth: plan.depth,
-        trace: plan.out.join(words.join("-").replace('=', "") + ".vcd"),
+    let flow = |netlist: &Netlist| {
+        let settings = Settings {
+            limit: plan.limit,
+            depth: plan.depth,
+            trace: plan.out.join(words.join("-").replace('=', "") + ".vcd"),
+            simulated: simulate(subject)?,
+        };
+        Ok(prove(netlist, &settings)?)
     };
     let options = format!("--seconds {} --depth {}", plan.limit.as_secs(), plan.depth);
-    subject.run(
-        ("prove", &options),
-        |netlist| Ok(prove(netlist, &settings)?),
-        Proof::failure,
-    )
+    subject.run(("prove", &options), flow, Proof::failure)
+}
+
+/// What the scenarios and one seed hit, in the runs that pass, and so keep the assumptions.
+fn simulate(subject: &Subject) -> Result<Coverage> {
+    // A soak design's seed is part of its hardware, so a seeded run is of another netlist.
+    let seeds = u64::from(subject.design.kind != Kind::Soak);
+    let plan = uncore_regression::Plan {
+        seeds,
+        ..Default::default()
+    };
+    let cases = plan.cases(subject.design, &subject.params);
+    let mut results = uncore_regression::run(&cases, &Options::default(), || ())?;
+    Ok(results
+        .coverage
+        .remove(&subject.design.name)
+        .unwrap_or_default())
 }

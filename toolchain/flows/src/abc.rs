@@ -9,9 +9,9 @@ use crate::folder::{Folder, PATIENCE, unexpected};
 
 pub const ABC: &str = "yosys-abc";
 
-/// Merges equivalent flip-flops and shrinks the logic, before an engine runs. The engines refuse
+/// Merges equivalent flip-flops and gates, before an engine runs. The engines refuse
 /// a model with no flip-flop left, so it adds an idle one.
-pub const SIMPLIFY: &str = "scleanup; scorr; dc2; addflop;";
+pub const SIMPLIFY: &str = "&get; &scl; &scorr; &put; addflop;";
 
 /// The result of one `pdr` or `bmc3`.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -23,6 +23,9 @@ pub struct Answers {
     converged: bool,
     /// How many frames are free of any bad state.
     pub clean_frames: u32,
+    /// The last frame that a verbose `bmc3` went through, which is all that it tells with `-S`.
+    pub finished_frame: Option<u32>,
+    none_left: bool,
 }
 
 impl Answers {
@@ -41,7 +44,6 @@ impl Answers {
         !self.raised.contains_key(&output) && (self.converged || self.proved.contains(&output))
     }
 
-    /// PDR calls the whole undecided when it has proved each output separately.
     pub fn proves_all(&self, outputs: usize) -> bool {
         (0..outputs).all(|output| self.proves(output))
     }
@@ -80,7 +82,18 @@ impl Answers {
                 // Running out of time in the first frame gives -1.
                 self.clean_frames = frames.parse::<i32>().ok()?.max(0).unsigned_abs();
             }
-            ["Property", "UNDECIDED.", ..] | ["Properties:", ..] => {}
+            [at, "+", ":", "Var", ..] => {
+                self.finished_frame = Some(frame(at)?);
+                return Some(false);
+            }
+            ["All", "outputs", "solved", "or", "timed", "out", ..] => {
+                self.none_left = true;
+                return Some(false);
+            }
+            // Only `pdr -a`, which ends with "Properties:", gives up on single outputs. Plain
+            // `pdr` has none left, and yet says this, when all are constant zeros.
+            ["Property", "UNDECIDED.", ..] => self.converged = self.none_left,
+            ["Properties:", ..] => {}
             ["Some", "outputs", "are", "SAT", ..] | ["All", _, "outputs", "are", "found", ..] => {}
             _ => return Some(false),
         }
@@ -132,6 +145,18 @@ mod tests {
             (answers.raised, answers.proved),
             ([(2, 11)].into(), [1].into())
         );
+    }
+
+    #[test]
+    fn outputs_that_timed_out_are_not_taken_for_constant_ones() {
+        let proves = |end| {
+            let log = format!("All outputs solved or timed out in frame 1.\n{end}");
+            Answers::parse(&log).unwrap().proves(0)
+        };
+        assert!(proves("Property UNDECIDED.  Time = 0.01 sec"));
+        assert!(!proves(
+            "Properties:  All = 1. Proved = 0. Disproved = 0. Undecided = 1."
+        ));
     }
 
     #[test]

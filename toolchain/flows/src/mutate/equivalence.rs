@@ -81,7 +81,7 @@ impl Mutant {
              setundef -zero -init -undriven; aigmap; techmap; aigmap; \
              select -assert-count 1 t:$assert; write_aiger -zinit miter.aig"
         ))?;
-        let answers = abc::run(&folder, "miter.aig", &[], "pdr", limit)?;
+        let answers = abc::run(&folder, "miter.aig", &[], "pdr -a", limit)?;
         Ok(match (answers.proves(0), answers.raised.is_empty()) {
             (true, _) => Equivalence::Proved,
             (false, false) => Equivalence::Refuted,

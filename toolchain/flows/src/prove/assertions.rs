@@ -1,10 +1,11 @@
-//! The three attempts on the assertions: all at once, to a depth, and one by one.
+//! The attempts on the assertions: PDR on all at once, induction, bounded search, and PDR on
+//! each alone.
 
 use uncore_toolchain::{Result, file};
 
 use super::model::{Goal, Model};
 use super::{Proof, Settings, Status};
-use crate::abc::{Answers, SIMPLIFY};
+use crate::abc::{self, Answers, SIMPLIFY};
 
 /// Merges the flip-flops that are equal as long as the constraints hold. Since those include
 /// the assertions' own past, this removes the unused range of counters, on which PDR founders.
@@ -14,6 +15,9 @@ const UNDER_CONSTRAINTS: &str = "read_aiger model/design_aiger.aig; scorr -c; fo
 /// SymbiYosys turns on `-l`, under which PDR ignores its time limit; this turns it off.
 const PDR: &str = "pdr -l";
 
+/// The numbers of cycles over which induction is tried, in turn.
+const SPANS: [u32; 13] = [1, 2, 4, 8, 16, 24, 32, 40, 48, 56, 64, 96, 128];
+
 impl Proof {
     /// Whether no assertion has failed, and yet not all are proved.
     pub(super) fn is_open(&self) -> bool {
@@ -22,17 +26,49 @@ impl Proof {
 
     pub(super) fn prove_together(&mut self, model: &Model, settings: &Settings) -> Result<()> {
         let engine = format!("{UNDER_CONSTRAINTS} {SIMPLIFY} {PDR}");
-        let answers = model.check("mode prove", &engine, settings.limit)?;
+        let answers = model.check("mode prove", &engine, settings.share(4))?;
         self.record(model, &answers, settings)
     }
 
-    pub(super) fn check_to_a_depth(&mut self, model: &Model, settings: &Settings) -> Result<()> {
-        let depth = self.needed_depth;
+    /// If the assertions, having held for some span of cycles from any state, hold in the next
+    /// cycle too, then they need only hold for that span after reset.
+    pub(super) fn prove_by_induction(
+        &mut self,
+        step: &Model,
+        base: &Model,
+        settings: &Settings,
+    ) -> Result<()> {
+        let graph = step.build()?;
+        for span in SPANS {
+            let engine = format!("bmc3 -g -v -S {span} -F {}", span + 1);
+            let answers = abc::run(step.folder, &graph, &[], &engine, settings.limit)?;
+            if !answers.raised.is_empty() {
+                continue;
+            }
+            if answers.finished_frame == Some(span) {
+                self.check_to_a_depth(base, span, settings)?;
+                if self.trace.is_none() && self.bound() >= Some(span) {
+                    self.assertions
+                        .iter_mut()
+                        .for_each(|it| it.status = Status::Proved);
+                }
+            }
+            break;
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_to_a_depth(
+        &mut self,
+        model: &Model,
+        depth: u32,
+        settings: &Settings,
+    ) -> Result<()> {
         let options = format!("mode bmc\ndepth {}", depth + 1);
-        let engine = format!("{UNDER_CONSTRAINTS} {SIMPLIFY} bmc3");
+        let engine = format!("{SIMPLIFY} bmc3 -g");
         let answers = model.check(&options, &engine, settings.limit)?;
         for assertion in &mut self.assertions {
-            if let (Status::Undecided, Some(depth)) =
+            if let (Status::Undecided | Status::Bounded { .. }, Some(depth)) =
                 (assertion.status, answers.clean_frames.checked_sub(1))
             {
                 assertion.status = Status::Bounded { depth };
@@ -43,7 +79,7 @@ impl Proof {
 
     /// Gives each assertion a share of the time, so that a hard one does not hold up the rest.
     pub(super) fn prove_apart(&mut self, model: &Model, settings: &Settings) -> Result<()> {
-        let share = (settings.limit.as_millis() / self.assertions.len() as u128).max(1);
+        let share = (settings.limit.as_millis() / (4 * self.assertions.len()) as u128).max(1);
         let engine = format!("{SIMPLIFY} {PDR} --keep-going -H {share}");
         let answers = model.check("mode prove", &engine, settings.limit)?;
         self.record(model, &answers, settings)

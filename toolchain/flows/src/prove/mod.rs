@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use uncore_toolchain::netlist::{Hierarchy, PropertyKind};
-use uncore_toolchain::{Netlist, Result};
+use uncore_toolchain::{Coverage, Netlist, Result};
 
 use crate::folder::{self, Folder};
 use model::{Goal, LEAVES_RESET, Model};
@@ -26,6 +26,16 @@ pub struct Settings {
     pub depth: u32,
     /// Where the wave of a counter-example goes.
     pub trace: PathBuf,
+    /// What legal simulations of this netlist have hit. These covers need no search, unless the
+    /// proof is bounded and so must know their depth.
+    pub simulated: Coverage,
+}
+
+impl Settings {
+    /// A part of the limit, in the whole seconds that ABC takes.
+    fn share(&self, parts: u64) -> Duration {
+        Duration::from_secs(self.limit.as_secs().div_ceil(parts))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,9 +52,17 @@ pub enum Status {
     Reached {
         cycle: u32,
     },
+    /// A simulation has reached the cover, in some instance of its block.
+    Simulated,
     Unreachable,
     /// Time ran out, or another result made this one needless.
     Undecided,
+}
+
+impl Status {
+    pub fn is_reached(self) -> bool {
+        matches!(self, Self::Reached { .. } | Self::Simulated)
+    }
 }
 
 /// One property of one instance.
@@ -96,6 +114,17 @@ impl Proof {
         (!open.is_empty()).then(|| open.join("\n"))
     }
 
+    fn accept(&mut self, simulated: &Coverage) {
+        for cover in &mut self.covers {
+            let hits = simulated
+                .covers
+                .get(&format!("{}.{}", cover.block, cover.name));
+            if hits.is_some_and(|&hits| hits > 0) {
+                cover.status = Status::Simulated;
+            }
+        }
+    }
+
     /// The depth of the proof, unless every assertion that holds does so for ever.
     pub fn bound(&self) -> Option<u32> {
         self.assertions
@@ -107,7 +136,7 @@ impl Proof {
     }
 
     /// The cycle in which the deepest cover is reached.
-    pub fn deepest_cover(&self) -> u32 {
+    fn deepest_cover(&self) -> u32 {
         let cycles = self.covers.iter().map(|cover| match cover.status {
             Status::Reached { cycle } => cycle,
             _ => 0,
@@ -141,13 +170,23 @@ pub fn prove(netlist: &Netlist, settings: &Settings) -> Result<Proof> {
     let model = |goal, count| Model::new(&folder, netlist.top(), goal, count);
     let together = model(Goal::Together, proof.assertions.len())?;
     proof.prove_together(&together, settings)?;
+    if proof.is_open() {
+        proof.prove_by_induction(
+            &model(Goal::Step, proof.assertions.len())?,
+            &together,
+            settings,
+        )?;
+    }
     if proof.trace.is_none() {
+        if !proof.is_open() {
+            proof.accept(&settings.simulated);
+        }
         let covers = model(Goal::Covers, proof.covers.len())?;
-        covers::reach(&folder, &covers, &mut proof.covers, settings.limit)?;
+        covers::reach(&covers, &mut proof.covers, settings)?;
         proof.needed_depth = settings.depth.max(2 * proof.deepest_cover());
     }
     if proof.is_open() {
-        proof.check_to_a_depth(&together, settings)?;
+        proof.check_to_a_depth(&together, proof.needed_depth, settings)?;
     }
     if proof.is_open() {
         proof.prove_apart(&model(Goal::Apart, proof.assertions.len())?, settings)?;
@@ -168,7 +207,7 @@ fn reached_somewhere(covers: &[Finding], cover: &Finding) -> bool {
     let mut twins = covers
         .iter()
         .filter(|it| it.block == cover.block && it.name == cover.name);
-    twins.any(|twin| matches!(twin.status, Status::Reached { .. }))
+    twins.any(|twin| twin.status.is_reached())
 }
 
 impl Finding {
@@ -190,6 +229,7 @@ impl fmt::Display for Finding {
             Status::Bounded { depth } => write!(out, "holds to cycle {depth}"),
             Status::Failed { cycle } => write!(out, "fails in cycle {cycle}"),
             Status::Reached { cycle } => write!(out, "is reached in cycle {cycle}"),
+            Status::Simulated => write!(out, "is reached in simulation"),
             Status::Unreachable => write!(out, "cannot be reached"),
             Status::Undecided => write!(out, "is undecided"),
         }

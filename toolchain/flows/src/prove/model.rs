@@ -25,6 +25,8 @@ pub(super) enum Goal {
     /// The assertions, each of which may rely on all of them having held so far. The first
     /// failure is still found, but an answer counts only for the whole set.
     Together,
+    /// As `Together`, but from any state at all: the step of an induction.
+    Step,
     /// The assertions, each on its own.
     Apart,
     /// The covers, as assertions that fail when they are reached.
@@ -36,6 +38,7 @@ impl Goal {
     fn job(self) -> &'static str {
         match self {
             Self::Together => "together",
+            Self::Step => "step",
             Self::Apart => "apart",
             Self::Covers => "covers",
         }
@@ -49,7 +52,7 @@ impl Goal {
   \$ff #(.WIDTH(1)) history(.D(EN && !A), .Q(broke));
   \$assume so_far(.A(!broke), .EN(1'b1));";
         let (cell, condition, history) = match self {
-            Self::Together => ("assert", "A", HELD_SO_FAR),
+            Self::Together | Self::Step => ("assert", "A", HELD_SO_FAR),
             Self::Apart => ("assert", "A", ""),
             Self::Covers => ("cover", "!A", ""),
         };
@@ -67,7 +70,7 @@ endmodule
 
 /// The assertions or the covers of one design.
 pub(super) struct Model<'a> {
-    folder: &'a Folder,
+    pub folder: &'a Folder,
     pub goal: Goal,
     script: String,
 }
@@ -98,12 +101,20 @@ impl<'a> Model<'a> {
         });
         let body = wrapping::instance(top, DUT, "out_")
             + &format!("  always @* {LEAVES_RESET}: cover (started && !{reset});\n");
-        folder.write("wrapper.v", &wrapping::formal(top, true, &body))?;
+        folder.write(
+            &format!("{job}_wrapper.v"),
+            &wrapping::formal(top, goal != Goal::Step, &body),
+        )?;
+        let start = if goal == Goal::Step {
+            "memory_map\nsetattr -unset init\n"
+        } else {
+            ""
+        };
         // `-early` checks a property in the cycle in which it is sampled, not the one after.
         let script = format!(
-            "read_verilog -formal {DESIGN} wrapper.v\nsetattr -set keep 1 {WRAPPER}/w:out_*\n\
+            "read_verilog -formal {DESIGN} {job}_wrapper.v\nsetattr -set keep 1 {WRAPPER}/w:out_*\n\
              prep -flatten -top {WRAPPER}\nasync2sync\nchformal -lower\nopt_clean\n\
-             chformal -early\nchformal -{other} -remove\ntechmap -max_iter 1 -map {job}.v\n\
+             chformal -early\nchformal -{other} -remove\n{start}techmap -max_iter 1 -map {job}.v\n\
              select -assert-count {count} t:$assert"
         );
         Ok(Self {
@@ -179,7 +190,7 @@ impl<'a> Model<'a> {
             &file,
             &format!(
                 "[options]\n{options}\ntimeout {}\n[engines]\n{engine}\n[script]\n{script}\n\
-                 [files]\n{DESIGN}\nwrapper.v\n{job}.v\n",
+                 [files]\n{DESIGN}\n{job}_wrapper.v\n{job}.v\n",
                 timeout.as_secs()
             ),
         )?;
