@@ -26,15 +26,12 @@ pub struct OrderRules<T: Synth> {
     fills_up: Cover,
     followed_word_leaves: Cover,
     _depth: u64,
-    /// Keeps the counts to the bits that `depth + 1` needs; a prover is lost among the rest.
-    _count_mask: u64,
 }
 
 impl<T: Synth> OrderRules<T> {
     pub fn new(depth: usize) -> Self {
         Self {
             _depth: depth as u64,
-            _count_mask: (depth as u64 + 2).next_power_of_two() - 1,
             ..Self::default()
         }
     }
@@ -52,11 +49,10 @@ impl<T: Synth> Logic for OrderRules<T> {
         if self.pushes.val() {
             self.staying.next = self.staying.val() + 1;
         }
-        self.staying.next = self.staying.val() & self._count_mask;
         self.held.d.next = self.staying.val();
         if self.place.q.val().any() {
             if self.pops.val() {
-                self.place.d.next = (self.place.q.val() - 1) & self._count_mask;
+                self.place.d.next = self.place.q.val() - 1;
             }
         } else if self.pushes.val() {
             self.followed.d.next = self.pushed.val();
