@@ -145,7 +145,12 @@ impl Design {
         };
         ending.sim.finish()?;
         let cycle = ending.sim.cycle();
-        let unchecked = ending.checked == 0 && matches!(stimulus, Stimulus::Random { .. });
+        // A soak design checks itself from its first cycle, and a hang is a stall.
+        let unchecked = match (&self.tests, stimulus) {
+            (Tests::Soak(_), _) => cycle == 0,
+            (_, Stimulus::Random { .. }) => ending.checked == 0,
+            (_, Stimulus::Scenario(_)) => false,
+        };
         let failure = match ending.stop {
             None | Some(Stop::Deadline) => unchecked.then_some((cycle, Cause::NothingChecked)),
             Some(Stop::Failed(cause)) => Some((cycle, *cause)),

@@ -70,8 +70,7 @@ pub(crate) fn run(
             let cycle = start(&unseen, end)?.first_error(end)?;
             mismatch.what += &format!(", which first rose in cycle {cycle}");
         }
-    } else if stop.is_none() && first.checked > 0 && end - first.last_progress >= SUSPICIOUS_CYCLES
-    {
+    } else if stop.is_none() && end - first.last_progress >= SUSPICIOUS_CYCLES {
         stop = start(&unseen, end)?
             .watch(u64::MAX, first.checked + 1)
             .err();

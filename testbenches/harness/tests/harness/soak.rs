@@ -57,6 +57,12 @@ fn a_soak_gets_exactly_its_edges_with_the_first_four_in_reset() {
 }
 
 #[test]
+fn a_soak_may_end_before_its_first_operation() {
+    let outcome = soak(9999, Length::Cycles(4));
+    assert_eq!((failure(&outcome), outcome.checked), ("none".into(), 0));
+}
+
+#[test]
 fn an_error_fails_a_soak_and_is_dated() {
     let failure = failure(&soak(3000, Length::Cycles(9000)));
     assert!(
@@ -68,7 +74,7 @@ fn an_error_fails_a_soak_and_is_dated() {
 #[test]
 fn a_soak_fails_without_progress() {
     assert!(failure(&soak(3001, Length::Checked(9000))).ends_with("`completed` at 3001"));
-    assert!(failure(&soak(9999, Length::Cycles(4))).contains("no operation was checked"));
+    assert!(failure(&soak(9999, Length::Cycles(0))).contains("no operation was checked"));
 }
 
 #[test]
