@@ -23,10 +23,14 @@ pub fn designs() -> Vec<Design> {
         // Blocks of the T3D.
         uncore_t3d_bench::translator(),
         uncore_t3d_bench::routing_lut(),
+        uncore_network_bench::torus_router(),
+        uncore_network_bench::torus(),
+        uncore_memory_bench::local_memory(),
 
         // Primitives.
         uncore_prim_bench::arbiter(),
         uncore_prim_bench::fifo(),
+        uncore_prim_bench::secded(),
         uncore_prim_bench::event_counter(),
         uncore_prim_bench::load_gate(),
         uncore_prim_bench::random_source(),

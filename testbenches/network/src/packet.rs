@@ -1,0 +1,71 @@
+//! The verbs that send packets, and the flits that they stand for.
+
+use uncore_harness::{Field, Language, Operation, Random, Script, Verb};
+use uncore_network::Flit;
+use uncore_t3d::RoutingTag;
+
+/// A tail's data names its sender, above these bits.
+const SENDER_AT: usize = 4;
+const MOST_FLITS: u64 = 64;
+
+/// A packet as it goes in, and as it must come out.
+pub struct Journey {
+    pub tag: RoutingTag,
+    pub sent: Vec<Flit>,
+    /// The exit, numbered like the agents.
+    pub exit: usize,
+    pub expected: Vec<Flit>,
+}
+
+/// Adds `send`, `time` and `block`. The first two start with `route`.
+pub fn add_verbs(language: &mut Language, route: &Field) {
+    let send = Verb::new("send", "sends a packet, and ends when its tail has gone in");
+    let time = Verb::new("time", "sends a packet, and waits until its tail comes out");
+    language.verb(with_packet(send, route.clone()));
+    let cycles = || Field::number("CYCLES", 0..=u32::MAX.into());
+    language.verb(with_packet(time, route.clone()).returns(cycles()));
+    let block = Verb::new("block", "takes nothing from this agent's exit for a while");
+    language.verb(block.takes(Field::number("CYCLES", 0..=1000)));
+}
+
+/// Gives `verb` the arguments that [`payload`] reads.
+pub fn with_packet(verb: Verb, route: Field) -> Verb {
+    let flits = Field::number("FLITS", 1..=MOST_FLITS);
+    verb.takes(route)
+        .takes(flits)
+        .takes(Field::bits("SEED", 16))
+}
+
+/// Random flits, some with bad parity.
+pub fn payload(operation: &Operation) -> Vec<Flit> {
+    let (mut random, count) = (Random::new(operation.number(2)), operation.index(1));
+    let flit = |place| {
+        let (mut data, tail) = (random.bits(16) as u16, place + 1 == count);
+        if tail {
+            data = (operation.agent << SENDER_AT) as u16 | (data % (1 << SENDER_AT));
+        }
+        let mut flit = Flit::new(data, tail);
+        flit.parity ^= random.chance(5);
+        flit
+    };
+    (0..count).map(flit).collect()
+}
+
+/// Only packets with odd seeds pause when the scenario stalls, so that others flood.
+pub fn may_pause(operation: &Operation) -> bool {
+    operation.number(2) % 2 == 1
+}
+
+pub fn sender(tail: Flit) -> usize {
+    tail.data.index() >> SENDER_AT
+}
+
+/// Writes a random `send`, and now and then a `block`.
+pub fn random_send(random: &mut Random, script: &mut Script, agent: usize, route: u64) {
+    let longest = random.pick(&[1, 2, 6, 24]);
+    let packet = [route, 1 + random.below(longest), random.below(1 << 16)];
+    script.line(agent, "send", &packet);
+    if random.chance(3) {
+        script.line(agent, "block", &[random.below(60)]);
+    }
+}

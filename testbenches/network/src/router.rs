@@ -1,0 +1,258 @@
+//! One router, with an agent on every lane.
+
+use uncore_harness::{
+    Design, Directed, Field, Language, Operation, Parameter, Params, Random, Rig, Script,
+    Testbench, Traffic,
+};
+use uncore_network::{Flit, Geometry, Router};
+use uncore_t3d::RoutingTag;
+use uncore_toolchain::prelude::*;
+use uncore_toolchain::{Netlist, Result};
+
+use crate::bench::PacketBench;
+use crate::packet::{Journey, add_verbs, payload, random_send};
+use crate::steering::Steering;
+use crate::wires::{Links, Streams};
+
+pub const CLASS_NAMES: [&str; 2] = ["request", "response"];
+/// In a link agent's `ROUTE`, above the steering flit's data: its parity is bad, and it is
+/// left out, so that the payload's first flit steers.
+const BAD_PARITY: u64 = 1 << 16;
+const LEFT_OUT: u64 = 1 << 17;
+
+pub fn torus_router() -> Design {
+    let summary = "A wormhole router with seven ports and four virtual channels";
+    Design::block_with_agents("torus-router", "t3d", summary, RouterBench)
+        .parameter(Parameter::number(
+            "axes",
+            3,
+            1..=3,
+            "axes, each with two ports",
+        ))
+        .parameter(Parameter::number(
+            "channels",
+            2,
+            1..=2,
+            "virtual channels of a class",
+        ))
+        .parameter(Parameter::number("classes", 2, 1..=2, "classes of packets"))
+        .corners(&[
+            "axes=2 channels=1 classes=1",
+            "axes=1 classes=1",
+            "axes=1 channels=1",
+        ])
+        .quick_proofs(&["axes=1 channels=1 classes=1"])
+        .long_proofs(&[""])
+}
+
+/// The agents are the node's classes, and then each port's lanes.
+#[derive(Clone, Copy)]
+struct Lanes {
+    steering: Steering,
+    classes: usize,
+}
+
+impl Lanes {
+    fn new(params: &Params) -> Self {
+        let [axes, channels, classes] = ["axes", "channels", "classes"].map(|it| params.count(it));
+        Self {
+            steering: Steering { axes, channels },
+            classes,
+        }
+    }
+
+    fn router(self) -> Router {
+        let Steering { axes, channels } = self.steering;
+        Router::with_patience_rules(Geometry::new(axes, channels, self.classes))
+    }
+
+    fn count(self) -> usize {
+        self.classes * (self.steering.node() + 1)
+    }
+
+    fn agent(self, class: usize, way: usize) -> usize {
+        let channels = self.steering.channels;
+        if way == self.steering.node() {
+            return class;
+        }
+        self.classes + (way / channels * self.classes + class) * channels + way % channels
+    }
+
+    fn class_and_way(self, agent: usize) -> (usize, usize) {
+        let Some(lane) = agent.checked_sub(self.classes) else {
+            return (agent, self.steering.node());
+        };
+        let channels = self.steering.channels;
+        let (port, class) = (
+            lane / channels / self.classes,
+            lane / channels % self.classes,
+        );
+        (class, port * channels + lane % channels)
+    }
+
+    fn name(self, agent: usize) -> String {
+        let ((class, way), channels) = (self.class_and_way(agent), self.steering.channels);
+        let class = CLASS_NAMES[class];
+        if way == self.steering.node() {
+            return format!("node.{class}");
+        }
+        let port = ["xup", "xdown", "yup", "ydown", "zup", "zdown"][way / channels];
+        format!("{port}.{class}{}", way % channels)
+    }
+
+    fn plan(self, operation: &Operation) -> Journey {
+        let ((class, way), route) = (self.class_and_way(operation.agent), operation.number(0));
+        let (tag, mut sent) = (RoutingTag::unpack(&[route], 0), payload(operation));
+        let (exit, expected) = if way == self.steering.node() {
+            self.steering.inject(tag, &sent)
+        } else {
+            if route & LEFT_OUT == 0 {
+                sent.insert(0, Flit::new(route as u16, false));
+                sent[0].parity ^= route & BAD_PARITY != 0;
+            }
+            self.steering.forward(way, &sent)
+        };
+        Journey {
+            tag,
+            sent,
+            exit: self.agent(class, exit),
+            expected,
+        }
+    }
+}
+
+struct RouterBench;
+
+impl Testbench for RouterBench {
+    fn netlist(&self, params: &Params, top_module: &str) -> Result<Netlist> {
+        elaborate(&Lanes::new(params).router(), top_module)
+    }
+
+    fn language(&self, params: &Params) -> Language {
+        let (lanes, mut language) = (Lanes::new(params), Language::default());
+        for agent in 0..lanes.count() {
+            language.agent("lane", lanes.name(agent));
+        }
+        add_verbs(&mut language, &Field::bits("ROUTE", RoutingTag::BITS));
+        language
+    }
+
+    fn scenario(&self, _params: &Params) -> String {
+        "# One hop up X: a steering flit and four of payload.
+        node.request time 0x1 4 0 -> 8
+        sync
+        # Straight on, with three links left.
+        xup.request0 time 0xF3 4 0 -> 8
+        sync
+        # The last link: the steering flit is dropped.
+        xup.request0 time 0xF1 1 0 -> 4
+        sync
+        # Two packets for one lane, each kept whole.
+        xup.request0 send 0xF2 6 2
+        node.request send 0x2 6 4"
+            .to_owned()
+    }
+
+    fn directed(&self, params: &Params) -> Vec<Directed> {
+        let lanes = Lanes::new(params);
+        let links = (lanes.classes..lanes.count()).map(|agent| lanes.name(agent));
+        let lines = |write: &dyn Fn(String) -> String| links.clone().map(write).collect::<String>();
+        let back_to_back = |lane| {
+            let sends = format!("{lane} send 0xF2 3 0\n").repeat(4);
+            format!("{sends}{lane} time 0xF2 3 0 -> 15\nsync\n")
+        };
+        let fill = |lane| format!("{lane} block 30\n{lane} time 0xF2 40 0 -> 73\nsync\n");
+        let mut all = vec![
+            Directed::new("back-to-back", lines(&back_to_back)),
+            Directed::new("fill-and-drain", lines(&fill)),
+        ];
+        if lanes.classes == 2 {
+            let text = "xup.request0 block 200
+                xup.request0 send 0xF2 30 0
+                xup.response0 idle 40
+                xup.response0 time 0xF2 30 0 -> 34";
+            all.push(Directed::new("responses-pass-blocked-requests", text));
+        }
+        all
+    }
+
+    fn start(&self, params: &Params, options: &Options) -> Result<Rig> {
+        let lanes = Lanes::new(params);
+        let mut wiring = Wiring::new(lanes.router(), |router| &mut router.clock);
+        let reset = Some(wiring.input(|router| &mut router.reset));
+        let streams = (0..lanes.classes).map(|class| {
+            Streams::new(
+                &mut wiring,
+                class,
+                |router| &mut router.inject,
+                |router| &mut router.eject,
+                |router| (&router.inject, &router.eject),
+            )
+        });
+        let streams = streams.collect();
+        let links = (0..2 * lanes.steering.axes).map(|port| Links::new(&mut wiring, port));
+        let plan = Box::new(move |operation: &Operation| lanes.plan(operation));
+        let bench = Box::new(PacketBench::new(
+            &self.language(params),
+            streams,
+            links.collect(),
+            plan,
+        ));
+        let sim = wiring.start(options)?;
+        Ok(Rig { sim, reset, bench })
+    }
+
+    fn traffic(&self, params: &Params) -> Box<dyn Traffic> {
+        Box::new(Crossings {
+            lanes: Lanes::new(params),
+            favourite: None,
+        })
+    }
+}
+
+struct Crossings {
+    lanes: Lanes,
+    /// The port that most packets of this batch want.
+    favourite: Option<usize>,
+}
+
+impl Traffic for Crossings {
+    fn new_batch(&mut self, random: &mut Random) {
+        let ports = 2 * self.lanes.steering.axes + 1;
+        self.favourite = random.chance(60).then(|| random.index(ports));
+    }
+
+    fn episode(&mut self, random: &mut Random, script: &mut Script) {
+        let (steering, channels) = (self.lanes.steering, self.lanes.steering.channels);
+        let agents = random.pick(&[
+            self.lanes.classes,
+            self.lanes.count(),
+            self.lanes.count(),
+            self.lanes.count(),
+        ]);
+        let agent = random.index(agents);
+        let port = self.favourite.filter(|_| random.chance(90));
+        let wanted = port.map(|port| port * channels + random.index(channels));
+        let (_, way) = self.lanes.class_and_way(agent);
+        let route = if way == steering.node() {
+            let mut leg = |axis: usize| match port {
+                Some(port) if axis < port / 2 => random.below(4) << 4,
+                Some(port) if axis == port / 2 => random.below(64) & !16 | (port as u64 % 2) << 4,
+                _ => random.below(64) & random.pick(&[0x30, 0x3F, 0x3F]),
+            };
+            (0..3).map(|axis| leg(axis) << (6 * axis)).sum()
+        } else {
+            let straight = port.map_or(random.chance(30), |port| port == way / channels);
+            let left = if straight { random.below(16) } else { 1 };
+            let then = wanted.unwrap_or(random.index(16)) as u64;
+            let odd = random.pick(&[0, 0, 0, 0, 0, BAD_PARITY, LEFT_OUT, 0xFF00]);
+            left | then << 4
+                | if odd == 0xFF00 {
+                    odd & random.bits(16)
+                } else {
+                    odd
+                }
+        };
+        random_send(random, script, agent, route);
+    }
+}

@@ -1,0 +1,183 @@
+//! A whole torus, with an agent for each class of each physical node.
+
+use uncore_harness::{
+    Design, Directed, Field, Language, Operation, Parameter, Params, Random, Rig, Script,
+    Testbench, Traffic, Verb,
+};
+use uncore_network::{CLASSES, Fabric};
+use uncore_t3d::{Axis, Grid, Machine, RoutingTag, Tables};
+use uncore_toolchain::prelude::*;
+use uncore_toolchain::{Netlist, Result};
+
+use crate::bench::PacketBench;
+use crate::packet::{Journey, add_verbs, payload, random_send, with_packet};
+use crate::router::CLASS_NAMES;
+use crate::wires::Streams;
+
+pub fn torus() -> Design {
+    let summary = "The routers of a T3D and their links, without the nodes";
+    let size = |name, default, axis: Axis, help| {
+        Parameter::number(name, default, 1..=axis.most_nodes() as u64, help)
+    };
+    let spares = 0..=Machine::MOST_SPARES as u64;
+    Design::block_with_agents("torus", "t3d", summary, TorusBench)
+        .parameter(size("x", 2, Axis::X, "logical nodes along X"))
+        .parameter(size("y", 1, Axis::Y, "logical nodes along Y"))
+        .parameter(size("z", 1, Axis::Z, "logical nodes along Z"))
+        .parameter(Parameter::number(
+            "spares",
+            1,
+            spares,
+            "spare nodes, all put to use",
+        ))
+        .parameter(Parameter::number(
+            "gateway",
+            0,
+            0..=1,
+            "1 adds the I/O gateway",
+        ))
+        .corners(&["x=1 spares=0", "x=4 y=3 z=2 spares=2 gateway=1"])
+}
+
+/// Spare n stands in for logical node n, counted round. The failed nodes still send.
+fn machine(params: &Params) -> Machine {
+    let [x, y, z, spares] = ["x", "y", "z", "spares"].map(|name| params.count(name));
+    let grid = Grid::new(x, y, z).expect("the parameters are legal");
+    let machine = Machine::new(grid, spares, params.number("gateway") == 1);
+    let mut machine = machine.expect("the parameters are legal");
+    for spare in 0..spares {
+        machine
+            .replace(spare % grid.nodes())
+            .expect("a spare is left");
+    }
+    machine
+}
+
+fn plan(machine: &Machine, tables: &Tables, operation: &Operation) -> Journey {
+    let (mut node, class) = (operation.agent / CLASSES, operation.agent % CLASSES);
+    let tag = if operation.verb == "stray" {
+        let tag = RoutingTag::unpack(&[operation.number(0)], 0);
+        for (axis, leg) in Axis::ALL.map(|axis| (axis, tag.along(axis))) {
+            for _ in 0..leg.hops.index() {
+                node = machine
+                    .torus()
+                    .neighbour(node, axis, leg.negative)
+                    .unwrap_or(node);
+            }
+        }
+        tag
+    } else {
+        let entry = tables.table(node).nth(operation.index(0));
+        node = machine.destinations()[operation.index(0)];
+        entry.expect("the table has every destination").tag
+    };
+    let sent = payload(operation);
+    Journey {
+        tag,
+        expected: sent.clone(),
+        sent,
+        exit: node * CLASSES + class,
+    }
+}
+
+struct TorusBench;
+
+impl Testbench for TorusBench {
+    fn netlist(&self, params: &Params, top_module: &str) -> Result<Netlist> {
+        elaborate(&Fabric::new(machine(params).torus()), top_module)
+    }
+
+    fn language(&self, params: &Params) -> Language {
+        let (machine, mut language) = (machine(params), Language::default());
+        for node in 0..machine.torus().nodes() {
+            for class in CLASS_NAMES {
+                language.agent("node", format!("node{node}.{class}"));
+            }
+        }
+        let last = machine.destinations().len() as u64 - 1;
+        add_verbs(&mut language, &Field::number("LOGICAL", 0..=last));
+        let stray = Verb::new("stray", "sends a packet with a tag that is in no table");
+        language.verb(with_packet(stray, Field::bits("TAG", RoutingTag::BITS)));
+        language
+    }
+
+    fn scenario(&self, params: &Params) -> String {
+        let machine = machine(params);
+        let last = machine.destinations().len() - 1;
+        let tables = Tables::shortest(&machine).expect("shortest paths pass the check");
+        let tag = tables.table(0).last().expect("a table has entries").tag;
+        let hops: usize = Axis::ALL
+            .iter()
+            .map(|&axis| tag.along(axis).hops.index())
+            .sum();
+        format!(
+            "# Four cycles in each router.
+            node0.request time {last} 1 0 -> {}
+            sync
+            node0.request send {last} 5 2
+            node0.response send {last} 18 4
+            node0.request send 0 5 6",
+            4 * (hops + 1)
+        )
+    }
+
+    fn directed(&self, _params: &Params) -> Vec<Directed> {
+        let tags = ["0x0_0000", "0x3_1C71", "0x0_1041", "0x2_1861", "0x1_1451"];
+        let strays = tags.map(|tag| format!("node0.request stray {tag} 30 0\nsync\n"));
+        vec![Directed::new("wrong-tags-end-somewhere", strays.concat())]
+    }
+
+    fn start(&self, params: &Params, options: &Options) -> Result<Rig> {
+        let machine = machine(params);
+        let mut wiring = Wiring::new(Fabric::new(machine.torus()), |fabric| &mut fabric.clock);
+        let reset = Some(wiring.input(|fabric| &mut fabric.reset));
+        let streams = (0..machine.torus().nodes() * CLASSES).map(|index| {
+            Streams::new(
+                &mut wiring,
+                index,
+                |fabric| &mut fabric.inject,
+                |fabric| &mut fabric.eject,
+                |fabric| (&fabric.inject, &fabric.eject),
+            )
+        });
+        let tables = Tables::shortest(&machine).expect("shortest paths pass the check");
+        let plan = Box::new(move |operation: &Operation| plan(&machine, &tables, operation));
+        let language = self.language(params);
+        let bench = Box::new(PacketBench::new(
+            &language,
+            streams.collect(),
+            Vec::new(),
+            plan,
+        ));
+        let sim = wiring.start(options)?;
+        Ok(Rig { sim, reset, bench })
+    }
+
+    fn traffic(&self, params: &Params) -> Box<dyn Traffic> {
+        let machine = machine(params);
+        Box::new(AllToAll {
+            agents: machine.torus().nodes() * CLASSES,
+            destinations: machine.destinations().len() as u64,
+            hot_spot: None,
+        })
+    }
+}
+
+struct AllToAll {
+    agents: usize,
+    destinations: u64,
+    hot_spot: Option<u64>,
+}
+
+impl Traffic for AllToAll {
+    fn new_batch(&mut self, random: &mut Random) {
+        self.hot_spot = random.chance(10).then(|| random.below(self.destinations));
+    }
+
+    fn episode(&mut self, random: &mut Random, script: &mut Script) {
+        let hot_spot = self.hot_spot.filter(|_| random.chance(30));
+        let to = hot_spot.unwrap_or(random.below(self.destinations));
+        let agent = random.index(self.agents);
+        random_send(random, script, agent, to);
+    }
+}
