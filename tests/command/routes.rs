@@ -31,7 +31,7 @@ fn a_node_is_named_by_its_number_or_its_place_in_any_spelling() {
     let way = |direction, hops, channel| json!({"direction": direction, "hops": hops, "channel": channel});
     assert_eq!(
         by_number["tables"][0]["entries"][19],
-        json!({"logical": 19, "physical": 64, "x": way("-", 2, 0), "y": way("+", 2, 1), "z": way("-", 1, 1), "word": 0xF_1892})
+        json!({"logical": 19, "physical": 64, "x": way("-", 2, 0), "y": way("+", 2, 1), "z": way("-", 1, 1), "word": 0x7_1892})
     );
     for spelling in [
         "0x13",
