@@ -22,9 +22,6 @@ pub enum Command {
     Fire,
     /// Clears the pending interrupt.
     Take,
-    /// Lets a pending interrupt raise the `interrupt` line.
-    Enable,
-    Disable,
     /// Masks this PE, and drops its round and its pending interrupt.
     Leave,
     /// Unmasks this PE, and lets the circuit settle.
@@ -32,6 +29,9 @@ pub enum Command {
     /// Selects the mode, and lets the circuit settle. A change drops what `Leave` drops.
     UseBarrier,
     UseEureka,
+    /// Lets a pending interrupt raise the `interrupt` line.
+    Enable,
+    Disable,
 }
 
 /// A PE's view of its barrier registers. A command takes effect on the next edge.

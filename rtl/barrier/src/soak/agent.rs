@@ -67,10 +67,11 @@ impl Logic for SoakAgent {
         child_setup!(self, gate, random);
         reg_setup!(self, order, named, given, given_to, started);
         self.gate.seed.next = self.gate_seed.val();
-        self.gate.idle.next = self.step.val() == Step::Run;
+        self.gate.idle.next = true;
         self.random.seed.next = self.choice_seed.val();
         self.random.step.next = self.gate.start.val();
-        self.started.d.next = (self.started.q.val() << 1).replace_bit(0, self.gate.start.val());
+        self.started.d.next = (self.started.q.val() << 1)
+            .replace_bit(0, self.gate.start.val() && self.step.val() == Step::Run);
 
         self.high.next = self.random.value.val().get_bits::<CIRCUITS>(CIRCUITS);
         self.named.d.next = self.random.value.val().get_bits::<CIRCUITS>(0);

@@ -42,6 +42,7 @@ pub struct SoakDirector {
     modes: Reg<Circuits>,
     unfired: Reg<Circuits>,
     levels: Vec<Reg<Circuits>>,
+    expired: Signal<Local, Bit>,
     even: Signal<Local, Circuits>,
     sparse: Signal<Local, Circuits>,
     only_eurekas_are_silent: Assert,
@@ -72,7 +73,11 @@ impl Logic for SoakDirector {
             reg_setup!(self, levels[l]);
             self.bypasses[l].next = self.levels[l].q.val();
         }
-        self.timer.d.next = self._interval.to_bits();
+        self.expired.next = self.timer.q.val().get_bit(TIMER - 1);
+        self.timer.d.next = self.timer.q.val() - 1;
+        if self.expired.val() {
+            self.timer.d.next = self._interval.to_bits();
+        }
         match self.state.q.val() {
             Step::Leave => {
                 self.modes.d.next = self.even.val();
@@ -90,8 +95,7 @@ impl Logic for SoakDirector {
             }
             Step::Join => self.state.d.next = Step::Run,
             Step::Run => {
-                self.timer.d.next = self.timer.q.val() - 1;
-                if self.timer.q.val().get_bit(TIMER - 1) {
+                if self.expired.val() {
                     self.state.d.next = Step::Leave;
                 }
             }
