@@ -26,8 +26,8 @@ pub struct Mutate {
     /// Random runs of each design; its other corners get one each
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u64).range(1..=1000))]
     seeds: u64,
-    /// The processor time for each attempt to prove a survivor equivalent
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=1_000_000))]
+    /// The time for each attempt to prove a survivor equivalent
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u64).range(1..=1_000_000))]
     seconds: u64,
 }
 

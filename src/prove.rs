@@ -20,7 +20,7 @@ pub struct Prove {
     /// Run only the proofs that the catalogue marks as quick
     #[arg(long, conflicts_with = "params")]
     quick: bool,
-    /// The processor time for each engine
+    /// The time for each run of an engine
     #[arg(long, value_name = "N", default_value_t = 120, value_parser = value_parser!(u64).range(1..=1_000_000))]
     seconds: u64,
     /// The least depth in cycles, where an unbounded proof does not converge

@@ -101,7 +101,7 @@ impl Answers {
     }
 }
 
-/// Runs `engine` on an AIGER file, for `limit` of processor time, without the outputs `ignored`.
+/// Runs `engine` on an AIGER file, for at most `limit`, without the outputs `ignored`.
 pub fn run(
     folder: &Folder,
     graph: &str,

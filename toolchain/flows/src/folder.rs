@@ -59,8 +59,12 @@ impl Folder {
 
     pub fn run(&self, name: &str, arguments: &[&str], limit: Duration) -> Result<Finished> {
         let mut command = tool::command(name)?;
-        // Yosys and Icarus paste the temporary folder's name into shell commands unquoted.
-        command.current_dir(&self.0).env("TMPDIR", ".");
+        // Tools paste the name of their own scratch folder into commands unquoted, so it is this
+        // one, by a relative name. Yosys still makes that absolute for ABC, which drops quotes.
+        let has_quote = self.0.path().to_string_lossy().contains(['\'', '"']);
+        command
+            .current_dir(&self.0)
+            .env("TMPDIR", if has_quote { "/tmp" } else { "." });
         tool::run(command.args(arguments), limit)
     }
 

@@ -22,7 +22,7 @@ pub struct Plan {
     pub seed: u64,
     /// The regression that each mutant faces.
     pub tests: uncore_regression::Plan,
-    /// The processor time for each attempt at a proof of equivalence.
+    /// The time for each attempt at a proof of equivalence.
     pub limit: Duration,
 }
 

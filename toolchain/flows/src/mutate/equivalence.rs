@@ -34,7 +34,7 @@ pub fn require_tools() -> Result<()> {
 
 impl Mutant {
     /// Whether the fault is invisible at the ports of `design`. The faulty module is tried alone
-    /// first, which is quick and often enough. Each attempt gets `limit` of processor time.
+    /// first, which is quick and often enough. Each attempt gets at most `limit`.
     pub fn equivalence(&self, design: &Netlist, limit: Duration) -> Result<Equivalence> {
         for (id, module) in design.modules.iter().enumerate() {
             if !self.is_in(module) {

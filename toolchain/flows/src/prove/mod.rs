@@ -20,7 +20,7 @@ use model::{Goal, LEAVES_RESET, Model};
 
 #[derive(Clone, Debug)]
 pub struct Settings {
-    /// The processor time for each run of an engine.
+    /// The time for each run of an engine.
     pub limit: Duration,
     /// The least depth of a bounded proof. Twice the deepest cover counts if that is more.
     pub depth: u32,

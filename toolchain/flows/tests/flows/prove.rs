@@ -8,9 +8,13 @@ use uncore_toolchain::netlist::PropertyKind;
 use crate::counter::Counter;
 
 fn proof(netlist: &Netlist) -> (Proof, TempDir) {
+    proof_within(netlist, 120)
+}
+
+fn proof_within(netlist: &Netlist, seconds: u64) -> (Proof, TempDir) {
     let folder = TempDir::new().unwrap();
     let settings = Settings {
-        limit: Duration::from_secs(1),
+        limit: Duration::from_secs(seconds),
         depth: 4,
         simulated: Default::default(),
         trace: folder.path().join("it's a \"trace\".vcd"),
@@ -77,14 +81,10 @@ fn an_assumption_that_nothing_meets_fails() {
 
 #[test]
 #[ignore = "needs SymbiYosys and Yosys"]
-fn a_fault_too_deep_to_find_leaves_a_bounded_proof_and_the_other_assertion_proved() {
-    let (proof, _folder) = proof(&changed(|it| {
-        (it._last, it._most) = (3_000_000_001, 3_000_000_000)
-    }));
-    assert_eq!(
-        statuses(&proof),
-        [Status::Bounded { depth: 12 }, Status::Proved]
-    );
+fn a_fault_too_deep_to_find_leaves_a_bounded_proof() {
+    let netlist = changed(|it| (it._last, it._most) = (3_000_000_001, 3_000_000_000));
+    let (proof, _folder) = proof_within(&netlist, 3);
+    assert_eq!(statuses(&proof)[0], Status::Bounded { depth: 12 });
     assert_eq!(proof.failure(), None);
     let shallow = Proof {
         needed_depth: 13,

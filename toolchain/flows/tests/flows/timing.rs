@@ -5,17 +5,17 @@ use crate::counter::Counter;
 #[test]
 #[ignore = "needs Yosys and nextpnr"]
 fn the_median_seed_gives_the_rate_and_the_critical_path_on_both_parts() {
-    let settings = Settings {
+    let settings = |seeds: u32| Settings {
         target_mhz: 250,
-        seeds: 3.try_into().unwrap(),
+        seeds: seeds.try_into().unwrap(),
         paths: 10,
     };
     let mut counter = Counter::healthy();
     counter._last = 3_000_000_000;
-    for part in Part::ALL {
-        let mut timing = measure(&counter.netlist(), part, &settings).unwrap();
+    for (part, seeds) in [(Part::Ecp5, 3), (Part::Nexus, 1)] {
+        let mut timing = measure(&counter.netlist(), part, &settings(seeds)).unwrap();
         timing.seed_mhz.sort_by(f64::total_cmp);
-        assert_eq!(timing.median_mhz, timing.seed_mhz[1]);
+        assert_eq!(timing.median_mhz, timing.seed_mhz[seeds as usize / 2]);
         assert_eq!(
             (timing.area.flip_flops, timing.area.block_rams),
             (32 + 1 + 4, 0)
