@@ -49,23 +49,37 @@ pub fn instance(module: &Module, name: &str, output_prefix: &str) -> String {
     )
 }
 
-/// A wrapper around `body` for a prover, which chooses the inputs of `module` freely, except
-/// that with `starts_in_reset` its reset is high in the first cycle. `started` is low in that
-/// cycle alone.
-pub fn formal(module: &Module, starts_in_reset: bool, body: &str) -> String {
-    let ports: String = inputs(module)
-        .map(|port| format!(", in_{}", port.name))
-        .collect();
-    let declarations = declare("input", "in_", inputs(module));
-    let reset = match module.reset.filter(|_| starts_in_reset) {
-        Some(reset) => format!(
-            "  always @* assume (started || in_{});\n",
-            module.signals[reset].name
-        ),
-        None => String::new(),
+/// What a prover may do with the reset.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reset {
+    Free,
+    /// High in the first cycle, and free afterwards.
+    AtFirst,
+    OnlyAtFirst,
+    Never,
+}
+
+/// A wrapper around `body` for a prover, which chooses the other inputs of `module` freely.
+/// `started` is low in the first cycle alone.
+pub fn formal(module: &Module, reset: Reset, body: &str) -> String {
+    let is_reset = |port: &&Signal| {
+        module
+            .reset
+            .is_some_and(|id| module.signals[id].name == port.name)
     };
+    let free = || inputs(module).filter(|port| !is_reset(port));
+    let ports: String = free().map(|port| format!(", in_{}", port.name)).collect();
+    let declarations = declare("input", "in_", free());
+    let value = match reset {
+        Reset::Free => "again",
+        Reset::AtFirst => "!started || again",
+        Reset::OnlyAtFirst => "!started",
+        Reset::Never => "0",
+    };
+    let drive = |port: &Signal| format!("  wire in_{} = {value};\n", port.name);
+    let reset: String = inputs(module).filter(is_reset).map(drive).collect();
     format!(
-        "module {WRAPPER}(clock{ports});\n  input clock;\n{declarations}  reg started = 0;\n  \
-         always @(posedge clock) started <= 1;\n{reset}{body}endmodule\n"
+        "module {WRAPPER}(clock, again{ports});\n  input clock, again;\n{declarations}  \
+         reg started = 0;\n  always @(posedge clock) started <= 1;\n{reset}{body}endmodule\n"
     )
 }

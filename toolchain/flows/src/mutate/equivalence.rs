@@ -9,7 +9,7 @@ use uncore_toolchain::{Netlist, Result, verilog};
 use super::Mutant;
 use crate::abc::{self, ABC};
 use crate::folder::{self, DESIGN, Folder};
-use crate::wrapping::{self, DUT, WRAPPER};
+use crate::wrapping::{self, DUT, Reset, WRAPPER};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -72,7 +72,10 @@ impl Mutant {
 
         let folder = Folder::with_export(original)?;
         folder.write("mutant.v", &verilog::write(&faulty))?;
-        folder.write("wrapper.v", &wrapping::formal(top, legal, &body))?;
+        folder.write(
+            "wrapper.v",
+            &wrapping::formal(top, if legal { Reset::AtFirst } else { Reset::Free }, &body),
+        )?;
         let assumptions = if legal { "-formal" } else { "" };
         folder.yosys(&format!(
             "read_verilog mutant.v; read_verilog {assumptions} {DESIGN}; chformal -assert -cover -remove; \

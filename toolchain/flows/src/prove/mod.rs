@@ -167,7 +167,7 @@ pub fn prove(netlist: &Netlist, settings: &Settings) -> Result<Proof> {
     }
 
     let folder = Folder::with_export(netlist)?;
-    let model = |goal, count| Model::new(&folder, netlist.top(), goal, count);
+    let model = |goal, count| Model::new(&folder, netlist, goal, count);
     let together = model(Goal::Together, proof.assertions.len())?;
     proof.prove_together(&together, settings)?;
     if proof.is_open() {

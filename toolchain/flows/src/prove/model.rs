@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use uncore_toolchain::Result;
-use uncore_toolchain::netlist::Module;
+use uncore_toolchain::netlist::Driver;
+use uncore_toolchain::{Netlist, Result};
 
 use super::Finding;
 use crate::abc::{ABC, Answers};
 use crate::folder::{DESIGN, Folder, PATIENCE, unexpected};
-use crate::wrapping::{self, DUT, WRAPPER};
+use crate::wrapping::{self, DUT, Reset, WRAPPER};
 
 const SBY: &str = "yowasp-sby";
 pub(super) const TOOLS: [&str; 4] = [SBY, "yosys", ABC, "yosys-witness"];
@@ -41,6 +41,25 @@ impl Goal {
             Self::Step => "step",
             Self::Apart => "apart",
             Self::Covers => "covers",
+        }
+    }
+
+    /// Where all state starts with any value, a later reset begins a run that the first one could
+    /// begin too. Leaving those out loses nothing, and lets the solvers go much deeper.
+    fn reset(self, netlist: &Netlist) -> Reset {
+        let has_power_up_values = netlist.modules.iter().any(|module| {
+            let mut drivers = module.signals.iter().map(|signal| &signal.driver);
+            drivers.any(|driver| matches!(driver, Driver::Register(cell) if cell.initial.is_some()))
+                || module
+                    .memories
+                    .iter()
+                    .any(|memory| memory.initial.is_some())
+        });
+        match (self, has_power_up_values) {
+            (Self::Step, true) => Reset::Free,
+            (Self::Step, false) => Reset::Never,
+            (_, true) => Reset::AtFirst,
+            (_, false) => Reset::OnlyAtFirst,
         }
     }
 
@@ -88,8 +107,8 @@ struct Witness {
 
 impl<'a> Model<'a> {
     /// The model of `count` properties.
-    pub fn new(folder: &'a Folder, top: &Module, goal: Goal, count: usize) -> Result<Self> {
-        let job = goal.job();
+    pub fn new(folder: &'a Folder, netlist: &Netlist, goal: Goal, count: usize) -> Result<Self> {
+        let (job, top) = (goal.job(), netlist.top());
         let other = if goal == Goal::Covers {
             "assert"
         } else {
@@ -103,7 +122,7 @@ impl<'a> Model<'a> {
             + &format!("  always @* {LEAVES_RESET}: cover (started && !{reset});\n");
         folder.write(
             &format!("{job}_wrapper.v"),
-            &wrapping::formal(top, goal != Goal::Step, &body),
+            &wrapping::formal(top, goal.reset(netlist), &body),
         )?;
         let start = if goal == Goal::Step {
             "memory_map\nsetattr -unset init\n"
