@@ -94,6 +94,8 @@ impl Answers {
             // `pdr` has none left, and yet says this, when all are constant zeros.
             ["Property", "UNDECIDED.", ..] => self.converged = self.none_left,
             ["Properties:", ..] => {}
+            // `scorr -c` stops the script where no run keeps the constraints. Nothing is decided.
+            ["Ssw_SignalCorrespondence():", "The", "init", "state", ..] => {}
             ["Some", "outputs", "are", "SAT", ..] | ["All", _, "outputs", "are", "found", ..] => {}
             _ => return Some(false),
         }
