@@ -12,7 +12,7 @@ const SHELF_BITS: usize = 3;
 /// - Latency: 2 cycles after `look`, `looked` is high, and so is `found` if a register has the
 ///   address `sought`. Then `word` is its value, and at every other time zero.
 /// - Reset: every register is zero.
-/// - Assumes: the addresses differ.
+/// - Assumes: the addresses differ, and the high byte of one comes a cycle ahead.
 #[derive(LogicBlock, Contract, Default)]
 pub struct Bank {
     pub clock: Signal<In, Clock>,

@@ -19,7 +19,9 @@ pub struct Element {
     pub remove: Signal<In, Bit>,
     pub flush: Signal<In, Bit>,
     pub symbol: Signal<Out, Symbol>,
-    held: Reg<Symbol>,
+    held: DataReg<Symbol>,
+    /// Removal clears this one bit and not all nine, since an address comparison precedes it.
+    carries: Reg<Bit>,
     emptied: Reg<Bit>,
     removal_leaves_the_idle_symbol: Assert,
     removes_a_header: Cover,
@@ -28,15 +30,17 @@ pub struct Element {
 impl Logic for Element {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, held, emptied);
-        self.symbol.next = self.held.q.val();
+        data_setup!(self, held);
+        reg_setup!(self, carries, emptied);
         self.held.d.next = self.previous.val();
         if self.insert.val() {
             self.held.d.next = self.own.val();
         }
-        if self.flush.val() || (self.remove.val() && !self.insert.val()) {
-            self.held.d.next.header = false;
-            self.held.d.next.byte = 0.into();
+        self.carries.d.next = !self.flush.val() && (self.insert.val() || !self.remove.val());
+        self.symbol.next = self.held.q.val();
+        if !self.carries.q.val() {
+            self.symbol.next.header = false;
+            self.symbol.next.byte = 0.into();
         }
 
         self.emptied.d.next = self.remove.val() && !self.insert.val();

@@ -105,8 +105,12 @@ impl Logic for RingArbiter {
         for i in 0..self._n {
             reg_setup!(self, owner[i]);
             self.grant[i].next = self.owner[i].q.val();
-            self.owner[i].d.next = (self.owner[i].q.val() && !self.ends.val())
-                || (self.arbiter.grant[i].val() && !self.open.q.val());
+            if !self.open.q.val() {
+                self.owner[i].d.next = self.arbiter.grant[i].val();
+            }
+            if self.open.q.val() && self.ends.val() {
+                self.owner[i].d.next = false;
+            }
         }
         self.expiring.d.next =
             self.open.q.val() && !self.ends.val() && self.age.q.val() == self._limit - 2;

@@ -29,6 +29,7 @@ pub struct Sapic {
     exists: Reg<Bit>,
     is_here: Reg<Bit>,
     rejects: Reg<Bit>,
+    joining: Reg<Bit>,
     target_cluster: Signal<Local, Bits<2>>,
     bound_for: Signal<Local, Bits<2>>,
     _cpus: usize,
@@ -49,7 +50,7 @@ impl Logic for Sapic {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, outbound, inbound, alternator);
-        reg_setup!(self, exists, is_here, rejects);
+        reg_setup!(self, exists, is_here, rejects, joining);
         self.target_cluster.next = self.door.interrupt.val().target.get_bits::<2>(NODE_BITS);
         self.is_here.d.next = self.target_cluster.val() == self.cluster.val();
         self.exists.d.next = self
@@ -71,10 +72,15 @@ impl Logic for Sapic {
             self.door.knock.val().valid && self.exists.q.val() && !self.is_here.q.val();
         self.inbound.door.knock.next.valid =
             self.door.knock.val().valid && self.exists.q.val() && self.is_here.q.val();
-        self.door.verdict.next = self.outbound.door.verdict.val();
+        self.door.verdict.next.accept =
+            self.outbound.door.verdict.val().accept || self.inbound.door.verdict.val().accept;
+        self.door.verdict.next.refuse =
+            self.outbound.door.verdict.val().refuse || self.inbound.door.verdict.val().refuse;
+        self.joining.d.next = self.outbound.door.verdict.val().batch;
         if self.is_here.q.val() {
-            self.door.verdict.next = self.inbound.door.verdict.val();
+            self.joining.d.next = self.inbound.door.verdict.val().batch;
         }
+        self.door.verdict.next.batch = self.joining.q.val();
         self.door.verdict.next.reject = self.rejects.q.val();
 
         // The switches lead to the other clusters in ascending order.

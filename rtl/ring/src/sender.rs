@@ -19,6 +19,8 @@ pub struct Sender {
     pub request: Signal<Out, Bit>,
     pub grant: Signal<In, Bit>,
     pub expired: Signal<In, Bit>,
+    /// This station accepts an interrupt, and so finishes its sender's session.
+    pub accepts: Signal<In, Bit>,
     pub finish: Signal<Out, Bit>,
     pub position: Signal<In, Bits<6>>,
     pub opcode: Signal<In, Opcode>,
@@ -37,9 +39,10 @@ pub struct Sender {
     ended: Reg<Outcome>,
     /// An interrupt that nobody claimed is about to end.
     stray: Signal<Local, Bit>,
+    concludes: Signal<Local, Bit>,
     an_offer_holds_until_its_outcome: Assume,
     an_outcome_ends_a_session: Assert,
-    finishes_only_its_own_session: Assert,
+    concludes_only_its_own_session: Assert,
 }
 
 impl Logic for Sender {
@@ -68,8 +71,9 @@ impl Logic for Sender {
             || (self.position.val().get_bit(0) && self.opcode.val() == Opcode::Error);
         self.retries.d.next = self.position.val().get_bit(0) && self.opcode.val() == Opcode::Retry;
 
-        self.finishing.d.next = self.open.q.val()
+        self.concludes.next = self.open.q.val()
             && (self.succeeds.q.val() || self.fails.q.val() || self.retries.q.val());
+        self.finishing.d.next = self.concludes.val() || self.accepts.val();
         self.ended.d.next.settled = self.open.q.val()
             && (self.succeeds.q.val()
                 || self.fails.q.val()
@@ -82,6 +86,6 @@ impl Logic for Sender {
             self.valid.val() || !(self.asking.q.val() || self.open.q.val());
         self.an_outcome_ends_a_session.holds.next =
             self.open.q.val() || !(self.ended.q.val().settled || self.ended.q.val().refused);
-        self.finishes_only_its_own_session.holds.next = self.grant.val() || !self.finish.val();
+        self.concludes_only_its_own_session.holds.next = self.grant.val() || !self.concludes.val();
     }
 }

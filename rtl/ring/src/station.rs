@@ -77,7 +77,8 @@ impl Logic for Station {
         self.sender.opcode.next = self.listener.opcode.val();
         self.sender.mine.next = self.listener.mine.val();
         self.request.next = self.sender.request.val();
-        self.finish.next = self.sender.finish.val() || self.door.verdict.val().accept;
+        self.sender.accepts.next = self.door.verdict.val().accept;
+        self.finish.next = self.sender.finish.val();
         self.offer.outcome.next = self.sender.outcome.val();
         self.offer.batch.next = self.listener.batch.val();
         self.compressor.start.next = self.sender.start.val();
@@ -133,7 +134,10 @@ impl Logic for Station {
         self.every_message_ends_its_session.holds.next =
             !(self.expired.val() && self.spoke.q.val());
         self.nothing_is_left_for_the_next_session.holds.next = self.busy.val()
-            || (self.listener.is_done.val() && !self.responder.starts.val() && !self.finish.val());
+            || (self.listener.is_done.val()
+                && !self.responder.starts.val()
+                && !self.finish.val()
+                && !self.door.verdict.val().accept);
         self.is_refused.holds.next = self.sender.outcome.val().refused;
         self.is_rejected.holds.next = self.sender.outcome.val().failed && self.spoke.q.val();
         self.reads_a_register.holds.next = self.collecting.q.val();
