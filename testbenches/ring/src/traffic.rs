@@ -87,7 +87,7 @@ impl RingTraffic {
         if random.chance(70) {
             self.last_address = 0x100 * group + index as u64;
         }
-        self.last_address ^ u64::from(random.chance(12)) << random.below(16)
+        self.last_address ^ u64::from(random.chance(20)) << random.below(16)
     }
 
     fn register(&mut self, random: &mut Random, script: &mut Script) {

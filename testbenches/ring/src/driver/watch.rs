@@ -5,7 +5,7 @@ use uncore_toolchain::Sim;
 
 use super::{Activity, Driver};
 use crate::agents::Agent;
-use crate::model::Packet;
+use crate::model::{Packet, Shown};
 use crate::monitor::Event;
 use crate::wires::Taker;
 
@@ -84,11 +84,10 @@ impl Driver {
         let agent = self.agents.number(Agent::Node { cluster, node });
         let (wires, sim) = (&self.wires.clusters[cluster].nodes[node], &mut *cycle.sim);
         let taken = sim.get(wires.request.ready);
-        let response = sim
-            .get(wires.response_valid)
-            .then(|| sim.get(wires.response));
-        let response = response.map(|response| (response.error, response.data.to_u32()));
-        let result = self.models[cluster].respond(node, taken, response, sim.cycle())?;
+        let (valid, response) = (sim.get(wires.response_valid), sim.get(wires.response));
+        let data = (response.error, response.data.to_u32());
+        let result =
+            self.models[cluster].respond(node, taken, Shown { valid, data }, sim.cycle())?;
         if let (Activity::Offering(job), true) = (self.activities[agent], taken) {
             self.activities[agent] = Activity::Awaiting(job);
         }
@@ -109,7 +108,8 @@ impl Driver {
             &self.wires.clusters[cluster].nodes[node].outlet,
             &mut *cycle.sim,
         );
-        let shown: Option<Packet> = sim.get(outlet.valid).then(|| sim.get(outlet.data).into());
+        let (valid, data) = (sim.get(outlet.valid), Packet::from(sim.get(outlet.data)));
+        let shown = Shown { valid, data };
         let now = sim.cycle();
         if let Taker::Peer(ready) = outlet.taker {
             let (ready, switch) = (sim.get(ready), node - self.agents.0.cpus());
@@ -117,13 +117,13 @@ impl Driver {
             let far_end = self.models[peer]
                 .switch_to(cluster)
                 .expect("links go both ways");
-            self.models[peer].inlet(far_end, shown, ready)?;
+            self.models[peer].inlet(far_end, shown.offered(), ready)?;
             return self.models[cluster].outlet(node, shown, ready, now);
         }
         let agent = self.taker(cluster, node);
         let ready = self.takes_interrupt(agent);
         self.models[cluster].outlet(node, shown, ready, now)?;
-        if let Some(packet) = shown.filter(|_| ready) {
+        if let Some(packet) = shown.offered().filter(|_| ready) {
             self.finish(
                 agent,
                 vec![packet.vector.into(), packet.data.into()].into(),

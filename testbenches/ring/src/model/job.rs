@@ -7,7 +7,7 @@ pub const DATA: u8 = 0xA0;
 pub const RETRY: u8 = 0xC0;
 pub const ERROR: u8 = 0xE0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Packet {
     pub cluster: usize,
     pub node: usize,

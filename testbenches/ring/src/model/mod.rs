@@ -16,6 +16,7 @@ use uncore_ring::Shape;
 
 pub use self::job::{Job, Packet};
 pub use self::line::Line;
+pub use self::port::Shown;
 use self::port::{Port, Task};
 use self::registers::Registers;
 
@@ -111,7 +112,7 @@ impl Cluster {
         &mut self,
         node: usize,
         taken: bool,
-        response: Option<(bool, u32)>,
+        response: Shown<(bool, u32)>,
         now: u64,
     ) -> Result<Option<Value>, Mismatch> {
         // A copy that overlaps a write to its register may show either value.
@@ -139,7 +140,7 @@ impl Cluster {
     }
 
     /// Checks the interrupt that a node shows to its processor or its link.
-    pub fn outlet(&mut self, node: usize, shown: Option<Packet>, ready: bool, now: u64) -> Check {
+    pub fn outlet(&mut self, node: usize, shown: Shown<Packet>, ready: bool, now: u64) -> Check {
         self.ports[node].show(shown, ready, now)
     }
 

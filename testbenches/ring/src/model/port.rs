@@ -10,6 +10,19 @@ const DELIVERY: u64 = 2;
 /// An operation's fate: a value read, nothing to return, or an error.
 pub type Fate = Result<Option<u32>, ()>;
 
+/// An outgoing stream in one cycle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shown<T> {
+    pub valid: bool,
+    pub data: T,
+}
+
+impl<T> Shown<T> {
+    pub fn offered(self) -> Option<T> {
+        self.valid.then_some(self.data)
+    }
+}
+
 /// A node's operation, from its request to its response.
 pub struct Task {
     pub job: Job,
@@ -24,7 +37,9 @@ pub struct Task {
 #[derive(Default)]
 pub struct Port {
     pub task: Option<Task>,
-    last_value: u32,
+    /// What the data outputs keep between responses and between interrupts.
+    last_response: (bool, u32),
+    last_held: Packet,
     /// The interrupt that the node holds, and the cycle in which it came.
     pub held: Option<(Packet, u64)>,
 }
@@ -40,9 +55,14 @@ impl Port {
     pub fn respond(
         &mut self,
         taken: bool,
-        response: Option<(bool, u32)>,
+        response: Shown<(bool, u32)>,
         now: u64,
     ) -> Result<Option<Value>, Mismatch> {
+        if self.task.is_none() && response.data != self.last_response {
+            let [expected, shown] = [self.last_response, response.data].map(describe);
+            return Err(Mismatch::new("the idle response", expected, shown));
+        }
+        let response = response.offered();
         let is_first = response.is_some() && self.task.as_ref().is_some_and(|task| !task.answered);
         if taken != is_first {
             return Err(Mismatch::new("the request's `ready`", is_first, taken));
@@ -61,7 +81,7 @@ impl Port {
         let shown = |fate: &Fate| {
             (
                 fate.is_err(),
-                fate.ok().flatten().unwrap_or(self.last_value),
+                fate.ok().flatten().unwrap_or(self.last_response.1),
             )
         };
         let Some(&fate) = task.fates.iter().find(|fate| shown(fate) == (error, data)) else {
@@ -70,7 +90,7 @@ impl Port {
             let what = format!("the response to {:X?}", task.job);
             return Err(Mismatch::new(what, expected, describe((error, data))));
         };
-        (task.answered, task.fates, self.last_value) = (true, vec![fate], data);
+        (task.answered, task.fates, self.last_response) = (true, vec![fate], (error, data));
         Ok(Some(match (fate, task.job) {
             (Ok(Some(_)), _) => u64::from(data).into(),
             (Ok(None), _) => Value::OK,
@@ -80,9 +100,13 @@ impl Port {
     }
 
     /// Checks the interrupt that the node shows in one cycle.
-    pub fn show(&mut self, shown: Option<Packet>, ready: bool, now: u64) -> Check {
+    pub fn show(&mut self, shown: Shown<Packet>, ready: bool, now: u64) -> Check {
         let held = self.held.filter(|(_, came)| now >= came + DELIVERY);
-        let expected = held.map(|(packet, _)| packet);
+        self.last_held = held.map_or(self.last_held, |(packet, _)| packet);
+        let expected = Shown {
+            valid: held.is_some(),
+            data: self.last_held,
+        };
         if shown != expected {
             let [expected, shown] = [expected, shown].map(|packet| format!("{packet:X?}"));
             return Err(Mismatch::new(
@@ -91,7 +115,7 @@ impl Port {
                 shown,
             ));
         }
-        if shown.is_some() && ready {
+        if shown.valid && ready {
             self.held = None;
         }
         Ok(())

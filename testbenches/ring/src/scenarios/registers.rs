@@ -55,9 +55,11 @@ pub fn every_register(shape: Shape) -> String {
 /// A node has its own registers and the cluster bounds, and nothing else.
 pub fn copies(shape: Shape) -> String {
     let looks = lines(nodes(shape, 0).iter().enumerate(), |(node, name)| {
-        lines(writable(shape).chain([0x0700, 0x8400]), |address| {
+        let near = (0..16).flat_map(|bit| [node ^ 1 << bit, 0x0400 ^ 1 << bit]);
+        lines(writable(shape).chain(near), |address| {
             let is_own = address < 0x0400 && address % 0x100 == node;
-            match is_own || (0x0400..0x0600).contains(&address) {
+            let is_shared = (0x0400..0x0600).contains(&address);
+            match (is_own || is_shared) && writable(shape).any(|at| at == address) {
                 true => format!("{name} copy {address} -> {}", pattern(address)),
                 false => format!("{name} copy {address} -> none"),
             }
