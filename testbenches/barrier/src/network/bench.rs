@@ -29,9 +29,12 @@ enum HostStage {
     Idle,
     Writing(usize, Change, Writes),
     Settling { witness: usize },
+    Resetting,
 }
 
 struct NetworkBench {
+    params: Params,
+    reset: Input<Bit>,
     pes: Vec<Pe>,
     points: Vec<(Input<Bit>, Input<Circuits>)>,
     host: Host,
@@ -48,7 +51,7 @@ struct NetworkBench {
 pub fn start(params: &Params, options: &Options) -> Result<Rig, Error> {
     let shape = crate::shape(params);
     let mut wiring = Wiring::new(BarrierNetwork::new(shape), |b| &mut b.clock);
-    let reset = Some(wiring.input(|b| &mut b.reset));
+    let reset = wiring.input(|b| &mut b.reset);
     let pe = |i: usize| Pe {
         command: wiring.input(move |b| &mut b.pes[i].command),
         circuits: wiring.input(move |b| &mut b.pes[i].circuits),
@@ -65,6 +68,8 @@ pub fn start(params: &Params, options: &Options) -> Result<Rig, Error> {
         (write, wiring.input(move |b| &mut b.points[p].circuits))
     };
     let bench = Box::new(NetworkBench {
+        params: params.clone(),
+        reset,
         pes,
         points: (0..shape.points().count()).map(point).collect(),
         host: Host::new(shape),
@@ -77,7 +82,7 @@ pub fn start(params: &Params, options: &Options) -> Result<Rig, Error> {
     });
     Ok(Rig {
         sim: wiring.start(options)?,
-        reset,
+        reset: Some(reset),
         bench,
     })
 }
@@ -146,6 +151,19 @@ impl NetworkBench {
         Ok(())
     }
 
+    /// Follows the design through a reset, which ends every verb in hand with an error.
+    fn start_afresh(&mut self, cycle: &mut Cycle) {
+        for (number, pe) in self.pes.iter_mut().enumerate() {
+            if std::mem::take(&mut pe.software).task.is_some() {
+                cycle.finish(number, Value::ERROR);
+            }
+        }
+        self.host = Host::new(crate::shape(&self.params));
+        self.model = NetworkModel::new(&self.params);
+        self.changed.extend(0..self.pes.len());
+        cycle.finish(self.pes.len(), Value::OK);
+    }
+
     /// Returns the change that this cycle makes.
     fn observe_host(&mut self, cycle: &mut Cycle) -> Option<(usize, Change)> {
         match std::mem::replace(&mut self.host_stage, HostStage::Idle) {
@@ -156,6 +174,7 @@ impl NetworkBench {
             HostStage::Settling { witness } if self.pes[witness].read(cycle.sim).settling == 0 => {
                 cycle.finish(self.pes.len(), Value::OK);
             }
+            HostStage::Resetting => self.start_afresh(cycle),
             stage => self.host_stage = stage,
         }
         None
@@ -164,6 +183,10 @@ impl NetworkBench {
 
 impl Bench for NetworkBench {
     fn begin(&mut self, operation: &Operation, cycle: &mut Cycle) -> Check {
+        if operation.verb == "reset" {
+            self.host_stage = HostStage::Resetting;
+            return Ok(());
+        }
         let (agent, c) = (operation.agent, operation.index(0));
         if let Some(pe) = self.pes.get_mut(agent) {
             pe.software.begin(operation.verb, c, cycle.sim.cycle());
@@ -188,6 +211,8 @@ impl Bench for NetworkBench {
     }
 
     fn drive(&mut self, cycle: &mut Cycle) {
+        let resetting = matches!(self.host_stage, HostStage::Resetting);
+        cycle.sim.set(self.reset, resetting);
         for number in self.driven.drain(..) {
             self.pes[number].given = Command::Idle;
             cycle.sim.set(self.pes[number].command, Command::Idle);

@@ -23,6 +23,7 @@ impl Testbench for NetworkTestbench {
     /// Each PE's agent has the PE's number, and the host comes after them.
     fn language(&self, params: &Params) -> Language {
         let mut language = Language::default();
+        language.verb(Verb::new("reset", "gives one clock edge with reset high").by(&["host"]));
         for pe in 0..params.count("pes") {
             language.agent("pe", format!("pe{pe}"));
         }

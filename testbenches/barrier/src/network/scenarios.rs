@@ -5,6 +5,9 @@ use std::ops::Range;
 use uncore_barrier::{CIRCUITS, TreeShape};
 use uncore_harness::Directed;
 
+/// The most PEs for which a scenario tries every PE or point on every circuit.
+const SMALL: usize = 8;
+
 /// `lines`, apart by `;`, for each of `pes`.
 fn each(pes: Range<usize>, lines: &str) -> String {
     let of_pe = |pe| {
@@ -63,35 +66,91 @@ pub fn directed(shape: TreeShape) -> Vec<Directed> {
                 "barrier 9; barrier 9; arrive 9; wait 9; barrier 9",
             ),
         ),
+        Directed::new("every-pe-late", every_pe_late(shape)),
+        Directed::new("reset-in-a-round", reset_in_a_round(shape)),
         Directed::new("early-eureka", early_eureka(shape)),
         Directed::new("late-finder", late_finder(shape)),
         Directed::new("regroup-in-a-round", regroup_in_a_round(shape)),
     ]
 }
 
-/// Barriers and then eurekas, open on all 16 circuits at once.
+/// Refusals, and then eurekas that are open on all 16 circuits at once.
 fn every_circuit(shape: TreeShape) -> String {
-    let sweep = |verb| (0..CIRCUITS).map(move |c| each(0..shape.pes(), &format!("{verb} {c}")));
-    let modes = (0..CIRCUITS).map(|c| format!("host mode {c} eureka\n"));
-    let fires = (0..CIRCUITS).map(|c| format!("pe{} eureka {c}\n", c % shape.pes()));
-    let sync = || ["sync\n".to_owned()];
-    let barriers = sweep("arrive").chain(sweep("wait")).chain(sync());
-    let eurekas = modes
-        .chain(sync())
-        .chain(sweep("arm"))
-        .chain(fires)
-        .chain(sweep("wait"));
-    barriers.chain(eurekas).collect()
+    let all_say = |lines| on_all_circuits(&each(0..shape.pes(), lines));
+    [
+        &all_say("arm C -> error"),
+        "sync\n",
+        &on_all_circuits("host mode C eureka\n"),
+        "sync\n",
+        &all_say("arm C; eureka C"),
+        &all_say("wait C"),
+    ]
+    .concat()
 }
 
-/// The subtree of each point as a group, with all other PEs masked.
+/// `text` for each circuit, with its number in place of `C`.
+fn on_all_circuits(text: &str) -> String {
+    (0..CIRCUITS)
+        .map(|c| text.replace('C', &c.to_string()))
+        .collect()
+}
+
+/// The subtree of each point as a group with all other PEs masked, and then the whole again.
+/// A large tree has too many points to try each on more than one circuit.
 fn every_point(shape: TreeShape) -> String {
-    let round = |(n, point)| {
-        let (c, pes) = (n % CIRCUITS, shape.pes_under(point));
-        let (setup, round) = (group(c, &pes), each(pes, &format!("barrier {c}")));
-        format!("{setup}sync\n{round}sync\nhost ungroup {c}\n")
+    let visit = |(n, point): (usize, _)| {
+        let pes = shape.pes_under(point);
+        let steps = [
+            format!("host group C {} {}\n", pes.start, pes.len()),
+            each(pes, "barrier C"),
+            "host ungroup C\n".to_owned(),
+            each(0..shape.pes(), "barrier C"),
+        ];
+        let spread = |step: String| match shape.pes() <= SMALL {
+            true => on_all_circuits(&step),
+            false => step.replace('C', &(n % CIRCUITS).to_string()),
+        };
+        steps.map(|step| spread(step) + "sync\n").concat()
     };
-    shape.points().enumerate().map(round).collect()
+    let stride = shape.pes().div_ceil(SMALL);
+    shape
+        .points()
+        .enumerate()
+        .step_by(stride)
+        .map(visit)
+        .collect()
+}
+
+/// Each PE, or in a large tree some, is the last to arrive on every circuit.
+fn every_pe_late(shape: TreeShape) -> String {
+    let all = 0..shape.pes();
+    let round = |late| {
+        let arrivals = on_all_circuits(&each(all.clone(), "arrive C"));
+        format!(
+            "pe{late} idle 70\n{arrivals}{}sync\n",
+            on_all_circuits(&each(all.clone(), "wait C"))
+        )
+    };
+    all.clone()
+        .step_by(shape.pes().div_ceil(SMALL))
+        .map(round)
+        .collect()
+}
+
+/// A reset while a bypass is set, bits are set and releases are under way.
+fn reset_in_a_round(shape: TreeShape) -> String {
+    let (all, [low, high]) = (0..shape.pes(), halves(shape));
+    [
+        &group(1, &low),
+        &group(1, &high),
+        "host mode 0 eureka\nsync\n",
+        &each(all.clone(), "arm 0; arrive 1; arrive 2"),
+        "sync\nhost reset\nsync\n",
+        &each(all.clone(), "poll 0 -> 0; barrier 0; barrier 1; barrier 2"),
+        "sync\nhost idle 2\nhost reset\n",
+        &each(all, "barrier 3 -> error; barrier 3"),
+    ]
+    .concat()
 }
 
 /// PE 0 fires long before the others arm, and at once tries to arm for the next round.

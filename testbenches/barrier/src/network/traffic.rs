@@ -149,6 +149,20 @@ impl Rounds {
         script.sync();
     }
 
+    /// A reset in the middle of a round.
+    fn reset(&mut self, c: usize, random: &mut Random, script: &mut Script) {
+        let verb = if self.circuits[c].eureka {
+            "arm"
+        } else {
+            "arrive"
+        };
+        self.play(c, random, script).all_say(verb);
+        script.sync();
+        script.line(self.shape.pes(), "reset", &[]);
+        script.sync();
+        self.circuits = Self::new(self.shape).circuits;
+    }
+
     fn switch_mode(&mut self, c: usize, script: &mut Script) {
         let eureka = &mut self.circuits[c].eureka;
         *eureka = !*eureka;
@@ -202,6 +216,7 @@ impl Traffic for Rounds {
             5..=7 => self.open_round(c, random, script),
             8 => self.dropped_round(c, random, script),
             9..=11 => self.mistake(c, random, script),
+            12 if random.chance(10) => self.reset(c, random, script),
             12 => self.change(self.spare, random, script),
             _ => {
                 script.sync();
