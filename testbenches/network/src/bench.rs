@@ -1,14 +1,20 @@
 //! Plays the agents of a router or a torus.
 
-use uncore_harness::{Bench, Check, Cycle, Language, Operation, Value};
+use uncore_harness::{Bench, Check, Cycle, Language, Operation, Random, Value};
 use uncore_toolchain::Sim;
 
 use crate::ledger::Ledger;
-use crate::packet::{Journey, may_pause};
+use crate::packet::{Journey, Packet};
 use crate::wires::{Links, Streams, Terminal};
 
 /// The reference model: what a `send` puts in, and what must come out where.
-pub type Planner = Box<dyn Fn(&Operation) -> Journey>;
+pub type Planner = Box<dyn Fn(Packet) -> Journey>;
+
+struct Flood {
+    agent: usize,
+    until: u64,
+    random: Random,
+}
 
 pub struct PacketBench {
     /// Those of the streams, and then those of each port's lanes.
@@ -17,6 +23,9 @@ pub struct PacketBench {
     links: Vec<Links>,
     lanes: usize,
     plan: Planner,
+    /// How many routes a flood draws from.
+    routes: u64,
+    floods: Vec<Flood>,
     ledger: Ledger,
 }
 
@@ -26,6 +35,7 @@ impl PacketBench {
         streams: Vec<Streams>,
         links: Vec<Links>,
         plan: Planner,
+        routes: u64,
     ) -> Self {
         let agents = 0..language.agent_count();
         let terminal = |agent| Terminal {
@@ -44,28 +54,48 @@ impl PacketBench {
             streams,
             links,
             plan,
+            routes,
+            floods: Vec::new(),
         }
+    }
+
+    fn start(&mut self, packet: Packet, timed_from: Option<u64>) {
+        let (terminal, journey) = (&mut self.terminals[packet.agent], (self.plan)(packet));
+        (terminal.flits, terminal.tag) = (journey.sent.into(), journey.tag);
+        terminal.may_pause = packet.may_pause();
+        let way = (packet.agent, journey.exit);
+        self.ledger.expect(way, journey.expected, timed_from);
     }
 }
 
 impl Bench for PacketBench {
     fn begin(&mut self, operation: &Operation, cycle: &mut Cycle) -> Check {
-        let (terminal, now) = (&mut self.terminals[operation.agent], cycle.sim.cycle());
-        if operation.verb == "block" {
-            terminal.blocked_until = now + operation.number(0);
-            cycle.finish(operation.agent, Value::OK);
-            return Ok(());
+        let (agent, now) = (operation.agent, cycle.sim.cycle());
+        self.terminals[agent].lingers = matches!(operation.verb, "time" | "flood");
+        match operation.verb {
+            "block" => {
+                self.terminals[agent].blocked_until = now + operation.number(0);
+                cycle.finish(agent, Value::OK);
+            }
+            "flood" => self.floods.push(Flood {
+                agent,
+                until: now + operation.number(0),
+                random: Random::new((agent as u64) << 16 | operation.number(1)),
+            }),
+            verb => self.start(Packet::of(operation), (verb == "time").then_some(now)),
         }
-        let journey = (self.plan)(operation);
-        (terminal.flits, terminal.tag) = (journey.sent.into(), journey.tag);
-        (terminal.may_pause, terminal.timed) = (may_pause(operation), operation.verb == "time");
-        let way = (operation.agent, journey.exit);
-        self.ledger
-            .expect(way, journey.expected, terminal.timed.then_some(now));
         Ok(())
     }
 
     fn drive(&mut self, cycle: &mut Cycle) {
+        for place in 0..self.floods.len() {
+            let Flood { agent, random, .. } = &mut self.floods[place];
+            if self.terminals[*agent].flits.is_empty() {
+                let route = random.below(self.routes);
+                let packet = Packet::random(random, *agent, route);
+                self.start(packet, None);
+            }
+        }
         for (streams, terminal) in self.streams.iter_mut().zip(&self.terminals) {
             streams.drive(terminal, cycle);
         }
@@ -87,6 +117,11 @@ impl Bench for PacketBench {
             if let Some((lane, flit)) = links.observe(lanes, cycle) {
                 self.ledger.arrive(first + lane, flit, cycle)?;
             }
+        }
+        let now = cycle.sim.cycle();
+        let is_over = |it: &mut Flood| it.until <= now && self.terminals[it.agent].flits.is_empty();
+        for flood in self.floods.extract_if(.., is_over) {
+            cycle.finish(flood.agent, Value::OK);
         }
         Ok(())
     }

@@ -8,6 +8,17 @@ use uncore_t3d::RoutingTag;
 const SENDER_AT: usize = 4;
 const MOST_FLITS: u64 = 64;
 
+/// A packet as a scenario describes it.
+#[derive(Clone, Copy)]
+pub struct Packet {
+    pub agent: usize,
+    pub route: u64,
+    /// `route` is a tag, where it would otherwise name a node.
+    pub strays: bool,
+    flits: usize,
+    seed: u64,
+}
+
 /// A packet as it goes in, and as it must come out.
 pub struct Journey {
     pub tag: RoutingTag,
@@ -17,18 +28,20 @@ pub struct Journey {
     pub expected: Vec<Flit>,
 }
 
-/// Adds `send`, `time` and `block`. The first two start with `route`.
+/// Adds `send`, `time`, `flood` and `block`. The first two start with `route`.
 pub fn add_verbs(language: &mut Language, route: &Field) {
     let send = Verb::new("send", "sends a packet, and ends when its tail has gone in");
     let time = Verb::new("time", "sends a packet, and waits until its tail comes out");
     language.verb(with_packet(send, route.clone()));
     let cycles = || Field::number("CYCLES", 0..=u32::MAX.into());
     language.verb(with_packet(time, route.clone()).returns(cycles()));
+    let flood = Verb::new("flood", "sends random packets everywhere, back to back");
+    language.verb(flood.takes(cycles()).takes(Field::bits("SEED", 16)));
     let block = Verb::new("block", "takes nothing from this agent's exit for a while");
     language.verb(block.takes(Field::number("CYCLES", 0..=1000)));
 }
 
-/// Gives `verb` the arguments that [`payload`] reads.
+/// Gives `verb` the arguments that [`Packet::of`] reads.
 pub fn with_packet(verb: Verb, route: Field) -> Verb {
     let flits = Field::number("FLITS", 1..=MOST_FLITS);
     verb.takes(route)
@@ -36,24 +49,47 @@ pub fn with_packet(verb: Verb, route: Field) -> Verb {
         .takes(Field::bits("SEED", 16))
 }
 
-/// Random flits, some with bad parity.
-pub fn payload(operation: &Operation) -> Vec<Flit> {
-    let (mut random, count) = (Random::new(operation.number(2)), operation.index(1));
-    let flit = |place| {
-        let (mut data, tail) = (random.bits(16) as u16, place + 1 == count);
-        if tail {
-            data = (operation.agent << SENDER_AT) as u16 | (data % (1 << SENDER_AT));
+impl Packet {
+    pub fn of(operation: &Operation) -> Self {
+        Self {
+            agent: operation.agent,
+            route: operation.number(0),
+            strays: operation.verb == "stray",
+            flits: operation.index(1),
+            seed: operation.number(2),
         }
-        let mut flit = Flit::new(data, tail);
-        flit.parity ^= random.chance(5);
-        flit
-    };
-    (0..count).map(flit).collect()
-}
+    }
 
-/// Only packets with odd seeds pause when the scenario stalls, so that others flood.
-pub fn may_pause(operation: &Operation) -> bool {
-    operation.number(2) % 2 == 1
+    pub fn random(random: &mut Random, agent: usize, route: u64) -> Self {
+        let longest = random.pick(&[1, 2, 6, 24]);
+        Self {
+            agent,
+            route,
+            strays: false,
+            flits: 1 + random.index(longest),
+            seed: random.below(1 << 16),
+        }
+    }
+
+    /// Random flits, some with bad parity.
+    pub fn payload(self) -> Vec<Flit> {
+        let mut random = Random::new(self.seed);
+        let flit = |place| {
+            let (mut data, tail) = (random.bits(16) as u16, place + 1 == self.flits);
+            if tail {
+                data = (self.agent << SENDER_AT) as u16 | (data % (1 << SENDER_AT));
+            }
+            let mut flit = Flit::new(data, tail);
+            flit.parity ^= random.chance(5);
+            flit
+        };
+        (0..self.flits).map(flit).collect()
+    }
+
+    /// Only packets with odd seeds pause when the scenario stalls, so that the others queue up.
+    pub fn may_pause(self) -> bool {
+        self.seed % 2 == 1
+    }
 }
 
 pub fn sender(tail: Flit) -> usize {
@@ -62,9 +98,8 @@ pub fn sender(tail: Flit) -> usize {
 
 /// Writes a random `send`, and now and then a `block`.
 pub fn random_send(random: &mut Random, script: &mut Script, agent: usize, route: u64) {
-    let longest = random.pick(&[1, 2, 6, 24]);
-    let packet = [route, 1 + random.below(longest), random.below(1 << 16)];
-    script.line(agent, "send", &packet);
+    let packet = Packet::random(random, agent, route);
+    script.line(agent, "send", &[route, packet.flits as u64, packet.seed]);
     if random.chance(3) {
         script.line(agent, "block", &[random.below(60)]);
     }

@@ -1,8 +1,7 @@
 //! One router, with an agent on every lane.
 
 use uncore_harness::{
-    Design, Directed, Field, Language, Operation, Parameter, Params, Random, Rig, Script,
-    Testbench, Traffic,
+    Design, Directed, Field, Language, Parameter, Params, Random, Rig, Script, Testbench, Traffic,
 };
 use uncore_network::{Flit, Geometry, Router};
 use uncore_t3d::RoutingTag;
@@ -10,7 +9,7 @@ use uncore_toolchain::prelude::*;
 use uncore_toolchain::{Netlist, Result};
 
 use crate::bench::PacketBench;
-use crate::packet::{Journey, add_verbs, payload, random_send};
+use crate::packet::{Journey, Packet, add_verbs, random_send};
 use crate::steering::Steering;
 use crate::wires::{Links, Streams};
 
@@ -100,9 +99,9 @@ impl Lanes {
         format!("{port}.{class}{}", way % channels)
     }
 
-    fn plan(self, operation: &Operation) -> Journey {
-        let ((class, way), route) = (self.class_and_way(operation.agent), operation.number(0));
-        let (tag, mut sent) = (RoutingTag::unpack(&[route], 0), payload(operation));
+    fn plan(self, packet: Packet) -> Journey {
+        let ((class, way), route) = (self.class_and_way(packet.agent), packet.route);
+        let (tag, mut sent) = (RoutingTag::unpack(&[route], 0), packet.payload());
         let (exit, expected) = if way == self.steering.node() {
             self.steering.inject(tag, &sent)
         } else {
@@ -162,7 +161,12 @@ impl Testbench for RouterBench {
             format!("{sends}{lane} time 0xF2 3 0 -> 15\nsync\n")
         };
         let fill = |lane| format!("{lane} block 30\n{lane} time 0xF2 40 0 -> 73\nsync\n");
+        let flood = |agent| format!("{} flood 1000 1\n", lanes.name(agent));
         let mut all = vec![
+            Directed::new(
+                "full-load",
+                (0..lanes.count()).map(flood).collect::<String>(),
+            ),
             Directed::new("back-to-back", lines(&back_to_back)),
             Directed::new("fill-and-drain", lines(&fill)),
         ];
@@ -191,12 +195,13 @@ impl Testbench for RouterBench {
         });
         let streams = streams.collect();
         let links = (0..2 * lanes.steering.axes).map(|port| Links::new(&mut wiring, port));
-        let plan = Box::new(move |operation: &Operation| lanes.plan(operation));
+        let plan = Box::new(move |packet| lanes.plan(packet));
         let bench = Box::new(PacketBench::new(
             &self.language(params),
             streams,
             links.collect(),
             plan,
+            1 << RoutingTag::BITS,
         ));
         let sim = wiring.start(options)?;
         Ok(Rig { sim, reset, bench })

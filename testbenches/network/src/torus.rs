@@ -1,8 +1,8 @@
 //! A whole torus, with an agent for each class of each physical node.
 
 use uncore_harness::{
-    Design, Directed, Field, Language, Operation, Parameter, Params, Random, Rig, Script,
-    Testbench, Traffic, Verb,
+    Design, Directed, Field, Language, Parameter, Params, Random, Rig, Script, Testbench, Traffic,
+    Verb,
 };
 use uncore_network::{CLASSES, Fabric};
 use uncore_t3d::{Axis, Grid, Machine, RoutingTag, Tables};
@@ -10,7 +10,7 @@ use uncore_toolchain::prelude::*;
 use uncore_toolchain::{Netlist, Result};
 
 use crate::bench::PacketBench;
-use crate::packet::{Journey, add_verbs, payload, random_send, with_packet};
+use crate::packet::{Journey, Packet, add_verbs, random_send, with_packet};
 use crate::router::CLASS_NAMES;
 use crate::wires::Streams;
 
@@ -53,10 +53,10 @@ fn machine(params: &Params) -> Machine {
     machine
 }
 
-fn plan(machine: &Machine, tables: &Tables, operation: &Operation) -> Journey {
-    let (mut node, class) = (operation.agent / CLASSES, operation.agent % CLASSES);
-    let tag = if operation.verb == "stray" {
-        let tag = RoutingTag::unpack(&[operation.number(0)], 0);
+fn plan(machine: &Machine, tables: &Tables, packet: Packet) -> Journey {
+    let (mut node, class) = (packet.agent / CLASSES, packet.agent % CLASSES);
+    let tag = if packet.strays {
+        let tag = RoutingTag::unpack(&[packet.route], 0);
         for (axis, leg) in Axis::ALL.map(|axis| (axis, tag.along(axis))) {
             for _ in 0..leg.hops.index() {
                 node = machine
@@ -67,11 +67,11 @@ fn plan(machine: &Machine, tables: &Tables, operation: &Operation) -> Journey {
         }
         tag
     } else {
-        let entry = tables.table(node).nth(operation.index(0));
-        node = machine.destinations()[operation.index(0)];
+        let entry = tables.table(node).nth(packet.route as usize);
+        node = machine.destinations()[packet.route as usize];
         entry.expect("the table has every destination").tag
     };
-    let sent = payload(operation);
+    let sent = packet.payload();
     Journey {
         tag,
         expected: sent.clone(),
@@ -121,10 +121,16 @@ impl Testbench for TorusBench {
         )
     }
 
-    fn directed(&self, _params: &Params) -> Vec<Directed> {
+    fn directed(&self, params: &Params) -> Vec<Directed> {
         let tags = ["0x0_0000", "0x3_1C71", "0x0_1041", "0x2_1861", "0x1_1451"];
         let strays = tags.map(|tag| format!("node0.request stray {tag} 30 0\nsync\n"));
-        vec![Directed::new("wrong-tags-end-somewhere", strays.concat())]
+        let language = self.language(params);
+        let flood = |agent| format!("{} flood 1000 1\n", language.agent_name(agent));
+        let floods: String = (0..language.agent_count()).map(flood).collect();
+        vec![
+            Directed::new("wrong-tags-end-somewhere", strays.concat()),
+            Directed::new("full-load", floods),
+        ]
     }
 
     fn start(&self, params: &Params, options: &Options) -> Result<Rig> {
@@ -141,13 +147,15 @@ impl Testbench for TorusBench {
             )
         });
         let tables = Tables::shortest(&machine).expect("shortest paths pass the check");
-        let plan = Box::new(move |operation: &Operation| plan(&machine, &tables, operation));
+        let routes = machine.destinations().len() as u64;
+        let plan = Box::new(move |packet| plan(&machine, &tables, packet));
         let language = self.language(params);
         let bench = Box::new(PacketBench::new(
             &language,
             streams.collect(),
             Vec::new(),
             plan,
+            routes,
         ));
         let sim = wiring.start(options)?;
         Ok(Rig { sim, reset, bench })

@@ -15,7 +15,8 @@ pub struct Terminal {
     pub flits: VecDeque<Flit>,
     pub tag: RoutingTag,
     pub may_pause: bool,
-    pub timed: bool,
+    /// Its operation goes on after the packet has gone in.
+    pub lingers: bool,
     pub blocked_until: u64,
 }
 
@@ -32,7 +33,7 @@ impl Terminal {
         self.flits.pop_front();
         // Only the first flit's tag may count.
         self.tag = RoutingTag::unpack(&[cycle.sim.cycle().wrapping_mul(0x9E37_79B9)], 0);
-        if self.flits.is_empty() && !self.timed {
+        if self.flits.is_empty() && !self.lingers {
             cycle.finish(self.agent, Value::OK);
         }
     }

@@ -1,0 +1,26 @@
+//! Four long packets chase each other round a ring of four, two hops each.
+
+use uncore_harness::{Cause, Scenario, Stimulus};
+use uncore_toolchain::Options;
+
+fn chase(line: impl Fn(usize) -> String) -> Option<Cause> {
+    let design = uncore_network_bench::torus();
+    let params = design.params_at("x=4 spares=0").unwrap();
+    let text: String = (0..4).map(line).collect();
+    let scenario = Scenario::parse(design.language(&params).unwrap(), "chase", &text).unwrap();
+    let outcome = design.run(&params, Stimulus::Scenario(&scenario), &Options::default());
+    outcome.unwrap().failure.map(|failure| failure.cause)
+}
+
+#[test]
+fn on_one_channel_they_deadlock_and_the_bench_says_so() {
+    let cause = chase(|node| format!("node{node}.request stray 0x02 64 0\n"));
+    assert!(matches!(cause, Some(Cause::Stall { .. })), "{cause:?}");
+}
+
+#[test]
+fn they_arrive_if_those_that_cross_the_dateline_take_the_other_channel() {
+    let tags = [0x02, 0x02, 0x22, 0x22];
+    let cause = chase(|node| format!("node{node}.request stray {} 64 0\n", tags[node]));
+    assert_eq!(cause, None);
+}
