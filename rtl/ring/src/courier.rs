@@ -2,7 +2,7 @@ use uncore_cells::prelude::*;
 use uncore_prim::StreamIn;
 
 use crate::Interrupt;
-use crate::message::{BATCH_AT, NODE_BITS, Opcode};
+use crate::message::{BATCH_AT, NODE_BITS, Opcode, TARGET_AT};
 use crate::seat::OfferOut;
 
 /// Offers an interrupt to the ring until it is accepted or rejected, and only then takes it.
@@ -35,7 +35,7 @@ impl Logic for Courier {
         }
         self.offer.message.next.destination = self.destination.val();
         self.offer.message.next.address = ((bit_cast::<16, 7>(self.interrupt.data.val().target)
-            << 8)
+            << TARGET_AT.to_bits::<4>())
             | bit_cast::<16, 8>(self.interrupt.data.val().vector))
         .replace_bit(BATCH_AT, self.batch.q.val());
         self.offer.message.next.data = self.interrupt.data.val().data;

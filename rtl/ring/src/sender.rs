@@ -32,6 +32,7 @@ pub struct Sender {
     pub outcome: Signal<Out, Outcome>,
     asking: Reg<Bit>,
     open: Reg<Bit>,
+    /// What the passing message would mean to an owner. Decoding it takes a cycle of its own.
     succeeds: Reg<Bit>,
     fails: Reg<Bit>,
     retries: Reg<Bit>,

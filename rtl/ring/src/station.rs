@@ -49,6 +49,7 @@ pub struct Station {
     looking: Reg<Bit>,
     answering: Reg<Bit>,
     collecting: Reg<Bit>,
+    /// For properties: it has written in this session, and has done so as its owner.
     wrote: Reg<Bit>,
     spoke: Reg<Bit>,
     no_byte_passes_its_writer: Assert,

@@ -8,6 +8,8 @@ use crate::message::NODE_BITS;
 use crate::seat::{DoorIn, OfferIn, OfferOut, Verdict};
 use crate::{Interrupt, Shape};
 
+const NODE_MASK: u64 = (1 << NODE_BITS) - 1;
+
 /// A switch's link to another cluster, which carries interrupts both ways.
 ///
 /// What comes in is for this cluster, whatever cluster it names, and goes to the SAPIC in turn
@@ -49,8 +51,9 @@ impl Logic for Switch {
         child_setup!(self, courier, alternator, mailbox);
         reg_setup!(self, verdict);
         StreamIn::<Interrupt>::link(&mut self.link_in, &mut self.courier.interrupt);
-        self.courier.interrupt.data.next.target = (bit_cast::<7, 2>(self.cluster.val()) << 5)
-            | (self.link_in.data.val().target & 0b1_1111);
+        self.courier.interrupt.data.next.target = (bit_cast::<7, 2>(self.cluster.val())
+            << NODE_BITS.to_bits::<3>())
+            | (self.link_in.data.val().target & NODE_MASK);
         self.courier.destination.next = self._sapic.into();
         OfferIn::link(&mut self.port, &mut self.alternator.first);
         OfferOut::join(&mut self.courier.offer, &mut self.alternator.second);

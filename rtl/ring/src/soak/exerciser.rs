@@ -107,7 +107,8 @@ impl Logic for Exerciser {
                 | bit_cast::<16, 6>(self.sequence.number.val());
         }
         self.request.data.next.operation = self.chooser.operation.val();
-        self.request.data.next.target = (bit_cast::<7, 2>(self.chooser.cluster.val()) << 5)
+        self.request.data.next.target = (bit_cast::<7, 2>(self.chooser.cluster.val())
+            << NODE_BITS.to_bits::<3>())
             | bit_cast::<7, NODE_BITS>(self.partner.val());
         self.request.data.next.address = self.address.q.val();
         self.request.data.next.data = self.chooser.data.val();
