@@ -1,6 +1,6 @@
 //! The tree of instances.
 
-use super::{Driver, Instance, Module, ModuleId, Netlist, Signal, SignalId};
+use super::{Driver, Instance, Module, ModuleId, Netlist, Node, Signal, SignalId};
 
 /// One instance in the whole design.
 #[derive(Clone, Debug)]
@@ -80,6 +80,38 @@ impl Hierarchy {
         (self.module(place).signals.iter().enumerate())
             .filter(|(_, signal)| !matches!(signal.driver, Driver::Instance { .. }))
             .map(move |(signal, details)| (SignalRef { place, signal }, details))
+    }
+
+    /// The signal that `at` is only a copy of, through ports and plain assignments, or itself.
+    pub fn source(&self, mut at: SignalRef) -> SignalRef {
+        while let Some(next) = self
+            .copied(at)
+            .filter(|next| self.signal(*next).ty == self.signal(at).ty)
+        {
+            at = next;
+        }
+        at
+    }
+
+    fn copied(&self, at: SignalRef) -> Option<SignalRef> {
+        let (place, value) = match self.signal(at).driver {
+            Driver::Logic(value) => (at.place, value),
+            Driver::Parent => (
+                self.places[at.place].parent?.0,
+                self.instance(at.place)?.input(at.signal),
+            ),
+            Driver::Instance { instance, port } => {
+                return Some(SignalRef {
+                    place: self.places[at.place].children[instance],
+                    signal: port,
+                });
+            }
+            Driver::Register(_) | Driver::Memory(_) => return None,
+        };
+        match *self.module(place).exprs.node(value) {
+            Node::Signal(signal) => Some(SignalRef { place, signal }),
+            _ => None,
+        }
     }
 
     /// The position of a signal among all the `rust_hdl` atoms of the design.

@@ -2,16 +2,16 @@
 //! shows the design at power-up for 2 ns and then with its first inputs.
 
 use std::fs::File;
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use uncore_cells::packed::take;
 use vcd::{IdCode, ReferenceIndex, SimulationCommand, TimescaleUnit, VarType};
 
 use crate::engine::Watch;
-use crate::netlist::{Driver, Enum, Field, Hierarchy, SignalRef, Type};
+use crate::netlist::{Driver, Field, Hierarchy, SignalRef, Type};
 use crate::{Error, Result, file};
 
 const PERIOD_NS: u64 = 4;
@@ -19,14 +19,16 @@ const PERIOD_NS: u64 = 4;
 pub struct Wave {
     path: PathBuf,
     writer: vcd::Writer<BufWriter<File>>,
-    /// All clocks are one variable.
-    clock: Option<IdCode>,
-    next_code: IdCode,
+    /// One for each signal of the watch. Copies of a signal share its variables.
     signals: Vec<Traced>,
     /// For each word of a sample, the signal that it is part of.
     owners: Vec<usize>,
     last: Vec<u64>,
+    has_clock: bool,
 }
+
+/// All clocks are one variable.
+const CLOCK: IdCode = IdCode::FIRST;
 
 struct Traced {
     words: Range<usize>,
@@ -36,16 +38,17 @@ struct Traced {
 /// A signal, or a field of one.
 struct Variable {
     code: IdCode,
-    bits: Range<usize>,
-    names: Option<Arc<Enum>>,
+    /// Its name is empty, or that of the field.
+    field: Field,
+    width: usize,
 }
 
 impl Wave {
     pub fn signals(design: &Hierarchy) -> Vec<SignalRef> {
         let all = (0..design.places.len()).flat_map(|place| design.own_signals(place));
-        all.filter(|(_, signal)| signal.ty != Type::Clock)
-            .map(|(at, _)| at)
-            .collect()
+        let sources =
+            all.filter(|(at, signal)| signal.ty != Type::Clock && design.source(*at) == *at);
+        sources.map(|(at, _)| at).collect()
     }
 
     /// Writes the header. `watch` must hold [`Self::signals`].
@@ -55,16 +58,36 @@ impl Wave {
         let mut wave = Self {
             path: path.to_owned(),
             writer: vcd::Writer::new(BufWriter::with_capacity(1 << 16, file)),
-            clock: None,
-            next_code: IdCode::FIRST,
             signals: Vec::new(),
             owners: Vec::new(),
             last: watch.buffer(),
+            has_clock: design.netlist.top().clock().is_some(),
         };
+        let mut code = CLOCK;
+        for (index, &at) in watch.signals.iter().enumerate() {
+            let ty = &design.signal(at).ty;
+            let whole = Field {
+                name: String::new(),
+                offset: 0,
+                ty: ty.clone(),
+            };
+            let variables = [whole].into_iter().chain(ty.leaves()).map(|field| {
+                code = code.next();
+                Variable {
+                    code,
+                    width: field.ty.width(),
+                    field,
+                }
+            });
+            let (words, variables) = (watch.words(index), variables.collect());
+            wave.owners.resize(words.end, index);
+            wave.signals.push(Traced { words, variables });
+        }
+        let indexes = watch.signals.iter().copied().zip(0..).collect();
         wave.write(|wave| {
             wave.writer.version("Uncore")?;
             wave.writer.timescale(1, TimescaleUnit::NS)?;
-            wave.declare(design, 0, watch)?;
+            wave.declare(design, 0, &indexes)?;
             wave.writer.enddefinitions()
         })?;
         Ok(wave)
@@ -74,66 +97,40 @@ impl Wave {
         part(self).map_err(Error::at(&self.path))
     }
 
-    fn new_code(&mut self) -> IdCode {
-        let code = self.next_code;
-        self.next_code = code.next();
-        code
-    }
-
-    fn declare(&mut self, design: &Hierarchy, place: usize, watch: &Watch) -> io::Result<()> {
+    fn declare(
+        &mut self,
+        design: &Hierarchy,
+        place: usize,
+        indexes: &FxHashMap<SignalRef, usize>,
+    ) -> io::Result<()> {
         let name = design
             .instance(place)
             .map_or(design.netlist.name(), |instance| &instance.name);
         self.writer.add_module(name)?;
-        for (_, signal) in design.own_signals(place) {
+        for (at, signal) in design.own_signals(place) {
             if signal.ty == Type::Clock {
-                let code = self.clock.unwrap_or_else(|| self.new_code());
-                self.clock = Some(code);
                 self.writer
-                    .var_def(VarType::Wire, 1, code, &signal.name, None)?;
+                    .var_def(VarType::Wire, 1, CLOCK, &signal.name, None)?;
                 continue;
             }
-            let is_register = matches!(signal.driver, Driver::Register(_));
-            let kind = if is_register {
-                VarType::Reg
-            } else {
-                VarType::Wire
-            };
-            let whole = Field {
-                name: String::new(),
-                offset: 0,
-                ty: signal.ty.clone(),
-            };
-            let mut variables = Vec::new();
-            for field in [whole].into_iter().chain(signal.ty.leaves()) {
+            for Variable { code, field, width } in
+                &self.signals[indexes[&design.source(at)]].variables
+            {
                 let name = format!("{}.{}", signal.name, field.name);
-                variables.push(self.variable(kind, name.trim_end_matches('.'), field)?);
+                let (kind, width) = match (&field.ty, &signal.driver) {
+                    (Type::Enum(_), _) => (VarType::String, 1),
+                    (_, Driver::Register(_)) => (VarType::Reg, *width as u32),
+                    _ => (VarType::Wire, *width as u32),
+                };
+                let index = (width > 1).then_some(ReferenceIndex::Range(width as i32 - 1, 0));
+                self.writer
+                    .var_def(kind, width, *code, name.trim_end_matches('.'), index)?;
             }
-            let words = watch.words(self.signals.len());
-            self.owners.resize(words.end, self.signals.len());
-            self.signals.push(Traced { words, variables });
         }
         for &child in &design.places[place].children {
-            self.declare(design, child, watch)?;
+            self.declare(design, child, indexes)?;
         }
         self.writer.upscope()
-    }
-
-    fn variable(&mut self, kind: VarType, name: &str, field: Field) -> io::Result<Variable> {
-        let (code, width) = (self.new_code(), field.ty.width());
-        let names = if let Type::Enum(names) = field.ty {
-            Some(names)
-        } else {
-            None
-        };
-        if names.is_some() {
-            self.writer.var_def(VarType::String, 1, code, name, None)?;
-        } else {
-            let index = (width > 1).then_some(ReferenceIndex::Range(width as i32 - 1, 0));
-            self.writer.var_def(kind, width as u32, code, name, index)?;
-        }
-        let bits = field.offset..field.offset + width;
-        Ok(Variable { code, bits, names })
     }
 
     /// Dumps the values at power-up.
@@ -173,8 +170,11 @@ impl Wave {
     }
 
     fn set_clock(&mut self, level: bool) -> io::Result<()> {
-        self.clock
-            .map_or(Ok(()), |code| self.writer.change_scalar(code, level))
+        if self.has_clock {
+            self.writer.change_scalar(CLOCK, level)
+        } else {
+            Ok(())
+        }
     }
 
     fn changes(&mut self, words: &[u64]) -> io::Result<()> {
@@ -204,30 +204,24 @@ impl Variable {
         new: &[u64],
         old: &[u64],
     ) -> io::Result<()> {
-        let Range { start, end } = self.bits;
+        let (start, end) = (self.field.offset, self.field.offset + self.width);
         let part = |words, low: usize| take(words, low, (end - low).min(64));
-        if (start..end)
-            .step_by(64)
-            .all(|low| part(new, low) == part(old, low))
-        {
+        let lows = (start..end).step_by(64);
+        if lows.clone().all(|low| part(new, low) == part(old, low)) {
             return Ok(());
         }
-        let bit = |position: usize| take(new, position, 1) == 1;
-        match &self.names {
-            Some(states) => {
+        match &self.field.ty {
+            Type::Enum(states) => {
                 let name = states.variants.get(part(new, start) as usize);
                 writer.change_string(self.code, name.map_or("?", String::as_str))
             }
-            None if end - start == 1 => writer.change_scalar(self.code, bit(start)),
-            None => {
-                // Readers fill in leading zeros.
-                let top = (start..end)
-                    .rfind(|&position| bit(position))
-                    .unwrap_or(start);
-                writer.change_vector(
-                    self.code,
-                    (start..=top).rev().map(|position| bit(position).into()),
-                )
+            _ if self.width == 1 => writer.change_scalar(self.code, part(new, start) == 1),
+            // `change_vector` formats bit by bit, which takes most of a run's time.
+            _ => {
+                let (out, mut words) = (writer.writer(), lows.rev().map(|low| part(new, low)));
+                write!(out, "b{:b}", words.find(|word| *word != 0).unwrap_or(0))?;
+                words.try_for_each(|word| write!(out, "{word:064b}"))?;
+                writeln!(out, " {}", self.code)
             }
         }
     }

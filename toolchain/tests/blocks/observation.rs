@@ -4,6 +4,7 @@ use std::path::Path;
 
 use uncore_toolchain::prelude::*;
 
+use crate::hierarchy::Chain;
 use crate::on_engines;
 use crate::properties::overrun;
 
@@ -15,6 +16,18 @@ fn wave_of_overrun(engine: Engine, path: &Path) {
         wave: Some(path.to_owned()),
         ..Options::default()
     });
+}
+
+/// A signal's changes as `wellen` reads them: `TIME=VALUE`.
+fn changes(path: &Path, scopes: &[&str], name: &str) -> Vec<String> {
+    let mut wave = wellen::simple::read(path).unwrap();
+    let hierarchy = wave.hierarchy();
+    let signal = hierarchy[hierarchy.lookup_var(scopes, &name).unwrap()].signal_ref();
+    wave.load_signals(&[signal]);
+    let changes = wave.get_signal(signal).unwrap().iter_changes();
+    changes
+        .map(|(time, value)| format!("{}={value}", wave.time_table()[time as usize]))
+        .collect()
 }
 
 fn the_wave_is_the_same_on_every_engine(engine: Engine) {
@@ -32,16 +45,7 @@ fn wellen_reads_a_failed_run_from_before_reset_to_its_end() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("run.vcd");
     wave_of_overrun(Engine::Jit, &path);
-    let mut wave = wellen::simple::read(&path).unwrap();
-    let mut changes = |scopes: &[&str], name: &str| -> Vec<String> {
-        let hierarchy = wave.hierarchy();
-        let signal = hierarchy[hierarchy.lookup_var(scopes, &name).unwrap()].signal_ref();
-        wave.load_signals(&[signal]);
-        let changes = wave.get_signal(signal).unwrap().iter_changes();
-        changes
-            .map(|(time, value)| format!("{}={value}", wave.time_table()[time as usize]))
-            .collect()
-    };
+    let changes = |scopes: &[&str], name: &str| changes(&path, scopes, name);
     assert_eq!(changes(&["pair"], "reset"), ["0=0", "2=1", "8=0"]);
     assert_eq!(
         changes(&["pair"], "clock")[..4],
@@ -56,6 +60,36 @@ fn wellen_reads_a_failed_run_from_before_reset_to_its_end() {
         ["0=1", "32=0"]
     );
     assert_eq!(changes(&["pair"], "sum").last().unwrap(), "36=1000");
+}
+
+#[test]
+fn wide_values_and_their_copies_reach_the_wave_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("wide.vcd");
+    let mut wiring = Wiring::new(Chain::new(2), |b| &mut b.clock);
+    let data = wiring.input(|b| &mut b.from.data);
+    let mut sim = wiring
+        .start(&Options {
+            wave: Some(path.clone()),
+            ..Options::default()
+        })
+        .unwrap();
+    let values = [0_u128, 5, 1 << 64, (3 << 70) + 6];
+    for value in &values[1..] {
+        sim.set(data, value.to_bits());
+        sim.tick().unwrap();
+    }
+    sim.finish().unwrap();
+    let expected: Vec<String> = [0, 2, 4, 8]
+        .iter()
+        .zip(values)
+        .map(|(time, value)| format!("{time}={value:072b}"))
+        .collect();
+    assert_eq!(changes(&path, &["chain"], "from_data"), expected);
+    assert_eq!(
+        changes(&path, &["chain", "stages_0"], "from_data"),
+        expected
+    );
 }
 
 #[test]
