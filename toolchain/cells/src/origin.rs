@@ -27,6 +27,8 @@ pub struct Source {
     pub fields: Vec<(&'static str, &'static str)>,
     /// The Rust constants and `_` fields that `update` names.
     pub fixed: Vec<(&'static str, Option<Fixed>)>,
+    /// The bounds of its loops: the only part of its syntax tree that is set at run time.
+    pub bounds: Vec<usize>,
 }
 
 #[derive(Default)]

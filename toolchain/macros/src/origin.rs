@@ -6,13 +6,14 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
-use syn::{Expr, ExprCall, ExprField, ExprPath, ItemFn, Macro, Member, PatIdent, Token};
+use syn::{Expr, ExprCall, ExprField, ExprPath, ExprRange, ItemFn, Macro, Member, PatIdent, Token};
 
 pub fn method(update: &ItemFn) -> TokenStream {
     let mut names = Names::default();
     names.visit_block(&update.block);
     let (field_names, fields): (Vec<_>, Vec<_>) = names.fields.into_iter().unzip();
     let (fixed_names, fixed): (Vec<_>, Vec<_>) = names.fixed.into_iter().unzip();
+    let bounds = names.bounds;
     quote! {
         fn timing(&self) -> Vec<TimingInfo> {
             #[allow(unused_imports)]
@@ -22,6 +23,7 @@ pub fn method(update: &ItemFn) -> TokenStream {
                 contract: (&origin::Inspect(self)).contract(),
                 fields: vec![#((#field_names, ::std::any::type_name_of_val(&self.#fields))),*],
                 fixed: vec![#((#fixed_names, (&origin::Inspect(&#fixed)).fixed())),*],
+                bounds: vec![#(VerilogLiteral::from(#bounds).as_usize()),*],
             }))
         }
     }
@@ -32,6 +34,7 @@ pub fn method(update: &ItemFn) -> TokenStream {
 struct Names {
     fields: BTreeMap<String, TokenStream>,
     fixed: BTreeMap<String, TokenStream>,
+    bounds: Vec<TokenStream>,
 }
 
 impl Names {
@@ -55,6 +58,12 @@ impl Visit<'_> for Names {
             }
         }
         visit::visit_expr_field(self, access);
+    }
+
+    fn visit_expr_range(&mut self, range: &ExprRange) {
+        let ends = range.start.iter().chain(&range.end);
+        self.bounds.extend(ends.map(ToTokens::to_token_stream));
+        visit::visit_expr_range(self, range);
     }
 
     fn visit_expr_path(&mut self, path: &ExprPath) {

@@ -1,7 +1,6 @@
 //! Everything that a block's module depends on. Blocks of equal shape share a module.
 
 use num_bigint::BigUint;
-use rust_hdl::core::ast::{VerilogBlockOrConditional as Otherwise, VerilogStatement as Statement};
 use rust_hdl::prelude::{Atom, AtomKind, TypeDescriptor, TypeKind, VerilogLiteral};
 use uncore_cells::origin::Fixed;
 
@@ -119,33 +118,4 @@ pub fn parse_literal(text: &str) -> Option<(BigUint, usize)> {
         _ => None,
     };
     Some((value?, width.parse().ok()?))
-}
-
-/// Lists the bounds of all loops: the only part of a type's tree that is set at run time.
-pub fn loop_bounds(statements: &[Statement], bounds: &mut Vec<usize>) {
-    for statement in statements {
-        match statement {
-            Statement::Loop(turns) => {
-                bounds.extend([turns.from.as_usize(), turns.to.as_usize()]);
-                loop_bounds(&turns.block, bounds);
-            }
-            Statement::If(choice) => {
-                loop_bounds(&choice.then, bounds);
-                loop_bounds(otherwise(&choice.otherwise), bounds);
-            }
-            Statement::Match(choice) => {
-                (choice.cases.iter()).for_each(|case| loop_bounds(&case.block, bounds));
-            }
-            _ => {}
-        }
-    }
-}
-
-/// The statements after `else`.
-pub fn otherwise(branch: &Otherwise) -> &[Statement] {
-    match branch {
-        Otherwise::Block(block) => block,
-        Otherwise::Conditional(next) => std::slice::from_ref(next),
-        Otherwise::None => &[],
-    }
 }

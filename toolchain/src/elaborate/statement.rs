@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 
 use rust_hdl::core::ast::{
-    VerilogExpression as Expression, VerilogLink as Link, VerilogMatch as Match, VerilogOp as Op,
-    VerilogStatement as Statement,
+    VerilogBlockOrConditional as Otherwise, VerilogExpression as Expression, VerilogLink as Link,
+    VerilogMatch as Match, VerilogOp as Op, VerilogStatement as Statement,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Refusal;
 use super::expression::member;
 use super::operator::{self, flag};
-use super::shape::otherwise;
 use super::slots::{Access, SlotId, Slots, parse_integer};
 use super::value::{self, BIT, Value};
 use crate::netlist::{ExprId, Exprs, Type};
@@ -262,5 +261,14 @@ impl Run {
             }
         }
         Ok(changes)
+    }
+}
+
+/// The statements after `else`.
+fn otherwise(branch: &Otherwise) -> &[Statement] {
+    match branch {
+        Otherwise::Block(block) => block,
+        Otherwise::Conditional(next) => std::slice::from_ref(next),
+        Otherwise::None => &[],
     }
 }

@@ -6,10 +6,15 @@ use uncore_cells::origin::{self, Origin};
 
 use super::cell::Cell;
 use super::naming::source_name;
-use super::shape::{Child, ChildKind, Shape, Wire, loop_bounds};
+use super::shape::{Child, ChildKind, Shape, Wire};
 use super::{Refusal, assemble, loops};
 use crate::netlist::{Module, ModuleId};
 use crate::{Error, Result};
+
+const UNCHECKED: &str = "this block uses `rust_hdl`'s own `#[hdl_gen]`, which drops some syntax \
+    silently; import Uncore's prelude instead of `rust_hdl`'s";
+const NO_TREE: &str = "this block has no syntax tree; write its `update` function under \
+    `#[hdl_gen]`, without hand-written Verilog";
 
 /// The distinct modules, children first.
 pub fn modules(block: &dyn Block, type_name: &'static str, name: &str) -> Result<Vec<Module>> {
@@ -67,52 +72,39 @@ impl Survey {
 
     fn close(&mut self, scope: Scope, block: &dyn Block) -> Refusal<ChildKind> {
         let mut shape = scope.shape;
-        let body = match (scope.origin, block.hdl()) {
-            (Some(Origin::Block(source)), Verilog::Combinatorial(body)) => {
+        let field = scope.path.split('$').next().unwrap_or_default();
+        shape.type_name = scope.type_name.unwrap_or(field).to_owned();
+        match scope.origin {
+            Some(Origin::Block(source)) => {
                 shape.doc = source.contract.doc;
                 shape.parameters = source.contract.parameters;
                 shape.fixed = source.fixed;
-                body
+                shape.syntax = format!("{:?}", source.bounds);
             }
-            (None, Verilog::Combinatorial(body)) if scope.stock => body,
-            (None, Verilog::Custom(text)) if scope.stock => {
-                return Ok(ChildKind::Cell(
-                    Cell::stock(&text, &shape.wires)?,
-                    shape.wires,
-                ));
-            }
-            (None, Verilog::Combinatorial(_)) => {
-                return Err(
-                    "this block uses `rust_hdl`'s own `#[hdl_gen]`, which drops some \
-                            syntax silently; import Uncore's prelude instead of `rust_hdl`'s"
-                        .to_owned(),
-                );
-            }
-            (None | Some(Origin::Block(_)), _) => {
-                return Err(
-                    "this block has no syntax tree; write its `update` function under \
-                            `#[hdl_gen]`, without hand-written Verilog"
-                        .to_owned(),
-                );
-            }
-            (Some(cell), _) => {
+            Some(cell) => {
                 return Ok(ChildKind::Cell(
                     Cell::ours(cell, &shape.wires)?,
                     shape.wires,
                 ));
             }
-        };
-        if let Some(type_name) = scope.type_name {
-            let mut bounds = Vec::new();
-            loop_bounds(&body, &mut bounds);
-            (shape.type_name, shape.syntax) = (type_name.to_owned(), format!("{bounds:?}"));
-        } else {
-            let field = scope.path.split('$').next().unwrap_or_default();
-            (shape.type_name, shape.syntax) = (field.to_owned(), format!("{body:?}"));
+            None => match block.hdl() {
+                Verilog::Combinatorial(body) if scope.stock => shape.syntax = format!("{body:?}"),
+                Verilog::Custom(text) if scope.stock => {
+                    return Ok(ChildKind::Cell(
+                        Cell::stock(&text, &shape.wires)?,
+                        shape.wires,
+                    ));
+                }
+                Verilog::Combinatorial(_) => return Err(UNCHECKED.to_owned()),
+                _ => return Err(NO_TREE.to_owned()),
+            },
         }
         if let Some(&id) = self.known.get(&shape) {
             return Ok(ChildKind::Module(id));
         }
+        let Verilog::Combinatorial(body) = block.hdl() else {
+            return Err(NO_TREE.to_owned());
+        };
         let mut module = assemble::module(&shape, &body, &self.modules)?;
         loops::check(&mut module, &self.modules)?;
         self.known.insert(shape, self.modules.len());

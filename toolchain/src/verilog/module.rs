@@ -19,10 +19,9 @@ pub fn write(netlist: &Netlist, id: ModuleId, synthesized: &[Synthesized]) -> St
         .chain(module.memories.iter().map(|memory| &memory.name))
         .chain(module.properties.iter().map(|property| &property.name))
         .for_each(|name| drop(names.claim(name)));
-    let may_use = |signal: usize, expr: usize| marks.signals[signal] || !marks.exprs[expr];
     let printer = Printer {
         module,
-        wires: temporaries::choose(module, &mut names, may_use),
+        wires: temporaries::choose(module, &marks, &mut names),
         names,
         formal: false,
         constants: Default::default(),

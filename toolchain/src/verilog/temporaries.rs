@@ -1,7 +1,7 @@
 //! Chooses the expressions that get a wire of their own.
 
 use super::Identifiers;
-use crate::netlist::{Driver, ExprId, Module, Node, SignalId};
+use crate::netlist::{Driver, ExprId, Module, Node, SignalId, Synthesized};
 
 /// An expression used twice is repeated up to this many operators and operands.
 const REPEATED_SIZE: usize = 7;
@@ -17,13 +17,8 @@ pub enum Wire {
     Temporary(String),
 }
 
-/// A wire or `None` for each expression. `may_use` says whether a signal is declared
-/// wherever an expression is.
-pub fn choose(
-    module: &Module,
-    names: &mut Identifiers,
-    may_use: impl Fn(SignalId, ExprId) -> bool,
-) -> Vec<Option<Wire>> {
+/// A wire or `None` for each expression.
+pub fn choose(module: &Module, marks: &Synthesized, names: &mut Identifiers) -> Vec<Option<Wire>> {
     let exprs = &module.exprs;
     let count = exprs.ids().len();
     let mut uses = vec![0_usize; count];
@@ -33,11 +28,15 @@ pub fn choose(
     let mut must_be_named = vec![false; count];
 
     let mut roots: Vec<(ExprId, &str)> = Vec::new();
-    for (id, signal) in module.signals.iter().enumerate() {
+    let mut signals: Vec<_> = module.signals.iter().enumerate().collect();
+    signals.sort_by_key(|(id, _)| !marks.signals[*id]);
+    for (id, signal) in signals {
         match &signal.driver {
             Driver::Logic(value) => {
                 roots.push((*value, &signal.name));
-                holder[*value] = holder[*value].or(may_use(id, *value).then_some(id));
+                // Hardware cannot use a wire that is declared only for properties.
+                let usable = marks.signals[id] || !marks.exprs[*value];
+                holder[*value] = holder[*value].or(usable.then_some(id));
             }
             Driver::Register(register) => roots.push((register.next, &signal.name)),
             _ => {}
@@ -66,7 +65,10 @@ pub fn choose(
         }
         for operand in exprs.node(id).operands() {
             uses[operand] += 1;
-            owner[operand] = owner[operand].or(owner[id]);
+            // Hardware is named after hardware, not after a property that also reads it.
+            if marks.exprs[id] == marks.exprs[operand] {
+                owner[operand] = owner[operand].or(owner[id]);
+            }
             must_be_named[operand] |= matches!(exprs.node(id), Node::Slice(..));
         }
     }
