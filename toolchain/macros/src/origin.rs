@@ -15,6 +15,7 @@ pub fn method(update: &ItemFn) -> TokenStream {
     let (fixed_names, fixed): (Vec<_>, Vec<_>) = names.fixed.into_iter().unzip();
     let bounds = names.bounds;
     quote! {
+        #[allow(unused_parens)]
         fn timing(&self) -> Vec<TimingInfo> {
             #[allow(unused_imports)]
             use origin::{HasContract, HasNoContract, IsFixed, IsNotFixed};

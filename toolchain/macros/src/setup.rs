@@ -16,7 +16,7 @@ impl VisitMut for Expander {
     // The syntax tree would read an unsuffixed literal as an `i32`.
     fn visit_lit_int_mut(&mut self, literal: &mut LitInt) {
         if literal.suffix().is_empty() && literal.base10_parse::<i32>().is_err() {
-            *literal = LitInt::new(&format!("{literal}_u64"), literal.span());
+            *literal = LitInt::new(&format!("{}u64", literal.base10_digits()), literal.span());
         }
     }
 

@@ -1,7 +1,10 @@
 //! Everything that a block's module depends on. Blocks of equal shape share a module.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use num_bigint::BigUint;
 use rust_hdl::prelude::{Atom, AtomKind, TypeDescriptor, TypeKind, VerilogLiteral};
+use rustc_hash::FxHashMap;
 use uncore_cells::origin::Fixed;
 
 use super::Refusal;
@@ -54,17 +57,33 @@ pub enum ChildKind {
     Cell(Cell, Vec<Wire>),
 }
 
+/// The type of each kind of atom, by a hash of its vtable's address. Asking an atom for its
+/// type builds a tree of strings, which would take most of a large design's time.
+#[derive(Default)]
+pub struct Types(FxHashMap<u64, Option<Type>>);
+
+impl Types {
+    /// `None` if the type, or one of its fields, has a width out of range.
+    fn of(&mut self, atom: &dyn Atom) -> Option<Type> {
+        let vtable = std::ptr::from_ref(atom).with_addr(0);
+        let key = BuildHasherDefault::<DefaultHasher>::default().hash_one(vtable);
+        let checked = || {
+            let ty = convert(atom.descriptor());
+            let has_empty_field = ty.leaves().iter().any(|leaf| leaf.ty.width() == 0);
+            ((1..=MAX_WIDTH).contains(&ty.width()) && !has_empty_field).then_some(ty)
+        };
+        self.0.entry(key).or_insert_with(checked).clone()
+    }
+}
+
 impl Wire {
-    pub fn new(path: String, atom: &dyn Atom, position: usize) -> Refusal<Self> {
+    pub fn new(path: String, atom: &dyn Atom, position: usize, types: &mut Types) -> Refusal<Self> {
         let refuse = |why: &str| Err(format!("`{}` {why}", source_name(&path)));
-        let ty = convert(atom.descriptor());
-        let leaves = ty.leaves();
-        if !(1..=MAX_WIDTH).contains(&ty.width()) || leaves.iter().any(|leaf| leaf.ty.width() == 0)
-        {
+        let Some(ty) = types.of(atom) else {
             return refuse(&format!(
                 "and each of its fields must have 1 to {MAX_WIDTH} bits"
             ));
-        }
+        };
         let kind = match atom.kind() {
             AtomKind::InputParameter => WireKind::Signal(Role::Input),
             AtomKind::OutputParameter => WireKind::Signal(Role::Output),

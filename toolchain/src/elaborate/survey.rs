@@ -6,7 +6,7 @@ use uncore_cells::origin::{self, Origin};
 
 use super::cell::Cell;
 use super::naming::source_name;
-use super::shape::{Child, ChildKind, Shape, Wire};
+use super::shape::{Child, ChildKind, Shape, Types, Wire};
 use super::{Refusal, assemble, loops};
 use crate::netlist::{Module, ModuleId};
 use crate::{Error, Result};
@@ -38,6 +38,7 @@ struct Survey {
     top_type: &'static str,
     open: Vec<Scope>,
     atoms: usize,
+    types: Types,
     known: FxHashMap<Shape, ModuleId>,
     modules: Vec<Module>,
     error: Option<Error>,
@@ -56,10 +57,6 @@ struct Scope {
 }
 
 impl Survey {
-    fn scope(&mut self) -> &mut Scope {
-        self.open.last_mut().expect("atoms lie inside a block")
-    }
-
     fn refuse(&mut self, innermost: Option<&str>, reason: String) {
         let paths = self
             .open
@@ -73,7 +70,6 @@ impl Survey {
     fn close(&mut self, scope: Scope, block: &dyn Block) -> Refusal<ChildKind> {
         let mut shape = scope.shape;
         let field = scope.path.split('$').next().unwrap_or_default();
-        shape.type_name = scope.type_name.unwrap_or(field).to_owned();
         match scope.origin {
             Some(Origin::Block(source)) => {
                 shape.doc = source.contract.doc;
@@ -99,6 +95,7 @@ impl Survey {
                 _ => return Err(NO_TREE.to_owned()),
             },
         }
+        shape.type_name = scope.type_name.unwrap_or(field).to_owned();
         if let Some(&id) = self.known.get(&shape) {
             return Ok(ChildKind::Module(id));
         }
@@ -147,7 +144,7 @@ impl Probe for Survey {
             None => parent.is_some_and(|parent| parent.stock),
         };
         self.open.push(Scope {
-            path: format!("{}{name}", parent.map_or("", |parent| &parent.prefix)),
+            path: [parent.map_or("", |parent| &parent.prefix), name].concat(),
             prefix: String::new(),
             first_atom: self.atoms,
             origin,
@@ -175,11 +172,12 @@ impl Probe for Survey {
         }
         let position = self.atoms;
         self.atoms += 1;
-        let scope = self.scope();
+        let scope = self.open.last_mut().expect("atoms lie inside a block");
         match Wire::new(
             [&scope.prefix, name].concat(),
             atom,
             position - scope.first_atom,
+            &mut self.types,
         ) {
             Ok(wire) => scope.shape.wires.push(wire),
             Err(reason) => self.refuse(None, reason),

@@ -8,7 +8,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 pub(crate) use jit::Jit;
-pub(crate) use rust_hdl::{Direct, Drive, Pins};
+pub(crate) use rust_hdl::{ClockPin, Direct, Drive, Pins};
 pub(crate) use verilator::Verilated;
 
 use crate::Result;

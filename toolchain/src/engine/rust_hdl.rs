@@ -11,11 +11,12 @@ use crate::Result;
 use crate::elaborate::literal;
 use crate::netlist::{Hierarchy, SignalId};
 
+pub type ClockPin<B> = fn(&mut B) -> &mut Signal<In, Clock>;
 pub type Drive<B> = Box<dyn Fn(&mut B, &[u64])>;
 
 /// The typed ways into a block, which `rust_hdl` offers no untyped ones for.
 pub struct Pins<B> {
-    pub clock: Option<fn(&mut B) -> &mut Signal<In, Clock>>,
+    pub clock: Option<ClockPin<B>>,
     pub inputs: FxHashMap<SignalId, Drive<B>>,
 }
 

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 /// What a signal's bits stand for. Expressions have only widths.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Type {
     Clock,
     Bits(usize),
@@ -22,6 +22,13 @@ pub struct Field {
     pub name: String,
     pub offset: usize,
     pub ty: Type,
+}
+
+// Every signal of a design is hashed, and the names of fields and variants add nothing.
+impl std::hash::Hash for Type {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.width().hash(state);
+    }
 }
 
 impl Type {

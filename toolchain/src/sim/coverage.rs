@@ -200,7 +200,7 @@ impl Collector {
             }
         }
         // Count by module first: names are made once, not for each instance.
-        let mut toggles: BTreeMap<(usize, SignalId), (SignalRef, Vec<[u64; 2]>)> = BTreeMap::new();
+        let mut toggles: BTreeMap<_, (SignalRef, Vec<[u64; 2]>)> = BTreeMap::new();
         for (&at, &start) in self.watch.signals.iter().zip(&self.watch.starts) {
             if cover_name(design.module(at.place), at.signal).is_none() {
                 let (_, counts) = (toggles.entry((design.places[at.place].module, at.signal)))

@@ -9,7 +9,7 @@ use uncore_cells::Packed;
 
 use super::{Input, Options, Output, Sim};
 use crate::elaborate::{default_name, elaborate};
-use crate::engine::{Backend, Direct, Drive, Jit, Pins, Verilated};
+use crate::engine::{Backend, ClockPin, Direct, Drive, Jit, Pins, Verilated};
 use crate::netlist::{Hierarchy, Role, SignalRef};
 use crate::{Engine, Error, Result};
 
@@ -17,7 +17,7 @@ use crate::{Engine, Error, Result};
 pub struct Wiring<B> {
     /// Boxed, since signals are known by their addresses: clones share `rust_hdl`'s ids.
     block: Box<B>,
-    clock: Option<fn(&mut B) -> &mut Signal<In, Clock>>,
+    clock: Option<ClockPin<B>>,
     inputs: Vec<(usize, Drive<B>)>,
     outputs: Vec<usize>,
 }

@@ -22,7 +22,7 @@ fn wave_of_overrun(engine: Engine, path: &Path) {
 fn changes(path: &Path, scopes: &[&str], name: &str) -> Vec<String> {
     let mut wave = wellen::simple::read(path).unwrap();
     let hierarchy = wave.hierarchy();
-    let signal = hierarchy[hierarchy.lookup_var(scopes, &name).unwrap()].signal_ref();
+    let signal = hierarchy[hierarchy.lookup_var(scopes, name).unwrap()].signal_ref();
     wave.load_signals(&[signal]);
     let changes = wave.get_signal(signal).unwrap().iter_changes();
     changes
