@@ -21,7 +21,7 @@ pub use point::BypassPoint;
 pub use port::{ALL, BypassPort, CIRCUITS, Circuits, Command, PePort};
 pub use registers::BarrierRegisters;
 pub use shape::{Point, ShapeError, TreeShape};
-pub use soak::BarrierSoak;
+pub use soak::{BarrierSoak, SoakTally, TALLY_BITS};
 pub use tree::BarrierTree;
 
 fn several<T: Default>(count: usize) -> Vec<T> {

@@ -40,6 +40,10 @@ impl Tables {
         words.iter().copied().map(TableEntry::from_word)
     }
 
+    pub fn entry(&self, from: usize, logical: usize) -> TableEntry {
+        TableEntry::from_word(self.words[from * self.entries..][..self.entries][logical])
+    }
+
     pub fn set(&mut self, from: usize, logical: usize, entry: TableEntry) {
         self.words[from * self.entries..][..self.entries][logical] = entry.word();
     }

@@ -10,7 +10,7 @@ pub use routing_lut::routing_lut;
 pub use translator::translator;
 
 /// Gives `design` the parameters `x`, `y` and `z`.
-fn with_grid(design: Design) -> Design {
+pub fn with_grid(design: Design) -> Design {
     let size =
         |name, axis: Axis, help| Parameter::number(name, 2, 1..=axis.most_nodes() as u64, help);
     design
@@ -19,7 +19,8 @@ fn with_grid(design: Design) -> Design {
         .parameter(size("z", Axis::Z, "logical nodes along Z"))
 }
 
-fn grid(params: &Params) -> Grid {
+/// The grid of a design that has those parameters.
+pub fn grid(params: &Params) -> Grid {
     let [x, y, z] = ["x", "y", "z"].map(|name| params.count(name));
     Grid::new(x, y, z).expect("the parameters are legal")
 }

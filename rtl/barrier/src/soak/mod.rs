@@ -8,11 +8,11 @@ mod tally;
 use uncore_cells::prelude::*;
 use uncore_prim::{EventCounter, Signature, seed_for};
 
-use crate::{ALL, BarrierNetwork, TreeShape, several};
+use crate::{ALL, BarrierNetwork, Circuits, TreeShape, several};
 use agent::SoakAgent;
 use checker::SoakChecker;
 use director::SoakDirector;
-use tally::{COUNT, SoakTally};
+pub use tally::{SoakTally, TALLY_BITS};
 
 /// The barrier network with a random agent and a checker on every PE.
 ///
@@ -36,7 +36,7 @@ pub struct BarrierSoak {
     agents: Vec<SoakAgent>,
     checkers: Vec<SoakChecker>,
     tallies: Vec<SoakTally>,
-    operations: EventCounter<COUNT>,
+    operations: EventCounter<TALLY_BITS>,
     alarms: EventCounter<1>,
     hash: Signature,
     /// Two for each agent, then the director's.
@@ -44,6 +44,8 @@ pub struct BarrierSoak {
     level_of_point: Vec<Constant<Bits<4>>>,
     /// The level of the lowest point above each PE and the one before it.
     level_of_pair: Vec<Constant<Bits<4>>>,
+    refused: Signal<Local, Circuits>,
+    barrier: Signal<Local, Circuits>,
     _pes: usize,
     _seed: u64,
     _load: u64,
@@ -76,6 +78,8 @@ impl BarrierSoak {
                 .collect(),
             level_of_point: shape.points().map(level).collect(),
             level_of_pair: pairs.map(level).collect(),
+            refused: Signal::default(),
+            barrier: Signal::default(),
             _pes: pes,
             _seed: seed,
             _load: load,
@@ -119,8 +123,10 @@ impl Logic for BarrierSoak {
             self.checkers[i].cut.next = 0.into();
 
             self.tallies[i].finished.next = self.agents[i].finished.val();
-            self.tallies[i].barrier.next = self.network.pes[i].barrier.val();
-            self.tallies[i].refused.next = self.network.pes[i].refused.val();
+            self.refused.next = self.network.pes[i].refused.val();
+            self.barrier.next = self.network.pes[i].barrier.val();
+            self.tallies[i].result.next = (bit_cast::<32, 16>(self.refused.val()) << 16)
+                | bit_cast::<32, 16>(self.barrier.val());
             self.tallies[i].alarm.next = self.checkers[i].alarm.val();
             self.tallies[i].count_in.next = 0.into();
             self.tallies[i].hash_in.next = 0.into();

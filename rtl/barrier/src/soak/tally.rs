@@ -1,9 +1,7 @@
 use uncore_cells::prelude::*;
 
-use crate::{CIRCUITS, Circuits};
-
 /// Bits of a count of operations: one from each PE of the largest tree.
-pub const COUNT: usize = 13;
+pub const TALLY_BITS: usize = 13;
 
 /// One link of the chain that gathers the PEs' results, so that no sum is wider than two.
 ///
@@ -14,19 +12,18 @@ pub struct SoakTally {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     pub finished: Signal<In, Bit>,
-    pub barrier: Signal<In, Circuits>,
-    pub refused: Signal<In, Circuits>,
+    pub result: Signal<In, Bits<32>>,
     pub alarm: Signal<In, Bit>,
-    pub count_in: Signal<In, Bits<COUNT>>,
+    pub count_in: Signal<In, Bits<TALLY_BITS>>,
     pub hash_in: Signal<In, Bits<32>>,
     pub alarm_in: Signal<In, Bit>,
-    pub count_out: Signal<Out, Bits<COUNT>>,
+    pub count_out: Signal<Out, Bits<TALLY_BITS>>,
     pub hash_out: Signal<Out, Bits<32>>,
     pub alarm_out: Signal<Out, Bit>,
-    count: Reg<Bits<COUNT>>,
+    count: Reg<Bits<TALLY_BITS>>,
     hash: Reg<Bits<32>>,
     alarmed: Reg<Bit>,
-    result: Signal<Local, Bits<32>>,
+    counted: Signal<Local, Bits<32>>,
     two_operations_share_a_count: Cover,
 }
 
@@ -34,14 +31,13 @@ impl Logic for SoakTally {
     #[hdl_gen]
     fn update(&mut self) {
         reg_setup!(self, count, hash, alarmed);
-        self.result.next = 0.into();
+        self.counted.next = 0.into();
         if self.finished.val() {
-            self.result.next = (bit_cast::<32, CIRCUITS>(self.refused.val()) << 16)
-                | bit_cast::<32, CIRCUITS>(self.barrier.val());
+            self.counted.next = self.result.val();
         }
         // The rotation keeps equal results of two PEs from cancelling.
         self.hash.d.next =
-            ((self.hash_in.val() << 1) | (self.hash_in.val() >> 31)) ^ self.result.val();
+            ((self.hash_in.val() << 1) | (self.hash_in.val() >> 31)) ^ self.counted.val();
         self.count.d.next = self.count_in.val() + self.finished.val();
         self.alarmed.d.next = self.alarm_in.val() || self.alarm.val();
         self.count_out.next = self.count.q.val();

@@ -12,6 +12,35 @@ use uncore_harness::{Directed, Field, Language, Params, Rig, Testbench, Traffic,
 use uncore_toolchain::{Error, Netlist, Options, elaborate};
 
 use crate::shape;
+pub use processor::Processor;
+
+/// The verbs of the agents `pe` and `host`.
+pub fn verbs() -> impl Iterator<Item = Verb> {
+    let circuit = Field::number("CIRCUIT", 0..=CIRCUITS as u64 - 1);
+    let pe = |name, help| Verb::new(name, help).by(&["pe"]).takes(circuit.clone());
+    let host = |name, help| Verb::new(name, help).by(&["host"]).takes(circuit.clone());
+    let number = |name| Field::number(name, 0..=u32::MAX.into());
+    let verbs = [
+        pe("barrier", "arrives, and polls until the release"),
+        pe("arrive", "arrives, with the interrupt enabled"),
+        pe(
+            "wait",
+            "waits for the interrupt of a release or a eureka, and takes it",
+        ),
+        pe(
+            "arm",
+            "sets the bit for a eureka, with the interrupt enabled",
+        ),
+        pe("eureka", "fires the eureka, and returns at once"),
+        pe("poll", "reads the bit").returns(Field::bits("BIT", 1)),
+        host("mode", "sets the circuit's mode").takes(Field::word("MODE", ["barrier", "eureka"])),
+        host("group", "makes these PEs a group of their own")
+            .takes(number("FIRST"))
+            .takes(number("COUNT")),
+        host("ungroup", "makes the circuit one group of all PEs again"),
+    ];
+    verbs.into_iter()
+}
 
 pub struct NetworkTestbench;
 
@@ -28,32 +57,7 @@ impl Testbench for NetworkTestbench {
             language.agent("pe", format!("pe{pe}"));
         }
         language.agent("host", "host");
-        let circuit = Field::number("CIRCUIT", 0..=CIRCUITS as u64 - 1);
-        let pe = |name, help| Verb::new(name, help).by(&["pe"]).takes(circuit.clone());
-        let host = |name, help| Verb::new(name, help).by(&["host"]).takes(circuit.clone());
-        let number = |name| Field::number(name, 0..=u32::MAX.into());
-        for verb in [
-            pe("barrier", "arrives, and polls until the release"),
-            pe("arrive", "arrives, with the interrupt enabled"),
-            pe(
-                "wait",
-                "waits for the interrupt of a release or a eureka, and takes it",
-            ),
-            pe(
-                "arm",
-                "sets the bit for a eureka, with the interrupt enabled",
-            ),
-            pe("eureka", "fires the eureka, and returns at once"),
-            pe("poll", "reads the bit").returns(Field::bits("BIT", 1)),
-            host("mode", "sets the circuit's mode")
-                .takes(Field::word("MODE", ["barrier", "eureka"])),
-            host("group", "makes these PEs a group of their own")
-                .takes(number("FIRST"))
-                .takes(number("COUNT")),
-            host("ungroup", "makes the circuit one group of all PEs again"),
-        ] {
-            language.verb(verb);
-        }
+        verbs().for_each(|verb| language.verb(verb));
         language
     }
 
