@@ -10,6 +10,8 @@ pub fn designs() -> Vec<Design> {
         uncore_ring_bench::ring_soak(),
         uncore_barrier_bench::barrier(),
         uncore_barrier_bench::barrier_soak(),
+        uncore_node_bench::t3d(),
+        uncore_node_bench::t3d_soak(),
 
         // Blocks of the ring.
         uncore_ring_bench::ring_element(),
@@ -26,6 +28,8 @@ pub fn designs() -> Vec<Design> {
         uncore_network_bench::torus_router(),
         uncore_network_bench::torus(),
         uncore_memory_bench::local_memory(),
+        uncore_node_bench::support(),
+        uncore_node_bench::blt(),
 
         // Primitives.
         uncore_prim_bench::arbiter(),

@@ -1,0 +1,119 @@
+use smart_default::SmartDefault;
+use uncore_cells::prelude::*;
+use uncore_network::{REQUEST, RESPONSE, TaggedFlit};
+use uncore_prim::{StreamIn, StreamOut};
+use uncore_t3d::{ENTRY_BITS, Grid, Machine, NODE_BITS, PE_BITS, RoutingLut, Translator};
+
+use super::resolver::Resolver;
+use super::sender::Sender;
+use crate::{Cargo, Control, Head, Identity, Order};
+
+/// The sending half of a network interface: virtual number to logical, logical to tag, and
+/// packet to flits. Index 0 is for requests and 1 for responses.
+///
+/// The two share only the routing table, where a response goes first. So no response ever
+/// waits for a request.
+///
+/// - Latency: 4 cycles from a head to its first flit, and 5 more for a virtual number.
+/// - Reset: `ready` rises when the table has been emptied.
+#[derive(LogicBlock, Contract, SmartDefault)]
+pub struct Outbound {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub ready: Signal<Out, Bit>,
+    pub identity: Signal<In, Identity>,
+    pub obeys: Signal<In, Bit>,
+    pub control: Signal<In, Control>,
+    pub heads: [StreamIn<Head>; 2],
+    /// Goes with `heads.ready`: no packet leaves, though its words are taken.
+    pub refused: [Signal<Out, Bit>; 2],
+    pub words: [StreamIn<Cargo>; 2],
+    pub flits: [StreamOut<TaggedFlit>; 2],
+    pub busy: Signal<Out, Bit>,
+    translator: Translator,
+    #[default(RoutingLut::new(2))]
+    table: RoutingLut,
+    resolvers: [Resolver; 2],
+    senders: [Sender; 2],
+    spoil_next: Reg<Bit>,
+    spoils: Signal<Local, Bit>,
+    number_outside_the_partition_is_refused: Cover,
+    both_ask_the_table_at_once: Cover,
+}
+
+impl Outbound {
+    pub fn new(machine: &Machine) -> Self {
+        let (grid, entries): (Grid, _) = (machine.grid(), machine.destinations().len());
+        Self {
+            translator: Translator::new(grid),
+            table: RoutingLut::new(entries),
+            // The gateway has an entry, but only responses may use it.
+            resolvers: [grid.nodes(), entries].map(Resolver::new),
+            senders: [REQUEST, RESPONSE].map(Sender::new),
+            ..Self::default()
+        }
+    }
+}
+
+impl Logic for Outbound {
+    #[hdl_gen]
+    fn update(&mut self) {
+        child_setup!(self, translator, table);
+        reg_setup!(self, spoil_next);
+        self.ready.next = self.table.ready.val();
+        self.table.load.next = self.obeys.val() && self.control.val().order == Order::LoadRoute;
+        self.table.load_node.next = self.control.val().node;
+        self.table.load_entry.next = self.control.val().route;
+
+        self.translator.partition.next = self.identity.val().partition;
+        self.translator.valid.next = self.resolvers[0].translate.val();
+        self.translator.virtual_pe.next = self.heads[0].data.val().node << 1;
+        self.resolvers[0].translated.next =
+            self.translator.translated.val() && self.identity.val().partitioned;
+        self.resolvers[0].outside.next = self.translator.outside.val()
+            || (self.translator.translated.val() && !self.identity.val().partitioned);
+        self.resolvers[1].translated.next = false;
+        self.resolvers[1].outside.next = false;
+
+        self.resolvers[0].granted.next = self.table.ready.val() && !self.resolvers[1].look_up.val();
+        self.resolvers[1].granted.next = self.table.ready.val();
+        self.table.look_up.next = self.table.ready.val()
+            && (self.resolvers[0].look_up.val() || self.resolvers[1].look_up.val());
+        self.table.node.next = self.resolvers[0].node.val();
+        if self.resolvers[1].look_up.val() {
+            self.table.node.next = self.resolvers[1].node.val();
+        }
+
+        self.busy.next = false;
+        self.spoils.next = self.spoil_next.q.val();
+        for i in 0..2 {
+            child_setup!(self, resolvers[i], senders[i]);
+            StreamIn::<Head>::link(&mut self.heads[i], &mut self.resolvers[i].heads);
+            self.resolvers[i].logical_node.next =
+                bit_cast::<ENTRY_BITS, NODE_BITS>(bit_cast::<NODE_BITS, PE_BITS>(
+                    self.translator.logical_pe.val() >> 1,
+                ));
+            self.resolvers[i].found.next = self.table.found.val() && self.identity.val().present;
+            self.resolvers[i].found_tag.next = self.table.tag.val();
+            StreamOut::<Head>::join(&mut self.resolvers[i].resolved, &mut self.senders[i].heads);
+            self.senders[i].tag.next = self.resolvers[i].tag.val();
+            self.senders[i].refused.next = self.resolvers[i].refused.val();
+            self.senders[i].spoil.next = self.spoils.val();
+            self.refused[i].next = self.resolvers[i].refused.val();
+            StreamIn::<Cargo>::link(&mut self.words[i], &mut self.senders[i].words);
+            StreamOut::<TaggedFlit>::link(&mut self.flits[i], &mut self.senders[i].flits);
+            if self.resolvers[i].heads.ready.val() && !self.resolvers[i].refused.val() {
+                self.spoils.next = false;
+            }
+            if self.heads[i].valid.val() || !self.senders[i].heads.ready.val() {
+                self.busy.next = true;
+            }
+        }
+        self.spoil_next.d.next =
+            self.spoils.val() || (self.obeys.val() && self.control.val().order == Order::Corrupt);
+
+        self.number_outside_the_partition_is_refused.holds.next = self.translator.outside.val();
+        self.both_ask_the_table_at_once.holds.next =
+            self.resolvers[0].look_up.val() && self.resolvers[1].look_up.val();
+    }
+}
