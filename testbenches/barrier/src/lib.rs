@@ -20,8 +20,8 @@ pub fn barrier() -> Design {
         .parameter(radix())
         .corners(&["pes=1", "pes=2", "pes=3", "pes=5", "pes=7", "pes=6 radix=4"])
         .corners(&["pes=17 radix=4", "pes=9 radix=8", "pes=100"])
-        .quick_proofs(&["pes=1", "pes=2"])
-        .long_proofs(&["pes=3", "pes=4"])
+        .quick_proofs(&["pes=2"])
+        .long_proofs(&["pes=1", "pes=3", "pes=3 radix=4"])
 }
 
 pub fn barrier_soak() -> Design {

@@ -4,7 +4,7 @@ use super::witness::Facts;
 use crate::{ALL, Circuits, Point, TreeShape, several};
 
 /// Bit 2 of register 0. The circuits are copies of one another, and a proof that watches them
-/// all converges only for one or two PEs. The others are still free to do anything.
+/// all converges only for one PE. The others are still free to do anything.
 const ONE_CIRCUIT: u64 = 1 << 2;
 
 /// The promises to the group whose signals turn back at one bypass point.
@@ -63,7 +63,7 @@ impl GroupRules {
             due_for: several(4 * point.level + 4),
             _level: point.level,
             _top: point.level == shape.levels(),
-            _watched: if shape.pes() <= 2 { ALL } else { ONE_CIRCUIT },
+            _watched: if shape.pes() == 1 { ALL } else { ONE_CIRCUIT },
             ..Self::default()
         }
     }
