@@ -12,7 +12,7 @@ const MOST_PES_WITH_RULES: usize = 8;
 /// `points` lists the bypass points level by level, from the leaves up. To change a group,
 /// give `Join` to its PEs and `Leave` to those that go, and write its point, in one cycle.
 ///
-/// - Latency: 2L + 2 cycles from the last `Arrive` to the release of a group whose bypass
+/// - Latency: 2L + 3 cycles from the last `Arrive` to the release of a group whose bypass
 ///   point is at level L, and one more if no point is bypassed.
 /// - Reset: each circuit is one barrier over all PEs.
 #[derive(LogicBlock, Contract)]

@@ -34,12 +34,12 @@ pub enum Command {
     Disable,
 }
 
-/// A PE's view of its barrier registers. A command takes effect on the next edge.
+/// A PE's view of its barrier registers. The effect of a command shows two cycles later.
 #[derive(LogicInterface, Default)]
 pub struct PePort {
     pub command: Signal<In, Command>,
     pub circuits: Signal<In, Circuits>,
-    /// The circuits on which the last cycle's `Arrive`, `Arm` or `Fire` did nothing.
+    /// The circuits on which that command was an `Arrive`, `Arm` or `Fire` that did nothing.
     pub refused: Signal<Out, Circuits>,
     /// The two barrier registers.
     pub barrier: Signal<Out, Circuits>,

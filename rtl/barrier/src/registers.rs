@@ -11,8 +11,8 @@ use crate::{Circuits, PePort, TreeShape};
 /// once, and "not all armed yet" cannot pass for a eureka. A PE that has fired keeps `up` at
 /// 1 until it has seen that all are armed.
 ///
-/// - Latency: 2 cycles from a command to `up`. 1 from `down` to `barrier` and `pending`,
-///   and 2 to `interrupt`. It takes a command in every cycle.
+/// - Latency: 2 cycles from a command to the port, and 3 to `up`. 1 from `down` to `barrier`
+///   and `pending`, and 2 to `interrupt`. It takes a command in every cycle.
 /// - Reset: unmasked barriers with clear bits, and interrupts disabled.
 #[derive(LogicBlock, Contract, Default)]
 pub struct BarrierRegisters {
@@ -23,6 +23,7 @@ pub struct BarrierRegisters {
     pub down: Signal<In, Circuits>,
     settings: BarrierSettings,
     order: CommandDecoder,
+    named: DataReg<Circuits>,
     barrier: Reg<Circuits>,
     firing: Reg<Circuits>,
     /// A PE that armed may fire once, until it takes the interrupt: it cannot know that
@@ -33,7 +34,6 @@ pub struct BarrierRegisters {
     interrupt: Reg<Bit>,
     sent: Reg<Circuits>,
     seen: Reg<Circuits>,
-    named: Signal<Local, Circuits>,
     eureka: Signal<Local, Circuits>,
     ends: Signal<Local, Circuits>,
     released: Signal<Local, Circuits>,
@@ -68,14 +68,15 @@ impl BarrierRegisters {
 impl Logic for BarrierRegisters {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, settings);
+        child_setup!(self, settings, order);
+        data_setup!(self, named);
         reg_setup!(
             self, barrier, firing, may_fire, pending, refused, interrupt, sent, seen
         );
-        self.settings.command.next = self.port.command.val();
-        self.settings.circuits.next = self.port.circuits.val();
+        self.settings.command.next = self.order.decoded.val();
+        self.settings.circuits.next = self.named.q.val();
         self.order.command.next = self.port.command.val();
-        self.named.next = self.port.circuits.val();
+        self.named.d.next = self.port.circuits.val();
         self.eureka.next = self.settings.mode.val();
 
         self.seen.d.next = self.down.val();
@@ -90,18 +91,18 @@ impl Logic for BarrierRegisters {
         self.may_arrive.next = !self.settings.mask.val() & !self.eureka.val();
         self.may_arm.next = !self.settings.mask.val() & self.eureka.val() & !self.firing.q.val();
         self.refused.d.next = (self.order.arrive.val()
-            & (self.named.val() & !self.may_arrive.val()))
-            | (self.order.arm.val() & (self.named.val() & !self.may_arm.val()))
-            | (self.order.fire.val() & (self.named.val() & !self.may_fire.q.val()));
-        self.arms.next = self.order.arm.val() & (self.named.val() & self.may_arm.val());
+            & (self.named.q.val() & !self.may_arrive.val()))
+            | (self.order.arm.val() & (self.named.q.val() & !self.may_arm.val()))
+            | (self.order.fire.val() & (self.named.q.val() & !self.may_fire.q.val()));
+        self.arms.next = self.order.arm.val() & (self.named.q.val() & self.may_arm.val());
         self.enters.next = self.arms.val()
-            | (self.order.arrive.val() & (self.named.val() & self.may_arrive.val()));
+            | (self.order.arrive.val() & (self.named.q.val() & self.may_arrive.val()));
         self.fires.next =
-            self.order.fire.val() & (self.named.val() & self.barrier.q.val() & self.eureka.val());
-        self.cleared.next = self.named.val()
+            self.order.fire.val() & (self.named.q.val() & self.barrier.q.val() & self.eureka.val());
+        self.cleared.next = self.named.q.val()
             & ((self.eureka.val() & self.order.disarm.val())
                 | (!self.eureka.val() & self.order.drop_barrier.val()));
-        self.dropped.next = self.named.val()
+        self.dropped.next = self.named.q.val()
             & ((self.eureka.val() & self.order.drop_eureka.val())
                 | (!self.eureka.val() & self.order.drop_barrier.val()));
 
@@ -109,13 +110,13 @@ impl Logic for BarrierRegisters {
             ((self.barrier.q.val() & !self.cleared.val()) | self.enters.val()) & !self.ends.val();
         self.firing.d.next = (self.firing.q.val() | self.fires.val())
             & !self.released.val()
-            & !(self.named.val() & self.order.drop_eureka.val());
+            & !(self.named.q.val() & self.order.drop_eureka.val());
         self.may_fire.d.next = (self.may_fire.q.val() | self.arms.val())
-            & !(self.named.val()
+            & !(self.named.q.val()
                 & (self.order.disarm.val() | (self.order.take.val() & self.pending.q.val())));
         self.pending.d.next = (self.released.val()
             | (self.pending.q.val()
-                & !(self.order.take.val() & self.named.val())
+                & !(self.order.take.val() & self.named.q.val())
                 & !self.enters.val()))
             & !self.dropped.val();
         self.interrupt.d.next = (self.pending.q.val() & self.settings.enabled.val()).any();
@@ -142,7 +143,7 @@ impl Logic for BarrierRegisters {
             (self.enters.val() & !self.barrier.q.val() & self.down.val()).any();
         self.early_eureka_is_held.holds.next = (self.firing.q.val() & self.sent.d.val()).any();
         self.late_finder_is_accepted.holds.next = (self.order.fire.val()
-            & self.named.val()
+            & self.named.q.val()
             & self.may_fire.q.val()
             & self.pending.q.val())
         .any();

@@ -1,6 +1,7 @@
 use uncore_cells::prelude::*;
 
-use crate::{Circuits, Command, TreeShape};
+use crate::decoder::Decoded;
+use crate::{Circuits, TreeShape};
 
 /// Bits of the settling timer: enough for the highest tree.
 const TIMER: usize = 5;
@@ -17,7 +18,7 @@ const TIMER: usize = 5;
 pub struct BarrierSettings {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub command: Signal<In, Command>,
+    pub command: Signal<In, Decoded>,
     pub circuits: Signal<In, Circuits>,
     pub mask: Signal<Out, Circuits>,
     pub mode: Signal<Out, Circuits>,
@@ -29,7 +30,6 @@ pub struct BarrierSettings {
     unsettled: Reg<Circuits>,
     /// The cycles of settling that are left, this one included.
     timer: Reg<Bits<TIMER>>,
-    restart: Signal<Local, Bit>,
     settling_has_an_end: Assert,
     settles: Cover,
     _settle_cycles: usize,
@@ -48,29 +48,26 @@ impl Logic for BarrierSettings {
     #[hdl_gen]
     fn update(&mut self) {
         reg_setup!(self, masks, modes, enables, unsettled, timer);
-        if self.command.val() == Command::Enable {
+        if self.command.val().enables {
             self.enables.d.next = self.enables.q.val() | self.circuits.val();
         }
-        if self.command.val() == Command::Disable {
+        if self.command.val().disables {
             self.enables.d.next = self.enables.q.val() & !self.circuits.val();
         }
-        if self.command.val() == Command::Leave {
+        if self.command.val().leaves {
             self.masks.d.next = self.masks.q.val() | self.circuits.val();
         }
-        if self.command.val() == Command::Join {
+        if self.command.val().joins {
             self.masks.d.next = self.masks.q.val() & !self.circuits.val();
         }
-        if self.command.val() == Command::UseEureka {
+        if self.command.val().use_eureka {
             self.modes.d.next = self.modes.q.val() | self.circuits.val();
         }
-        if self.command.val() == Command::UseBarrier {
+        if self.command.val().use_barrier {
             self.modes.d.next = self.modes.q.val() & !self.circuits.val();
         }
 
-        self.restart.next = self.command.val() == Command::Join
-            || self.command.val() == Command::UseBarrier
-            || self.command.val() == Command::UseEureka;
-        if self.restart.val() {
+        if self.command.val().restart {
             self.unsettled.d.next = self.unsettled.q.val() | self.circuits.val();
             self.timer.d.next = self._settle_cycles.to_bits();
         } else if self.timer.q.val().any() {

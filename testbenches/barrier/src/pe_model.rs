@@ -134,6 +134,8 @@ pub struct PeModel {
     pub status: Status,
     circuits: [Circuit; CIRCUITS],
     enabled: u16,
+    /// The command that the next edge carries out, and its circuits.
+    held: (Command, u16),
     settle_cycles: u64,
     settling_for: u64,
 }
@@ -144,6 +146,7 @@ impl PeModel {
             status: Status::default(),
             circuits: Default::default(),
             enabled: 0,
+            held: (Command::Idle, 0),
             settle_cycles,
             settling_for: 0,
         }
@@ -151,6 +154,7 @@ impl PeModel {
 
     /// Takes a clock edge, on which the circuits in `released` end their round.
     pub fn edge(&mut self, command: Command, named: u16, released: u16) {
+        let (command, named) = std::mem::replace(&mut self.held, (command, named));
         let status = &mut self.status;
         status.interrupt = status.pending & self.enabled != 0;
         status.refused = 0;
@@ -192,6 +196,9 @@ impl PeModel {
     /// Whether an edge without a command or a release would change nothing.
     pub fn is_still(&self) -> bool {
         let interrupt = self.status.pending & self.enabled != 0;
-        self.settling_for == 0 && self.status.refused == 0 && self.status.interrupt == interrupt
+        self.held.0 == Command::Idle
+            && self.settling_for == 0
+            && self.status.refused == 0
+            && self.status.interrupt == interrupt
     }
 }

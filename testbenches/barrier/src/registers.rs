@@ -46,6 +46,7 @@ impl BlockBench for RegistersBench {
             bench set port_command {arrive}
             bench tick
             bench set port_command {idle}
+            bench tick
             bench get port_barrier -> 0b100
             bench tick
             bench get up -> 0b100

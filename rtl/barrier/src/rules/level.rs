@@ -15,6 +15,8 @@ pub struct LevelRules {
     pub reaching: Vec<Signal<In, Circuits>>,
     pub passing: Vec<Signal<Out, Circuits>>,
     groups: Vec<GroupRules>,
+    written: Vec<Reg<Circuits>>,
+    /// A cycle later, to line up with the commands given at the time of the write.
     bypass: Vec<Reg<Circuits>>,
     _first_port: usize,
     _span: usize,
@@ -31,6 +33,7 @@ impl LevelRules {
             points: several(shape.points().count()),
             reaching: several(shape.pes()),
             passing: several(shape.pes()),
+            written: several(groups.len()),
             bypass: several(groups.len()),
             groups,
             _first_port: shape.port(shape.point_above(0, level)),
@@ -44,10 +47,11 @@ impl Logic for LevelRules {
     fn update(&mut self) {
         for g in 0..self.groups.len() {
             child_setup!(self, groups[g]);
-            reg_setup!(self, bypass[g]);
+            reg_setup!(self, written[g], bypass[g]);
             if self.points[self._first_port + g].write.val() {
-                self.bypass[g].d.next = self.points[self._first_port + g].circuits.val();
+                self.written[g].d.next = self.points[self._first_port + g].circuits.val();
             }
+            self.bypass[g].d.next = self.written[g].q.val();
             self.groups[g].bypass.next = self.bypass[g].q.val();
         }
         for i in 0..self.pes.len() {

@@ -1,6 +1,6 @@
 use uncore_cells::prelude::*;
 
-use crate::{ALL, Circuits, Command};
+use crate::{Circuits, Command};
 
 /// The signals of a PE's port that the rules watch.
 #[derive(LogicInterface, Default)]
@@ -46,8 +46,11 @@ pub struct Witness {
     pub reset: Signal<In, Bit>,
     pub pe: PeView,
     pub facts: FactsOut,
+    /// The circuits that the command now being decoded names, and those that it restarts.
+    named: Reg<Circuits>,
+    restarting: Reg<Circuits>,
     undisturbed: Reg<Circuits>,
-    /// The circuits that the last cycle's command did not name.
+    /// The circuits that the command before it did not name.
     unnamed: Reg<Circuits>,
     barrier_before: Reg<Circuits>,
     firing_before: Reg<Circuits>,
@@ -63,14 +66,17 @@ impl Logic for Witness {
     fn update(&mut self) {
         reg_setup!(self, undisturbed, unnamed, barrier_before, firing_before);
         reg_setup!(self, pending_before, mask_before, mode_before);
-        self.undisturbed.d.next = ALL.into();
+        reg_setup!(self, named, restarting);
+        self.restarting.d.next = 0.into();
         if self.pe.command.val() == Command::Join
             || self.pe.command.val() == Command::UseBarrier
             || self.pe.command.val() == Command::UseEureka
         {
-            self.undisturbed.d.next = !self.pe.circuits.val();
+            self.restarting.d.next = self.pe.circuits.val();
         }
-        self.unnamed.d.next = !self.pe.circuits.val();
+        self.named.d.next = self.pe.circuits.val();
+        self.undisturbed.d.next = !self.restarting.q.val();
+        self.unnamed.d.next = !self.named.q.val();
         self.barrier_before.d.next = self.pe.barrier.val();
         self.firing_before.d.next = self.pe.firing.val();
         self.pending_before.d.next = self.pe.pending.val();

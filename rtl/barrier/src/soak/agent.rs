@@ -7,7 +7,7 @@ use crate::{ALL, CIRCUITS, Circuits, Command};
 /// Plays one PE: gives random commands to random circuits, also ones that must be refused,
 /// and follows the director when the settings change. It joins three circuits in four.
 ///
-/// - Latency: 2 cycles from `step` to a command, and `finished` marks the cycle after it.
+/// - Latency: 1 cycle from `step` to a command; `finished` marks the cycle of its effect.
 /// - Reset: takes the seeds.
 #[derive(LogicBlock, Contract)]
 pub struct SoakAgent {
@@ -25,9 +25,6 @@ pub struct SoakAgent {
     random: RandomSource,
     order: Reg<Command>,
     named: Reg<Circuits>,
-    /// A second stage, which can sit close to the PE.
-    given: Reg<Command>,
-    given_to: Reg<Circuits>,
     started: Reg<Bits<3>>,
     high: Signal<Local, Circuits>,
     silent_eureka_is_never_fired: Assert,
@@ -51,8 +48,6 @@ impl SoakAgent {
             random: RandomSource::default(),
             order: Reg::default(),
             named: Reg::default(),
-            given: Reg::default(),
-            given_to: Reg::default(),
             started: Reg::default(),
             high: Signal::default(),
             silent_eureka_is_never_fired: Assert::default(),
@@ -65,7 +60,7 @@ impl Logic for SoakAgent {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, gate, random);
-        reg_setup!(self, order, named, given, given_to, started);
+        reg_setup!(self, order, named, started);
         self.gate.seed.next = self.gate_seed.val();
         self.gate.idle.next = true;
         self.random.seed.next = self.choice_seed.val();
@@ -113,10 +108,8 @@ impl Logic for SoakAgent {
                 }
             }
         }
-        self.given.d.next = self.order.q.val();
-        self.given_to.d.next = self.named.q.val();
-        self.command.next = self.given.q.val();
-        self.circuits.next = self.given_to.q.val();
+        self.command.next = self.order.q.val();
+        self.circuits.next = self.named.q.val();
         self.finished.next = self.started.q.val().get_bit(2);
 
         self.fires.holds.next = self.order.q.val() == Command::Fire;

@@ -28,6 +28,7 @@ struct Pe {
 enum HostStage {
     Idle,
     Writing(usize, Change, Writes),
+    Decoding { witness: usize },
     Settling { witness: usize },
     Resetting,
 }
@@ -168,12 +169,13 @@ impl NetworkBench {
     fn observe_host(&mut self, cycle: &mut Cycle) -> Option<(usize, Change)> {
         match std::mem::replace(&mut self.host_stage, HostStage::Idle) {
             HostStage::Writing(c, change, Writes { witness, .. }) => {
-                self.host_stage = HostStage::Settling { witness };
+                self.host_stage = HostStage::Decoding { witness };
                 return Some((c, change));
             }
             HostStage::Settling { witness } if self.pes[witness].read(cycle.sim).settling == 0 => {
                 cycle.finish(self.pes.len(), Value::OK);
             }
+            HostStage::Decoding { witness } => self.host_stage = HostStage::Settling { witness },
             HostStage::Resetting => self.start_afresh(cycle),
             stage => self.host_stage = stage,
         }

@@ -61,6 +61,8 @@ pub struct NetworkModel {
     schedule: BTreeMap<u64, Vec<(usize, usize)>>,
     /// The PEs that the next edge changes: their command, its circuits, and those released.
     stirred: BTreeMap<usize, (Command, u16, u16)>,
+    /// The host's change of the last cycle, which the PEs carry out on the next edge.
+    change: Option<(usize, Change)>,
 }
 
 const UNSTIRRED: (Command, u16, u16) = (Command::Idle, 0, 0);
@@ -76,6 +78,7 @@ impl NetworkModel {
             circuits: Default::default(),
             schedule: BTreeMap::new(),
             stirred: BTreeMap::new(),
+            change: None,
         };
         (0..CIRCUITS).for_each(|c| model.form_group(c, 0..pes, 0));
         model
@@ -137,7 +140,7 @@ impl NetworkModel {
             }
             changed.push(pe);
         }
-        if let Some((c, change)) = change {
+        if let Some((c, change)) = std::mem::replace(&mut self.change, change) {
             self.apply(c, change, next + self.settle_cycles);
         }
     }
@@ -150,7 +153,7 @@ impl NetworkModel {
         else {
             return;
         };
-        let last_arrival = group.complete.unwrap_or(0).max(group.settled) - 1;
+        let last_arrival = group.complete.unwrap_or(0).max(group.settled) - 2;
         let deadline = if *eureka {
             u64::MAX
         } else {

@@ -12,7 +12,11 @@ enum Stage {
     /// `command` is in the queue, or has just left it.
     Asking(Command),
     /// `command` was given in the last cycle.
+    Decoding(Command),
+    /// The port shows the effect of `command`.
     Answering(Command),
+    /// An earlier `Take` may not have cleared `pending` yet.
+    Pausing,
     /// It polls, or waits for the interrupt. `in_round` says that it has been seen waiting.
     Watching {
         in_round: bool,
@@ -44,7 +48,7 @@ impl Processor {
             "barrier" | "arrive" => Stage::Asking(Command::Arrive),
             "arm" => Stage::Asking(Command::Arm),
             "eureka" => Stage::Asking(Command::Fire),
-            "wait" => Stage::Watching { in_round: false },
+            "wait" => Stage::Pausing,
             _ => Stage::Reading,
         };
         if let Stage::Asking(command) = stage {
@@ -73,7 +77,11 @@ impl Processor {
         let bit = 1 << task.circuit;
         let has = |word: u16| word & bit != 0;
         task.stage = match task.stage {
-            Stage::Asking(command) if given == command => Stage::Answering(command),
+            Stage::Asking(command) if given == command => Stage::Decoding(command),
+            Stage::Decoding(command) => Stage::Answering(command),
+            Stage::Pausing if self.queue.is_empty() && given != Command::Take => {
+                Stage::Watching { in_round: false }
+            }
             Stage::Answering(Command::Arm) if has(status.refused & status.mode & !status.mask) => {
                 Stage::Asking(Command::Arm)
             }

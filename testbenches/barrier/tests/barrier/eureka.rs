@@ -12,8 +12,8 @@ fn the_first_to_finish_clears_every_bit_and_interrupts_every_pe() {
         "pe0..8 arm 3; pe0..8 barrier 0; pe0..8 poll 3 -> 1; pe5 eureka 3; pe0..8 wait 3; pe0..8 poll 3 -> 0",
     );
     let (start, end) = round(&run.spans("eureka 3"));
-    assert_eq!(end - start, 1, "it returns at once");
-    assert_eq!(round(&run.spans("wait 3")).1 - start, 10);
+    assert_eq!(end - start, 2, "it returns at once");
+    assert_eq!(round(&run.spans("wait 3")).1 - start, 11);
 }
 
 #[test]
@@ -24,12 +24,12 @@ fn an_early_armer_sees_no_eureka_while_the_others_arm() {
 }
 
 #[test]
-fn an_early_eureka_is_held_until_all_have_armed_and_then_takes_4l_plus_6() {
+fn an_early_eureka_is_held_until_all_have_armed_and_then_takes_4l_plus_7() {
     let run = on_circuit_3(
         "pe7 idle 100; pe0..8 arm 3; pe0 eureka 3; pe1 idle 80; pe1 poll 3 -> 1; pe0..8 wait 3",
     );
     let last_armed = run.spans("arm 3")[7].0;
-    assert_eq!(round(&run.spans("wait 3")).1 - last_armed, 4 * 3 + 6);
+    assert_eq!(round(&run.spans("wait 3")).1 - last_armed, 4 * 3 + 7);
 }
 
 #[test]

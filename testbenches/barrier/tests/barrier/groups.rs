@@ -12,7 +12,7 @@ fn a_bypassed_group_is_released_in_the_time_of_its_own_height() {
     let times = [&spans[..2], &spans[2..]]
         .map(round)
         .map(|(start, end)| end - start);
-    assert_eq!(times, [2 + 3, 6 + 3]);
+    assert_eq!(times, [2 + 4, 6 + 4]);
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn a_lone_pe_at_the_ragged_edge_is_a_group() {
         "host group 0 6 1; host group 0 0 6; sync; pe6 barrier 0",
     );
     let (start, end) = round(&run.spans("barrier 0"));
-    assert_eq!(end - start, 5);
+    assert_eq!(end - start, 6);
 }
 
 #[test]

@@ -17,11 +17,11 @@ fn all_are_released_in_one_cycle_within_2l_plus_6_also_in_a_ragged_tree() {
             ),
         );
         let (arrival, release) = round(&run.spans("barrier 2"));
-        assert_eq!(release - arrival, 2 * levels + 4, "{pes} PEs, polling");
+        assert_eq!(release - arrival, 2 * levels + 5, "{pes} PEs, polling");
         let arrival = run.spans("arrive 15")[0].0;
         assert_eq!(
             round(&run.spans("wait 15")).1 - arrival,
-            2 * levels + 4,
+            2 * levels + 5,
             "{pes} PEs, interrupted"
         );
     }
@@ -52,18 +52,18 @@ fn a_pe_that_arrives_again_at_once_waits_for_the_others() {
     let spans = run.spans("barrier 0");
     let (first, second) = (round(&spans[..8]), round(&spans[8..]));
     assert_eq!(spans[8].0, first.1 + 1, "pe0 arrives again at once");
-    assert_eq!(second.1, first.1 + 101 + 10);
+    assert_eq!(second.1, first.1 + 101 + 11);
 }
 
 #[test]
-fn rounds_back_to_back_take_2l_plus_5_cycles_each() {
+fn rounds_back_to_back_take_2l_plus_6_cycles_each() {
     let run = pass("", &"pe0..8 barrier 7;".repeat(4));
     let ends: Vec<_> = run
         .spans("barrier 7")
         .chunks(8)
         .map(|spans| round(spans).1)
         .collect();
-    assert_eq!(ends, [14, 25, 36, 47]);
+    assert_eq!(ends, [15, 27, 39, 51]);
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn only_arrive_enables_the_interrupt_and_wait_takes_it() {
 fn a_circuit_is_not_held_up_by_another() {
     let run = pass("", "pe0..7 arrive 1; pe0..8 barrier 9; pe0..7 poll 1 -> 1");
     let (arrival, release) = round(&run.spans("barrier 9"));
-    assert_eq!(release - arrival, 10);
+    assert_eq!(release - arrival, 11);
 }
 
 #[test]
