@@ -1,6 +1,6 @@
 use uncore_cells::prelude::*;
 
-use crate::{Circuits, Command};
+use crate::{ALL, Circuits, Command};
 
 /// The signals of a PE's port that the rules watch.
 #[derive(LogicInterface, Default)]
@@ -46,9 +46,10 @@ pub struct Witness {
     pub reset: Signal<In, Bit>,
     pub pe: PeView,
     pub facts: FactsOut,
-    /// The circuits that the command now being decoded names, and those that it restarts.
-    named: Reg<Circuits>,
-    restarting: Reg<Circuits>,
+    /// The circuits that the command now being decoded names, and whether it restarts them.
+    /// They copy the PE's own registers exactly, so that a proof can merge the two.
+    named: DataReg<Circuits>,
+    restarting: Reg<Bit>,
     undisturbed: Reg<Circuits>,
     /// The circuits that the command before it did not name.
     unnamed: Reg<Circuits>,
@@ -66,16 +67,16 @@ impl Logic for Witness {
     fn update(&mut self) {
         reg_setup!(self, undisturbed, unnamed, barrier_before, firing_before);
         reg_setup!(self, pending_before, mask_before, mode_before);
-        reg_setup!(self, named, restarting);
-        self.restarting.d.next = 0.into();
-        if self.pe.command.val() == Command::Join
+        reg_setup!(self, restarting);
+        data_setup!(self, named);
+        self.restarting.d.next = self.pe.command.val() == Command::Join
             || self.pe.command.val() == Command::UseBarrier
-            || self.pe.command.val() == Command::UseEureka
-        {
-            self.restarting.d.next = self.pe.circuits.val();
-        }
+            || self.pe.command.val() == Command::UseEureka;
         self.named.d.next = self.pe.circuits.val();
-        self.undisturbed.d.next = !self.restarting.q.val();
+        self.undisturbed.d.next = ALL.into();
+        if self.restarting.q.val() {
+            self.undisturbed.d.next = !self.named.q.val();
+        }
         self.unnamed.d.next = !self.named.q.val();
         self.barrier_before.d.next = self.pe.barrier.val();
         self.firing_before.d.next = self.pe.firing.val();
