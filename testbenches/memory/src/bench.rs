@@ -40,6 +40,9 @@ pub struct MemoryBench {
     reads: VecDeque<Read>,
     offering: bool,
     resetting: bool,
+    /// When block RAM ends its sweep, and its latest flip.
+    cleared_from: Option<u64>,
+    ready_from: u64,
 }
 
 impl MemoryBench {
@@ -62,6 +65,8 @@ impl MemoryBench {
             reads: VecDeque::new(),
             offering: false,
             resetting: false,
+            cleared_from: None,
+            ready_from: 0,
         }
     }
 
@@ -75,6 +80,9 @@ impl MemoryBench {
                 expected: addresses.map(|address| self.contents.read(address)),
             });
         }
+        if request.access == Access::Flip {
+            self.ready_from = cycle.sim.cycle() + 3;
+        }
         for word in (0..2).filter(|&word| request.words.get_bit(word)) {
             let value = [request.even, request.odd][word].to_u64();
             match request.access {
@@ -83,6 +91,23 @@ impl MemoryBench {
             }
         }
         cycle.finish(job.agent, Value::OK);
+    }
+
+    /// Gives `ready`. Only block RAM's is known to the cycle.
+    fn check_ready(&mut self, cycle: &mut Cycle) -> Result<bool, Mismatch> {
+        let now = cycle.sim.cycle();
+        let sweep = if self.sweeps { self.words / 2 + 1 } else { 0 };
+        let swept = now >= *self.cleared_from.get_or_insert(now + sweep);
+        let (cleared, ready) = (cycle.sim.get(self.cleared), cycle.sim.get(self.ready));
+        let expected = match self.chips {
+            Some(_) => (cleared && swept || ready, ready),
+            None => (swept, swept && now >= self.ready_from),
+        };
+        if expected != (cleared, ready) {
+            let [expected, actual] = [expected, (cleared, ready)].map(|pair| format!("{pair:?}"));
+            return Err(Mismatch::new("`cleared` and `ready`", expected, actual));
+        }
+        Ok(ready)
     }
 
     fn check_reply(&mut self, cycle: &mut Cycle) -> Check {
@@ -169,14 +194,7 @@ impl Bench for MemoryBench {
             chips.observe(cycle.sim)?;
         }
         self.check_reply(cycle)?;
-        let ready = cycle.sim.get(self.ready);
-        if ready && !cycle.sim.get(self.cleared) {
-            return Err(Mismatch::new(
-                "`cleared` of a memory that is ready",
-                true,
-                false,
-            ));
-        }
+        let ready = self.check_ready(cycle)?;
         let Some(job) = self
             .jobs
             .pop_front_if(|_| self.resetting || self.offering && ready)
@@ -187,6 +205,7 @@ impl Bench for MemoryBench {
             self.accept(job, request, cycle);
             return Ok(());
         }
+        (self.cleared_from, self.ready_from) = (None, 0);
         if self.sweeps {
             self.contents = Contents::default();
         }

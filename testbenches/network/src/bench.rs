@@ -1,7 +1,7 @@
 //! Plays the agents of a router or a torus.
 
 use uncore_harness::{Bench, Check, Cycle, Language, Operation, Random, Value};
-use uncore_toolchain::Sim;
+use uncore_toolchain::prelude::{Bit, Input, Sim};
 
 use crate::ledger::Ledger;
 use crate::packet::{Journey, Packet};
@@ -27,6 +27,9 @@ pub struct PacketBench {
     routes: u64,
     floods: Vec<Flood>,
     ledger: Ledger,
+    reset: Input<Bit>,
+    /// The agents that ask for a reset in this cycle.
+    resetters: Vec<usize>,
 }
 
 impl PacketBench {
@@ -36,6 +39,7 @@ impl PacketBench {
         links: Vec<Links>,
         plan: Planner,
         routes: u64,
+        reset: Input<Bit>,
     ) -> Self {
         let agents = 0..language.agent_count();
         let terminal = |agent| Terminal {
@@ -55,6 +59,8 @@ impl PacketBench {
             links,
             plan,
             routes,
+            reset,
+            resetters: Vec::new(),
             floods: Vec::new(),
         }
     }
@@ -77,6 +83,7 @@ impl Bench for PacketBench {
                 self.terminals[agent].blocked_until = now + operation.number(0);
                 cycle.finish(agent, Value::OK);
             }
+            "reset" => self.resetters.push(agent),
             "flood" => self.floods.push(Flood {
                 agent,
                 until: now + operation.number(0),
@@ -88,6 +95,7 @@ impl Bench for PacketBench {
     }
 
     fn drive(&mut self, cycle: &mut Cycle) {
+        cycle.sim.set(self.reset, !self.resetters.is_empty());
         for place in 0..self.floods.len() {
             let Flood { agent, random, .. } = &mut self.floods[place];
             if self.terminals[*agent].flits.is_empty() {
@@ -106,6 +114,15 @@ impl Bench for PacketBench {
     }
 
     fn observe(&mut self, cycle: &mut Cycle) -> Check {
+        if !self.resetters.is_empty() {
+            self.ledger.reset(cycle);
+            self.streams.iter_mut().for_each(Streams::reset);
+            self.terminals.iter_mut().for_each(|it| it.reset(cycle));
+            self.resetters
+                .drain(..)
+                .for_each(|agent| cycle.finish(agent, Value::OK));
+            return Ok(());
+        }
         for (streams, terminal) in self.streams.iter_mut().zip(&mut self.terminals) {
             if let Some(flit) = streams.observe(terminal, cycle) {
                 self.ledger.arrive(terminal.agent, flit, cycle)?;

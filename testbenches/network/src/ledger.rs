@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use uncore_harness::{Check, Cycle, Mismatch};
+use uncore_harness::{Check, Cycle, Mismatch, Value};
 use uncore_network::Flit;
 
 use crate::packet::sender;
@@ -37,6 +37,16 @@ impl Ledger {
 
     pub fn is_empty(&self) -> bool {
         self.under_way.is_empty()
+    }
+
+    /// Forgets every packet. Whoever times one gets an error.
+    pub fn reset(&mut self, cycle: &mut Cycle) {
+        self.arriving.iter_mut().for_each(Vec::clear);
+        for ((from, _), entries) in std::mem::take(&mut self.under_way) {
+            if entries.iter().any(|entry| entry.timed_from.is_some()) {
+                cycle.finish(from, Value::ERROR);
+            }
+        }
     }
 
     pub fn arrive(&mut self, exit: usize, flit: Flit, cycle: &mut Cycle) -> Check {

@@ -28,7 +28,7 @@ pub struct Journey {
     pub expected: Vec<Flit>,
 }
 
-/// Adds `send`, `time`, `flood` and `block`. The first two start with `route`.
+/// Adds `send`, `time`, `flood`, `block` and `reset`. The first two start with `route`.
 pub fn add_verbs(language: &mut Language, route: &Field) {
     let send = Verb::new("send", "sends a packet, and ends when its tail has gone in");
     let time = Verb::new("time", "sends a packet, and waits until its tail comes out");
@@ -37,6 +37,10 @@ pub fn add_verbs(language: &mut Language, route: &Field) {
     language.verb(with_packet(time, route.clone()).returns(cycles()));
     let flood = Verb::new("flood", "sends random packets everywhere, back to back");
     language.verb(flood.takes(cycles()).takes(Field::bits("SEED", 16)));
+    language.verb(Verb::new(
+        "reset",
+        "resets the network, which loses every packet under way",
+    ));
     let block = Verb::new("block", "takes nothing from this agent's exit for a while");
     language.verb(block.takes(Field::number("CYCLES", 0..=1000)));
 }
@@ -96,11 +100,14 @@ pub fn sender(tail: Flit) -> usize {
     tail.data.index() >> SENDER_AT
 }
 
-/// Writes a random `send`, and now and then a `block`.
+/// Writes a random `send`, and now and then a `block` or a `reset`.
 pub fn random_send(random: &mut Random, script: &mut Script, agent: usize, route: u64) {
     let packet = Packet::random(random, agent, route);
     script.line(agent, "send", &[route, packet.flits as u64, packet.seed]);
     if random.chance(3) {
         script.line(agent, "block", &[random.below(60)]);
+    }
+    if random.below(1000) == 0 {
+        script.line(agent, "reset", &[]);
     }
 }

@@ -161,8 +161,12 @@ impl Testbench for RouterBench {
             format!("{sends}{lane} time 0xF2 3 0 -> 15\nsync\n")
         };
         let fill = |lane| format!("{lane} block 30\n{lane} time 0xF2 40 0 -> 73\nsync\n");
-        let flood = |agent| format!("{} flood 1000 1\n", lanes.name(agent));
+        let flood = |agent| format!("{} flood 500 1\n", lanes.name(agent));
+        let jam = (1..lanes.count())
+            .map(|agent| format!("{} block 60\n", lanes.name(agent)) + &flood(agent));
+        let reset = "node.request flood 40 3\nnode.request reset\n".to_owned();
         let mut all = vec![
+            Directed::new("reset-in-a-jam", jam.chain([reset]).collect::<String>()),
             Directed::new(
                 "full-load",
                 (0..lanes.count()).map(flood).collect::<String>(),
@@ -183,7 +187,7 @@ impl Testbench for RouterBench {
     fn start(&self, params: &Params, options: &Options) -> Result<Rig> {
         let lanes = Lanes::new(params);
         let mut wiring = Wiring::new(lanes.router(), |router| &mut router.clock);
-        let reset = Some(wiring.input(|router| &mut router.reset));
+        let reset = wiring.input(|router| &mut router.reset);
         let streams = (0..lanes.classes).map(|class| {
             Streams::new(
                 &mut wiring,
@@ -202,8 +206,9 @@ impl Testbench for RouterBench {
             links.collect(),
             plan,
             1 << RoutingTag::BITS,
+            reset,
         ));
-        let sim = wiring.start(options)?;
+        let (sim, reset) = (wiring.start(options)?, Some(reset));
         Ok(Rig { sim, reset, bench })
     }
 

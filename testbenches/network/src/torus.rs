@@ -136,7 +136,7 @@ impl Testbench for TorusBench {
     fn start(&self, params: &Params, options: &Options) -> Result<Rig> {
         let machine = machine(params);
         let mut wiring = Wiring::new(Fabric::new(machine.torus()), |fabric| &mut fabric.clock);
-        let reset = Some(wiring.input(|fabric| &mut fabric.reset));
+        let reset = wiring.input(|fabric| &mut fabric.reset);
         let streams = (0..machine.torus().nodes() * CLASSES).map(|index| {
             Streams::new(
                 &mut wiring,
@@ -156,8 +156,9 @@ impl Testbench for TorusBench {
             Vec::new(),
             plan,
             routes,
+            reset,
         ));
-        let sim = wiring.start(options)?;
+        let (sim, reset) = (wiring.start(options)?, Some(reset));
         Ok(Rig { sim, reset, bench })
     }
 

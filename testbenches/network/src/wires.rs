@@ -29,6 +29,13 @@ impl Terminal {
         cycle.sim.cycle() < self.blocked_until || cycle.stalls(2 * self.agent + 1)
     }
 
+    /// Gives up the packet in hand.
+    pub fn reset(&mut self, cycle: &mut Cycle) {
+        while !self.flits.is_empty() {
+            self.flit_has_gone(cycle);
+        }
+    }
+
     fn flit_has_gone(&mut self, cycle: &mut Cycle) {
         self.flits.pop_front();
         // Only the first flit's tag may count.
@@ -69,6 +76,10 @@ impl Streams {
             offering: false,
             taking: false,
         }
+    }
+
+    pub fn reset(&mut self) {
+        self.offering = false;
     }
 
     pub fn drive(&mut self, terminal: &Terminal, cycle: &mut Cycle) {
