@@ -74,9 +74,9 @@ pub struct SdramStore {
     reads: DataReg<Bit>,
     writes: DataReg<Bits<2>>,
     beat: DataReg<Bits<BEAT_ADDRESS_BITS>>,
-    /// The word on the data pins, and the one that follows it.
-    outgoing: DataReg<StoredWord>,
-    following: DataReg<StoredWord>,
+    new_even: DataReg<StoredWord>,
+    new_odd: DataReg<StoredWord>,
+    outgoing: Reg<StoredWord>,
     incoming: DataReg<StoredWord>,
     preceding: DataReg<StoredWord>,
     command: Reg<SdramCommand>,
@@ -103,10 +103,11 @@ impl Logic for SdramStore {
     #[hdl_gen]
     fn update(&mut self) {
         reg_setup!(
-            self, time, booted, refreshed, step, busy, ready, command, bank, address, drive
+            self, time, booted, refreshed, step, busy, ready, command, bank, address, drive,
+            outgoing
         );
         data_setup!(
-            self, job, reads, writes, beat, outgoing, following, incoming, preceding
+            self, job, reads, writes, beat, new_even, new_odd, incoming, preceding
         );
         self.time.d.next = self.time.q.val() + 1;
         self.refresh_due.next = self.time.q.val().get_bit(REFRESH_BIT) != self.refreshed.q.val();
@@ -123,8 +124,8 @@ impl Logic for SdramStore {
             self.reads.d.next = self.port.read.val();
             self.writes.d.next = self.port.write.val();
             self.beat.d.next = self.port.beat.val() & self._beats;
-            self.outgoing.d.next = self.port.new_even.val();
-            self.following.d.next = self.port.new_odd.val();
+            self.new_even.d.next = self.port.new_even.val();
+            self.new_odd.d.next = self.port.new_odd.val();
             self.ready.d.next = !self.asked.val() && !self.refresh_due.val();
             self.busy.d.next = self.asked.val();
             self.step.d.next = bits::<SLOT>(0).replace_bit(OPEN, self.asked.val());
@@ -172,8 +173,11 @@ impl Logic for SdramStore {
         } else if self.step.q.val().get_bit(CLOSE) && self.job.q.val() == SdramCommand::Activate {
             self.command.d.next = SdramCommand::Precharge;
         }
-        if self.step.q.val().get_bit(ODD) {
-            self.outgoing.d.next = self.following.q.val();
+        if self.drive.d.val() {
+            self.outgoing.d.next = self.new_even.q.val();
+            if self.step.q.val().get_bit(ODD) {
+                self.outgoing.d.next = self.new_odd.q.val();
+            }
         }
         self.pins.command.next = self.command.q.val();
         self.pins.bank.next = self.bank.q.val();

@@ -22,7 +22,7 @@ const COLUMNS: [usize; DATA_BITS] = [
 ///
 /// - Latency: none to `to_store`. 1 cycle from `stored`, with a register between finding the
 ///   error and correcting it; the outputs are those of the last cycle with `valid`.
-/// - Reset: only the properties use it.
+/// - Reset: as after a sound zero.
 #[derive(LogicBlock, Contract)]
 pub struct Secded {
     pub clock: Signal<In, Clock>,
@@ -39,8 +39,8 @@ pub struct Secded {
     pub failed: Signal<Out, Bit>,
     /// The data bits that enter each check bit.
     rows: Vec<Constant<Bits<DATA_BITS>>>,
-    word: DataReg<Bits<DATA_BITS>>,
-    syndrome: DataReg<Bits<CHECK_BITS>>,
+    word: Reg<Bits<DATA_BITS>>,
+    syndrome: Reg<Bits<CHECK_BITS>>,
     checks: Signal<Local, Bits<CHECK_BITS>>,
     wrong: Signal<Local, Bits<DATA_BITS>>,
     rules: SecdedRules,
@@ -70,8 +70,8 @@ impl Default for Secded {
             corrected: Signal::default(),
             failed: Signal::default(),
             rows: (0..CHECK_BITS).map(row).collect(),
-            word: DataReg::default(),
-            syndrome: DataReg::default(),
+            word: Reg::default(),
+            syndrome: Reg::default(),
             checks: Signal::default(),
             wrong: Signal::default(),
             rules: SecdedRules::default(),
@@ -82,7 +82,7 @@ impl Default for Secded {
 impl Logic for Secded {
     #[hdl_gen]
     fn update(&mut self) {
-        data_setup!(self, word, syndrome);
+        reg_setup!(self, word, syndrome);
         self.to_store.next = bit_cast::<STORED_BITS, DATA_BITS>(self.new_data.val());
         self.checks.next = 0.into();
         self.wrong.next = !bits::<DATA_BITS>(0);

@@ -3,7 +3,7 @@
 use uncore_harness::{
     Design, Directed, Field, Language, Parameter, Params, Random, Rig, Script, Testbench, Traffic,
 };
-use uncore_network::{Flit, Geometry, Router};
+use uncore_network::{Flit, Geometry, LANES, Router};
 use uncore_t3d::RoutingTag;
 use uncore_toolchain::prelude::*;
 use uncore_toolchain::{Netlist, Result};
@@ -180,6 +180,13 @@ impl Testbench for RouterBench {
                 xup.response0 idle 40
                 xup.response0 time 0xF2 30 0 -> 34";
             all.push(Directed::new("responses-pass-blocked-requests", text));
+        }
+        if lanes.classes * lanes.steering.channels == LANES {
+            let text = "# 123 flits for one link. They take turns, and so end together.
+                node.request time 0x1 40 0 -> 124
+                node.response time 0x1 40 0 -> 128
+                xup.request1 time 0xF2 40 0 -> 126";
+            all.push(Directed::new("three-lanes-share-a-link", text));
         }
         all
     }

@@ -36,7 +36,7 @@ impl BlockBench for SecdedBench {
             data: ports.output("data", |it| &it.data),
             corrected: ports.output("corrected", |it| &it.corrected),
             failed: ports.output("failed", |it| &it.failed),
-            held: None,
+            held: 0,
         };
         ports.against(model)
     }
@@ -79,26 +79,25 @@ struct SecdedModel {
     data: Pin,
     corrected: Pin,
     failed: Pin,
-    held: Option<u64>,
+    held: u64,
 }
 
 impl Model for SecdedModel {
     fn cycle(&mut self, pins: &mut Pins) {
         pins.set(self.to_store, code_word(pins.get(self.new_data)));
-        if let Some(held) = self.held {
-            let mut near = (0..STORED_BITS).map(|bit| held ^ 1 << bit).chain([held]);
-            let meant = near.find(|&word| word == code_word(word & 0xFFFF_FFFF));
-            // An odd number of wrong bits that is near no code word is three or more.
-            if meant.is_some() || held.count_ones().is_multiple_of(2) {
-                pins.set(self.failed, meant.is_none());
-                pins.set(self.corrected, meant.is_some_and(|word| word != held));
-            }
-            if let Some(word) = meant {
-                pins.set(self.data, word as u32);
-            }
+        let held = self.held;
+        let mut near = (0..STORED_BITS).map(|bit| held ^ 1 << bit).chain([held]);
+        let meant = near.find(|&word| word == code_word(word & 0xFFFF_FFFF));
+        // An odd number of wrong bits that is near no code word is three or more.
+        if meant.is_some() || held.count_ones().is_multiple_of(2) {
+            pins.set(self.failed, meant.is_none());
+            pins.set(self.corrected, meant.is_some_and(|word| word != held));
+        }
+        if let Some(word) = meant {
+            pins.set(self.data, word as u32);
         }
         if pins.is(self.valid) {
-            self.held = Some(pins.get(self.stored));
+            self.held = pins.get(self.stored);
         }
     }
 
