@@ -45,7 +45,7 @@ pub struct Router {
 }
 
 impl Router {
-    /// A router that also asserts that nobody starves. That is proved of the router alone, so
+    /// A router that also asserts that nobody starves. That holds of the router alone, so
     /// a network need not spend time on it.
     pub fn with_patience_rules(mut geometry: Geometry) -> Self {
         geometry.has_patience_rules = true;

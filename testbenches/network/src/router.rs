@@ -40,8 +40,7 @@ pub fn torus_router() -> Design {
             "axes=1 classes=1",
             "axes=1 channels=1",
         ])
-        .quick_proofs(&["axes=1 channels=1 classes=1"])
-        .long_proofs(&[""])
+        .long_proofs(&["axes=1 channels=1 classes=1", ""])
 }
 
 /// The agents are the node's classes, and then each port's lanes.

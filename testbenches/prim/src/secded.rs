@@ -7,7 +7,7 @@ const STORED_BITS: usize = 39;
 
 pub fn secded() -> Design {
     let summary = "Check bits for 32-bit words: corrects one wrong bit and detects two";
-    Design::block("secded", "prim", summary, SecdedBench).quick_proofs(&[""])
+    Design::block("secded", "prim", summary, SecdedBench).long_proofs(&[""])
 }
 
 /// The code from its definition: the sets of three of seven in rising order, but for three.
