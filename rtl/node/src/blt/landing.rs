@@ -40,6 +40,7 @@ pub struct Landing {
     state: Reg<Landed>,
     address: DataReg<Address>,
     retired: DataReg<Ticket>,
+    offers: Reg<Bit>,
     is_free: Reg<Bit>,
     any_out: Reg<Bit>,
 }
@@ -48,7 +49,7 @@ impl Logic for Landing {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, scoreboard);
-        reg_setup!(self, state, is_free, any_out);
+        reg_setup!(self, state, offers, is_free, any_out);
         data_setup!(self, address, retired);
         self.ticket.next = self.scoreboard.ticket.val();
         self.scoreboard.issue.next = self.issue.val();
@@ -68,7 +69,11 @@ impl Logic for Landing {
         self.addresses.read_enable.next = self.replies.valid.val();
         self.addresses.read_address.next = self.replies.data.val().ticket;
 
-        self.memory.valid.next = self.state.q.val() == Landed::Storing && self.replies.valid.val();
+        self.offers.d.next = (self.state.q.val() == Landed::Recalling
+            || self.state.q.val() == Landed::Storing)
+            && self.replies.valid.val()
+            && !self.memory.ready.val();
+        self.memory.valid.next = self.offers.q.val();
         self.memory.data.next.action = Action::Write;
         self.memory.data.next.reader = Reader::Nobody;
         self.memory.data.next.address = self.address.q.val();

@@ -42,6 +42,9 @@ pub struct Server {
     opens: Signal<Local, Bit>,
     /// The step needs neither memory nor queue, and is done in this cycle.
     served_here: Reg<Bit>,
+    /// The step is on offer to that PE's memory, or to its queue.
+    to_memory: [Reg<Bit>; 2],
+    to_queue: [Reg<Bit>; 2],
     step: Signal<Local, Head>,
     op: Signal<Local, MemoryOp>,
     letter: Signal<Local, Letter>,
@@ -90,13 +93,19 @@ impl Logic for Server {
             self.may_start.val() && self.stays_here.val() && !self.served_here.q.val();
         self.steps.ready.next = self.served_here.q.val();
         for i in 0..2 {
-            self.memories[i].valid.next = self.may_start.val()
+            reg_setup!(self, to_memory[i], to_queue[i]);
+            self.memories[i].valid.next = self.to_memory[i].q.val();
+            self.letters[i].valid.next = self.to_queue[i].q.val();
+            self.to_memory[i].d.next = self.may_start.val()
+                && !self.memories[i].ready.val()
                 && self.step.val().pe == (i == 1)
                 && !self.stays_here.val()
                 && !self.is_letter.val();
             self.memories[i].data.next = self.op.val();
-            self.letters[i].valid.next =
-                self.may_start.val() && self.step.val().pe == (i == 1) && self.is_letter.val();
+            self.to_queue[i].d.next = self.may_start.val()
+                && !self.letters[i].ready.val()
+                && self.step.val().pe == (i == 1)
+                && self.is_letter.val();
             self.letters[i].data.next = self.letter.val();
             if self.memories[i].ready.val() || self.letters[i].ready.val() {
                 self.steps.ready.next = true;

@@ -10,7 +10,7 @@ use crate::{Action, Cargo, Fetched, Head, Kind, MemoryOp, Reader, Reply, Snoop};
 ///
 /// With `ahead`, a request fetches the block after its own into the stage, and has no reply.
 ///
-/// - Latency: 3 cycles to a reply from the stage, and 4 more than the memory's otherwise.
+/// - Latency: 4 cycles to a reply from the stage, and 6 more than the memory's otherwise.
 /// - Reset: idle, with the stage empty.
 /// - Assumes: `memory.ready` rises only for an access on offer.
 #[derive(LogicBlock, Contract, Default)]
@@ -40,6 +40,9 @@ pub struct LocalPath {
     left: DataReg<Bits<2>>,
     /// A step was done in the last cycle, and needs nothing from memory for its reply.
     stepped: Reg<Bit>,
+    stages: Reg<Bit>,
+    replying: Reg<Bit>,
+    response: DataReg<Reply>,
     step: Signal<Local, Head>,
     offers: Signal<Local, Bit>,
     stores: Signal<Local, Bit>,
@@ -51,8 +54,8 @@ impl Logic for LocalPath {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, stepper, stage);
-        reg_setup!(self, deciding, busy, stepped);
-        data_setup!(self, for_stage, from_stage, left);
+        reg_setup!(self, deciding, busy, stepped, stages, replying);
+        data_setup!(self, for_stage, from_stage, left, response);
         self.requests.ready.next = !self.busy.q.val();
         self.deciding.d.next = self.requests.valid.val() && !self.busy.q.val();
         self.stepper.heads.valid.next = self.deciding.d.val();
@@ -73,7 +76,8 @@ impl Logic for LocalPath {
         self.stage.address.next = self.step.val().address;
         self.stage.position.next = self.step.val().address.get_bits::<2>(0);
         self.stage.snoop.next = self.snoop.val();
-        self.stage.begin.next =
+        self.stage.begin.next = self.stages.q.val();
+        self.stages.d.next =
             self.deciding.q.val() && self.for_stage.q.val() && !self.stage.holds.val();
         if self.deciding.q.val() {
             self.from_stage.d.next = self.stage.holds.val() && !self.stores.val();
@@ -103,15 +107,17 @@ impl Logic for LocalPath {
             self.left.d.next = self.left.q.val() - 1;
             self.busy.d.next = self.left.q.val().any();
         }
-        self.reply.next.kind = self.step.val().kind;
-        self.reply.next.ticket = self.step.val().ticket;
-        self.reply.next.last = !self.left.q.val().any();
-        self.reply.next.failed = !self.stepped.q.val() && self.fetched.val().failed;
-        self.reply.next.word = self.fetched.val().word;
+        self.response.d.next.kind = self.step.val().kind;
+        self.response.d.next.ticket = self.step.val().ticket;
+        self.response.d.next.last = !self.left.q.val().any();
+        self.response.d.next.failed = !self.stepped.q.val() && self.fetched.val().failed;
+        self.response.d.next.word = self.fetched.val().word;
         if self.stepped.q.val() {
-            self.reply.next.word = self.stage.word.val();
+            self.response.d.next.word = self.stage.word.val();
         }
-        self.replies.next = self.returns.val()
+        self.replies.next = self.replying.q.val();
+        self.reply.next = self.response.q.val();
+        self.replying.d.next = self.returns.val()
             && !self.for_stage.q.val()
             && (self.step.val().kind != Kind::Write || !self.left.q.val().any());
         self.owes.next = self.busy.q.val() && !self.for_stage.q.val();

@@ -82,6 +82,10 @@ pub struct Support {
     messages: MessageQueue,
     hub: MemoryHub,
     status: Status,
+    idle: Reg<Bit>,
+    /// The last cycle's reply. Nobody is waiting on that of a write or a prefetch.
+    replied: Reg<Bit>,
+    last_reply: DataReg<Reply>,
     answer: Reg<Answer>,
     register_failed: DataReg<Bit>,
     releases: Reg<Bit>,
@@ -108,16 +112,19 @@ impl Logic for Support {
     fn update(&mut self) {
         child_setup!(self, front, sequencer, junction, cache, writes);
         child_setup!(self, prefetches, messages, hub, status);
-        reg_setup!(self, answer, releases);
-        data_setup!(self, register_failed);
+        reg_setup!(self, idle, replied, answer, releases);
+        data_setup!(self, last_reply, register_failed);
         self.phase.next = self.sequencer.phase.val();
         self.access.next = self.front.kept.val();
         self.reply.next = self.junction.reply.val();
         self.accepted.next = self.junction.verdict.val().accepted;
         self.gets.next = self.phase.val() == Phase::Decode && self.access.val().op == Op::Get;
 
-        self.processor.ready.next =
-            self.phase.val() == Phase::Idle && self.front.ready.val() && self.cache.ready.val();
+        self.idle.d.next = self.phase.val() == Phase::Idle
+            && self.front.ready.val()
+            && self.cache.ready.val()
+            && !self.front.begins.val();
+        self.processor.ready.next = self.idle.q.val();
         self.takes.next = self.processor.valid.val() && self.processor.ready.val();
         self.front.identity.next = self.identity.val();
         self.front.pe.next = self.pe.val();
@@ -190,17 +197,19 @@ impl Logic for Support {
             && !self.front.meaning.val().fills;
         self.cache.snoop.next = self.hub.snoop.val();
 
+        self.replied.d.next = self.junction.replies.val();
+        self.last_reply.d.next = self.reply.val();
         self.writes.posted.next = self.accepted.val() && self.front.head.val().kind == Kind::Write;
         self.writes.acknowledged.next =
-            self.junction.replies.val() && self.reply.val().kind == Kind::Write;
-        self.writes.failed.next = self.reply.val().failed;
+            self.replied.q.val() && self.last_reply.q.val().kind == Kind::Write;
+        self.writes.failed.next = self.last_reply.q.val().failed;
         self.writes.give_up.next = self.recall.val().give_up;
         self.writes.fenced.next =
             self.phase.val() == Phase::Fence && !self.writes.outstanding.val();
         self.prefetches.issue.next = self.accepted.val() && self.access.val().op == Op::Prefetch;
         self.prefetches.replies.next =
-            self.junction.replies.val() && self.reply.val().kind == Kind::Prefetch;
-        self.prefetches.reply.next = self.reply.val();
+            self.replied.q.val() && self.last_reply.q.val().kind == Kind::Prefetch;
+        self.prefetches.reply.next = self.last_reply.q.val();
         self.prefetches.give_up.next = self.recall.val().give_up;
         self.prefetches.pop.next = self.phase.val() == Phase::Pop && self.prefetches.arrived.val();
         self.moving.next = self.junction.owes.val();

@@ -42,6 +42,8 @@ pub struct Write {
     /// When a later write was known to have replaced it.
     replaced: u64,
     pub swapped_out: bool,
+    /// It went past its agent's cache.
+    pub by_engine: bool,
 }
 
 impl Write {
@@ -59,6 +61,7 @@ const CLEARED: Write = Write {
     sure: true,
     replaced: NEVER,
     swapped_out: false,
+    by_engine: false,
 };
 
 /// A read, which takes effect no earlier than `since`. That is before `start` for a word that
@@ -152,7 +155,11 @@ impl Histories {
         let writes = self.of(place);
         let last_own = writes
             .iter()
-            .rfind(|it| is_own(it) && it.sure && it.start < look.start)
+            .rfind(|it| {
+                is_own(it)
+                    && it.sure
+                    && it.start < if it.by_engine { look.since } else { look.start }
+            })
             .copied();
         let hidden = |write: &Write| {
             write.replaced < look.since

@@ -114,6 +114,7 @@ impl Copies {
         }
         for (&to, from) in &self.sources {
             if let Some(write) = memory.histories.find(to, Some(look.agent), look.start) {
+                write.by_engine = true;
                 write.content = from.and_then(|from| values[&from]).filter(|_| landed);
             }
             memory

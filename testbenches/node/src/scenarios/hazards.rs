@@ -36,7 +36,11 @@ fn stale_remote_line(stage: Stage) -> String {
         pe0 read-cached {far} 5 -> 9
         pe0 read-cached {far} 4 -> 6
         pe0 swap {far} 5 10 -> 9
-        pe0 read-cached {far} 5 -> 10"
+        pe0 read-cached {far} 5 -> 10
+        # Its engine's writes go past the cache.
+        pe0 blt-write {far} 5 1 5 1 1 1
+        pe0 read-cached {far} 5 -> 10
+        pe0 read {far} 5 -> 99"
     )
 }
 

@@ -83,7 +83,6 @@ pub fn directed(stage: Stage) -> Vec<Directed> {
 /// Those in which only PE 0 does more than read and write, and one of faults for it alone.
 pub fn for_one_pe(stage: Stage) -> Vec<Directed> {
     let suitable = [
-        "stale-remote-line",
         "prefetch-order",
         "annex-synonyms",
         "counters",

@@ -39,6 +39,8 @@ pub struct Barriers {
     driven: (Vec<usize>, Vec<usize>),
     /// A leaf that shows when the host's last change has settled.
     witness: usize,
+    /// The first cycle in which the host's last orders show.
+    shows: u64,
 }
 
 fn leaves_of(
@@ -84,6 +86,7 @@ impl Barriers {
             rewritten: Vec::new(),
             driven: Default::default(),
             witness: 0,
+            shows: 0,
         }
     }
 
@@ -176,7 +179,7 @@ impl Barriers {
 
     pub fn has_settled(&self, sim: &mut Sim) -> bool {
         self.orders.is_empty()
-            && self.leaves[self.witness].given == Command::Idle
+            && sim.cycle() >= self.shows
             && self.status(sim, self.witness).settling == 0
     }
 
@@ -212,6 +215,7 @@ impl Barriers {
             self.driven.1.push(port);
         }
         for (leaf, command, circuits) in std::mem::take(&mut self.orders) {
+            self.shows = sim.cycle() + 2;
             self.give(sim, leaf, command, circuits);
         }
     }
