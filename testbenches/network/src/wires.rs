@@ -46,6 +46,8 @@ impl Terminal {
     }
 }
 
+type BothStreams<B> = fn(&B) -> (&[StreamIn<TaggedFlit>], &[StreamOut<Flit>]);
+
 /// One class of one node: its way in and its way out.
 pub struct Streams {
     offer: Input<Bit>,
@@ -64,7 +66,7 @@ impl Streams {
         index: usize,
         inject: fn(&mut B) -> &mut Vec<StreamIn<TaggedFlit>>,
         eject: fn(&mut B) -> &mut Vec<StreamOut<Flit>>,
-        outputs: fn(&B) -> (&[StreamIn<TaggedFlit>], &[StreamOut<Flit>]),
+        outputs: BothStreams<B>,
     ) -> Self {
         Self {
             offer: wiring.input(move |block| &mut inject(block)[index].valid),
