@@ -52,7 +52,7 @@ impl FrontEnd {
 impl Logic for FrontEnd {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, annex, buffer);
+        child_setup!(self, annex, interpreter, buffer);
         self.ready.next = self.annex.ready.val() && !self.buffer.sending.val();
         self.begins.next = self.takes.val()
             && self.access.val().op != Op::SetAnnex
@@ -65,7 +65,6 @@ impl Logic for FrontEnd {
         self.entry.next = self.annex.entry.val();
         self.own.next = self.annex.own.val();
 
-        self.interpreter.clock.next = self.clock.val();
         self.interpreter.takes.next = self.takes.val();
         self.interpreter.access.next = self.access.val();
         self.interpreter.entry.next = self.annex.entry.val();

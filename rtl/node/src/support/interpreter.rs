@@ -21,10 +21,11 @@ pub struct Meaning {
 /// annex entry. The unit and the ticket are left to fill in.
 ///
 /// - Latency: 1 cycle, as for the annex.
-/// - Reset: none.
+/// - Reset: `kept` is zero.
 #[derive(LogicBlock, Contract, Default)]
 pub struct Interpreter {
     pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
     pub takes: Signal<In, Bit>,
     pub access: Signal<In, Access>,
     pub kept: Signal<Out, Access>,
@@ -34,7 +35,7 @@ pub struct Interpreter {
     pub oldest_message: Signal<In, Address>,
     pub meaning: Signal<Out, Meaning>,
     pub head: Signal<Out, Head>,
-    current: DataReg<Access>,
+    current: Reg<Access>,
     in_memory: DataReg<Bit>,
     in_counters: DataReg<Bit>,
     in_one_line: DataReg<Bit>,
@@ -58,7 +59,8 @@ impl Interpreter {
 impl Logic for Interpreter {
     #[hdl_gen]
     fn update(&mut self) {
-        data_setup!(self, current, in_memory, in_counters, in_one_line, extra);
+        reg_setup!(self, current);
+        data_setup!(self, in_memory, in_counters, in_one_line, extra);
         if self.takes.val() {
             self.current.d.next = self.access.val();
             self.in_memory.d.next = self.access.val().address.index() < self._free_words;

@@ -95,7 +95,10 @@ impl Logic for LocalPath {
         }
         self.memory.data.next.reader = Reader::Processor;
         self.memory.data.next.address = self.step.val().address;
-        self.memory.data.next.word = self.words.data.val().word;
+        self.memory.data.next.word = 0.into();
+        if self.stores.val() {
+            self.memory.data.next.word = self.words.data.val().word;
+        }
         self.words.ready.next = self.memory.ready.val() && self.stores.val();
         self.stepper.steps.ready.next =
             self.memory.ready.val() || (self.offers.val() && self.from_stage.q.val());

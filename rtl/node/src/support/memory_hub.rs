@@ -42,7 +42,7 @@ pub struct MemoryHub {
     /// A swap has made its read.
     swapping: Reg<Bit>,
     reader: Reg<Reader>,
-    word: DataReg<Word>,
+    word: Reg<Word>,
     failed: Reg<Bit>,
     was_corrected: Reg<Bit>,
     op: Signal<Local, MemoryOp>,
@@ -54,8 +54,7 @@ impl Logic for MemoryHub {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, turns, claims);
-        reg_setup!(self, swapping, reader, failed, was_corrected);
-        data_setup!(self, word);
+        reg_setup!(self, swapping, reader, word, failed, was_corrected);
         for i in 0..CLIENTS {
             StreamIn::<MemoryOp>::link(&mut self.clients[i], &mut self.turns.inputs[i]);
         }
