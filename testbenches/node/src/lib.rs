@@ -58,7 +58,12 @@ pub fn t3d() -> Design {
 fn patience(params: &Params) -> u64 {
     let sdram =
         usize::from(has_sdram(params)) * (20_000 + (8 << memory_map(params).address_bits()));
-    (10_000 + 256 * grid(params).nodes() + sdram) as u64
+    time_to_discard(params) + (256 * grid(params).nodes() + sdram) as u64
+}
+
+/// The usual patience, and time to empty a full message queue in one verb.
+fn time_to_discard(params: &Params) -> u64 {
+    10_000 + 16 * params.number("messages")
 }
 
 pub fn t3d_soak() -> Design {
@@ -91,6 +96,7 @@ pub fn support() -> Design {
         blocks::SupportTestbench,
     ))
     .corners(&["messages=1", "size=full"])
+    .patience(time_to_discard)
     .target_mhz(HISTORICAL_MHZ)
 }
 
