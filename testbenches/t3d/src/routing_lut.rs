@@ -54,6 +54,8 @@ impl BlockBench for LutBench {
             age: 0,
             words: HashMap::new(),
             answers: [None; LATENCY].into(),
+            within: [false; LATENCY].into(),
+            shown: 0,
         };
         ports.against(model)
     }
@@ -134,6 +136,9 @@ struct LutModel {
     words: HashMap<u64, u64>,
     /// For each cycle to come, the word that it answers with.
     answers: VecDeque<Option<u64>>,
+    /// Likewise, whether that word is from within the table, and so replaces `shown`.
+    within: VecDeque<bool>,
+    shown: u64,
 }
 
 impl LutModel {
@@ -151,6 +156,7 @@ impl Model for LutModel {
         let stored = self.words.get(&pins.get(self.node)).copied().unwrap_or(0);
         self.answers
             .push_back(pins.is(self.look_up).then_some(stored));
+        self.within.push_back(pins.get(self.node) < self.capacity);
         if pins.is(self.load) && pins.get(self.load_node) < self.capacity {
             self.words
                 .insert(pins.get(self.load_node), pins.get(self.load_entry));
@@ -158,15 +164,14 @@ impl Model for LutModel {
 
         let word = self.answers.pop_front().flatten();
         let sound = word.filter(|word| word.count_ones() % 2 == 0);
-        let tag = sound
-            .filter(|word| word >> 18 & 1 == 1)
-            .map(|word| word % (1 << 18));
+        let valid = sound.map(|word| word >> 18 & 1 == 1);
         pins.set(self.corrupt, word.is_some() && sound.is_none());
-        pins.set(self.absent, sound.is_some() && tag.is_none());
-        pins.set(self.found, tag.is_some());
-        if let Some(tag) = tag {
-            pins.set(self.tag, tag);
+        pins.set(self.absent, valid == Some(false));
+        pins.set(self.found, valid == Some(true));
+        if let (Some(true), Some(word)) = (self.within.pop_front(), word) {
+            self.shown = word % (1 << 18);
         }
+        pins.set(self.tag, self.shown);
     }
 
     fn stimulate(&mut self, random: &mut Random, pins: &mut Pins) {

@@ -164,8 +164,8 @@ impl Model for TranslatorModel {
     fn stimulate(&mut self, random: &mut Random, pins: &mut Pins) {
         let is_read = self.answers.iter().rev().take(2).any(Option::is_some);
         if self.numbers_left == 0 && !is_read {
-            // Most partitions fit. The rest may hang over the machine's edges.
-            let fits = random.chance(75);
+            // Half the partitions fit. The rest may hang over the machine's edges.
+            let fits = random.chance(50);
             let size = |axis: Axis| {
                 if fits {
                     self.grid.size(axis)
@@ -182,7 +182,10 @@ impl Model for TranslatorModel {
                         0
                     }
             };
-            let origin = Place::from_fn(|axis| random.index(room(axis)));
+            let origin = Place::from_fn(|axis| {
+                let anywhere = random.chance(if fits { 100 } else { 20 });
+                random.index(if anywhere { room(axis) } else { 1 })
+            });
             pins.set(self.partition, word(setting(origin, bits)));
             self.numbers_left = 1 + random.below(8);
         }
@@ -193,6 +196,8 @@ impl Model for TranslatorModel {
         let valid = self.numbers_left > 0 && random.chance(85);
         self.numbers_left -= u64::from(valid);
         pins.set(self.valid, valid);
-        pins.set(self.virtual_pe, random.bits(bits) | stray_bit);
+        // With few bits set, a single coordinate decides whether a number is outside.
+        let choices = [random.bits(bits), 1 << random.index(bits)];
+        pins.set(self.virtual_pe, random.pick(&choices) | stray_bit);
     }
 }
