@@ -138,3 +138,20 @@ fn a_tool_that_crashes_or_does_nothing_fails_the_flow() {
         "{failure}"
     );
 }
+
+#[test]
+fn the_status_page_joins_the_results_of_several_folders() {
+    let shell = Shell::new();
+    for design in ["arbiter", "signature"] {
+        std::fs::create_dir(shell.path(design)).unwrap();
+        let report = shell.text(&format!("test {design} --seeds 1 --json"), 0);
+        shell.write(&format!("{design}/test.json"), &report);
+    }
+    let page = shell.text("status arbiter signature", 0);
+    let is_tested = |design: &str| !page.contains(&format!("| `{design}` | not run |"));
+    assert_eq!(
+        ["arbiter", "signature", "fifo"].map(is_tested),
+        [true, true, false],
+        "{page}"
+    );
+}
