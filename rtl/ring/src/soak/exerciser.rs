@@ -3,10 +3,10 @@ use uncore_prim::{LoadGate, RandomSource, StreamIn, StreamOut};
 
 use super::chooser::Chooser;
 use super::judge::Judge;
-use super::recorder::Report;
 use super::sequence::Sequence;
 use crate::message::NODE_BITS;
 use crate::{Operation, Request, Response, Shape};
+use uncore_prim::Report;
 
 /// Issues random operations of every kind at one node, and checks their results.
 ///

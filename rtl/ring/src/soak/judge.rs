@@ -1,6 +1,6 @@
 use uncore_cells::prelude::*;
 
-use super::recorder::Report;
+use uncore_prim::Report;
 
 /// How far the upper half of a sealed word is rotated from the lower.
 pub const TWIST: u64 = 3;

@@ -3,7 +3,6 @@
 mod chooser;
 mod exerciser;
 mod judge;
-mod recorder;
 mod sequence;
 mod taker;
 
@@ -11,9 +10,9 @@ use uncore_cells::prelude::*;
 use uncore_prim::{EventCounter, Signature, StreamOut, seed_for, several};
 
 use self::exerciser::Exerciser;
-use self::recorder::{Recorder, Tallies};
 use self::taker::Taker;
 use crate::{Interrupt, Request, Response, Ring, Shape};
+use uncore_prim::{Recorder, Tallies};
 
 /// A ring with a traffic generator at every node and a taker at every processor.
 ///

@@ -2,9 +2,9 @@ use uncore_cells::prelude::*;
 use uncore_prim::{LoadGate, StreamIn};
 
 use super::judge::Judge;
-use super::recorder::Report;
 use super::sequence::Sequence;
 use crate::Interrupt;
+use uncore_prim::Report;
 
 /// The percent chance of taking an interrupt in a cycle: slow enough that some are refused.
 const EAGERNESS: u64 = 2;
