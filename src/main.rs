@@ -2,6 +2,7 @@
 
 mod bench;
 mod choice;
+mod explore;
 mod export;
 mod flow;
 mod lint;
@@ -42,6 +43,7 @@ enum Command {
     Export(export::Export),
     Test(test::Test),
     Routes(routes::Routes),
+    Explore(explore::Explore),
     Bench(bench::Bench),
     Lint(lint::Lint),
     Prove(prove::Prove),
@@ -58,6 +60,7 @@ fn run(Arguments { command, json }: Arguments) -> anyhow::Result<bool> {
         Command::Export(export) => export.run(json),
         Command::Test(test) => test.run(json),
         Command::Routes(routes) => routes.run(json),
+        Command::Explore(explore) => explore.run(json),
         Command::Bench(bench) => bench.run(json),
         Command::Lint(lint) => lint.run(json),
         Command::Prove(prove) => prove.run(json),

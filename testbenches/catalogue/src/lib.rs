@@ -12,6 +12,8 @@ pub fn designs() -> Vec<Design> {
         uncore_barrier_bench::barrier_soak(),
         uncore_node_bench::t3d(),
         uncore_node_bench::t3d_soak(),
+        uncore_sci_bench::numaq(),
+        uncore_sci_bench::numaq_soak(),
 
         // Blocks of the ring.
         uncore_ring_bench::ring_element(),
@@ -30,6 +32,10 @@ pub fn designs() -> Vec<Design> {
         uncore_memory_bench::local_memory(),
         uncore_node_bench::support(),
         uncore_node_bench::blt(),
+
+        // Blocks of the NUMA-Q.
+        uncore_sci_bench::sci_link(),
+        uncore_sci_bench::sci_directory(),
 
         // Primitives.
         uncore_prim_bench::arbiter(),

@@ -1,0 +1,88 @@
+use uncore_cells::prelude::*;
+
+use crate::sweep::Sweep;
+use crate::{ADDRESS, Address, Word};
+
+const BANK_BITS: usize = 4;
+const BANKS: usize = 1 << BANK_BITS;
+
+/// A memory of words that are zero after reset. It ignores address bits above its size.
+///
+/// Its 16 banks are cleared side by side, so the sweep is a sixteenth as long.
+///
+/// - Latency: `word` follows `read` by 2 cycles, and is zero in all other cycles.
+/// - Reset: raises `ready` when the sweep is over. Writes before that are lost.
+#[derive(LogicBlock, Contract, Default)]
+pub struct BankedRam {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub ready: Signal<Out, Bit>,
+    pub read: Signal<In, Bit>,
+    pub write: Signal<In, Bit>,
+    pub address: Signal<In, Address>,
+    pub written: Signal<In, Word>,
+    pub word: Signal<Out, Word>,
+    banks: Vec<Memory<Word, ADDRESS>>,
+    sweep: Sweep<ADDRESS>,
+    /// The bank that was read, one-hot.
+    fetched: Reg<Bits<BANKS>>,
+    selected: Reg<Word>,
+    bank: Signal<Local, Bits<BANKS>>,
+    reads: Signal<Local, Bits<BANKS>>,
+    writes: Signal<Local, Bits<BANKS>>,
+    row: Signal<Local, Address>,
+    data: Signal<Local, Word>,
+    gathered: Signal<Local, Word>,
+}
+
+impl BankedRam {
+    /// A memory of 2^`bits` words, of which the sweep clears at most 2^`swept_bits` rows.
+    pub fn new(bits: usize, swept_bits: usize) -> Self {
+        Self {
+            banks: (0..BANKS).map(|_| Memory::new(bits - BANK_BITS)).collect(),
+            sweep: Sweep::new(swept_bits.min(bits - BANK_BITS)),
+            ..Self::default()
+        }
+    }
+}
+
+impl Logic for BankedRam {
+    #[hdl_gen]
+    fn update(&mut self) {
+        child_setup!(self, sweep);
+        reg_setup!(self, fetched, selected);
+        self.ready.next = self.sweep.done.val();
+        self.bank.next = bits::<BANKS>(1) << self.address.val().get_bits::<BANK_BITS>(0);
+        self.reads.next = 0.into();
+        self.writes.next = 0.into();
+        if self.read.val() {
+            self.reads.next = self.bank.val();
+        }
+        if self.write.val() {
+            self.writes.next = self.bank.val();
+        }
+        self.row.next = self.address.val() >> 4;
+        self.data.next = self.written.val();
+        if !self.sweep.done.val() {
+            self.writes.next = 0xFFFF.into();
+            self.row.next = self.sweep.address.val();
+            self.data.next = 0.into();
+        }
+
+        self.fetched.d.next = self.reads.val();
+        self.gathered.next = 0.into();
+        for i in 0..BANKS {
+            self.banks[i].clock.next = self.clock.val();
+            self.banks[i].read_enable.next = self.reads.val().get_bit(i);
+            self.banks[i].read_address.next = self.row.val();
+            self.banks[i].write_enable.next = self.writes.val().get_bit(i);
+            self.banks[i].write_address.next = self.row.val();
+            self.banks[i].write_data.next = self.data.val();
+            if self.fetched.q.val().get_bit(i) {
+                self.gathered.next = self.gathered.val() | self.banks[i].read_data.val();
+            }
+        }
+        self.selected.d.next = self.gathered.val();
+        self.word.next = self.selected.q.val();
+    }
+}

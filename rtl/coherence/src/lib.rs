@@ -1,0 +1,27 @@
+//! The parts of a node that both coherent machines share: processor ports, MESI caches, the
+//! snooping bus and memories that start as zeros. A [`Quad`] joins them, and a machine's own
+//! controller answers its [`Miss`]es with [`Order`]s.
+
+mod access;
+mod banked_ram;
+mod burst;
+mod bus;
+mod cache;
+mod decoder;
+mod exerciser;
+mod miss_queue;
+mod picker;
+mod port;
+mod quad;
+mod snoop;
+mod sweep;
+mod table;
+mod write_buffer;
+
+pub use access::{ADDRESS, Address, HOME, OFFSET, Operation, Request, Response, Word};
+pub use banked_ram::BankedRam;
+pub use decoder::{Decoder, variants};
+pub use exerciser::Exerciser;
+pub use quad::{Consistency, Quad, QuadShape};
+pub use snoop::{Action, Intent, Miss, Order, StoreAccess};
+pub use table::Table;

@@ -1,0 +1,124 @@
+use uncore_cells::prelude::*;
+use uncore_coherence::Table;
+use uncore_prim::several;
+
+use super::batches::Batches;
+use super::symbol::{SEQUENCE, SLOT};
+use crate::NODE;
+
+/// What the receiver knows of one slot of one sender.
+#[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
+struct Record {
+    /// That of the latest packet accepted.
+    sequence: Bit,
+    waiting: Bit,
+    letter: Bit,
+}
+
+/// Decides whether a sound packet is accepted, refused as busy, or a repeat of one accepted.
+///
+/// - Latency: the verdict comes 1 cycle after `sound`.
+/// - Reset: knows no sender, once `ready` is high.
+/// - Assumes: the checker's timing.
+#[derive(LogicBlock, Contract, Default)]
+pub struct Admission {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub ready: Signal<Out, Bit>,
+    pub parsed: Signal<In, Bit>,
+    pub command: Signal<In, Bits<16>>,
+    pub source: Signal<In, Bits<NODE>>,
+    pub sound: Signal<In, Bit>,
+    /// For requests, and for responses: the packet in hand has been stored.
+    pub stored: Vec<Signal<In, Bit>>,
+    pub accept: Vec<Signal<Out, Bit>>,
+    pub answer: Signal<Out, Bit>,
+    pub busy: Signal<Out, Bit>,
+    records: Table<Record, 10>,
+    batches: Vec<Batches>,
+    fetched: Reg<Bit>,
+    record: Reg<Record>,
+    is_new: Reg<Bit>,
+    accepts: Vec<Reg<Bit>>,
+    served: Vec<Reg<Bit>>,
+    enlisted: Vec<Reg<Bit>>,
+    answers: Reg<Bit>,
+    refuses: Reg<Bit>,
+    revised: Reg<Record>,
+    place: Signal<Local, Bits<10>>,
+    judges: Signal<Local, Bit>,
+    a_repeated_packet_takes_no_effect: Cover,
+}
+
+impl Admission {
+    pub fn new(table_bits: usize) -> Self {
+        Self {
+            stored: several(2),
+            accept: several(2),
+            records: Table::new(table_bits, table_bits),
+            batches: several(2),
+            accepts: several(2),
+            served: several(2),
+            enlisted: several(2),
+            ..Self::default()
+        }
+    }
+}
+
+impl Logic for Admission {
+    #[hdl_gen]
+    fn update(&mut self) {
+        child_setup!(self, records);
+        reg_setup!(self, fetched, record, is_new, answers, refuses, revised);
+        self.ready.next = self.records.ready.val();
+        self.place.next = (bit_cast::<10, NODE>(self.source.val()) << 3)
+            | bit_cast::<10, 3>(self.command.val().get_bits::<3>(SLOT));
+        self.records.read.next = self.parsed.val();
+        self.records.read_address.next = self.place.val();
+        self.fetched.d.next = self.parsed.val();
+        if self.fetched.q.val() {
+            self.record.d.next = self.records.entry.val();
+        }
+        self.is_new.d.next = self.record.q.val().sequence != self.command.val().get_bit(SEQUENCE);
+
+        self.answers.d.next = self.sound.val();
+        self.refuses.d.next = false;
+        self.revised.d.next = self.record.q.val();
+        for class in 0..2 {
+            child_setup!(self, batches[class]);
+            reg_setup!(self, accepts[class], served[class], enlisted[class]);
+            self.batches[class].room.next = self.stored[class].val();
+            self.batches[class].waiting.next = self.record.q.val().waiting;
+            self.batches[class].letter.next = self.record.q.val().letter;
+            self.batches[class].served.next = self.served[class].q.val();
+            self.batches[class].enlisted.next = self.enlisted[class].q.val();
+            self.accept[class].next = self.accepts[class].q.val();
+            self.judges.next =
+                self.is_new.q.val() && self.command.val().get_bit(SLOT) == (class == 1);
+            self.accepts[class].d.next = false;
+            self.served[class].d.next = false;
+            self.enlisted[class].d.next = false;
+            if self.judges.val() && self.batches[class].admits.val() {
+                self.accepts[class].d.next = self.sound.val();
+                self.served[class].d.next = self.sound.val() && self.record.q.val().waiting;
+                self.revised.d.next.sequence = !self.record.q.val().sequence;
+                self.revised.d.next.waiting = false;
+            } else if self.judges.val() {
+                self.refuses.d.next = true;
+                if !self.record.q.val().waiting {
+                    self.enlisted[class].d.next = self.sound.val();
+                    self.revised.d.next.waiting = true;
+                    self.revised.d.next.letter = self.batches[class].next_letter.val();
+                }
+            }
+        }
+        self.records.write.next = self.answers.q.val();
+        self.records.write_address.next = self.place.val();
+        self.records.written.next = self.revised.q.val();
+        self.answer.next = self.answers.q.val();
+        self.busy.next = self.refuses.q.val();
+
+        self.a_repeated_packet_takes_no_effect.holds.next =
+            self.sound.val() && !self.is_new.q.val();
+    }
+}

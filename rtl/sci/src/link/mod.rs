@@ -1,0 +1,148 @@
+//! A node's interface to the SCI ring.
+
+mod admission;
+mod batches;
+mod checker;
+mod crc;
+mod echoer;
+mod fairness;
+mod inbox;
+mod outbox;
+mod packet_ram;
+mod pump;
+mod queue;
+mod sealer;
+mod slot;
+mod stamper;
+mod stripper;
+mod symbol;
+
+use uncore_cells::prelude::*;
+use uncore_prim::StreamOut;
+
+use self::admission::Admission;
+use self::checker::Checker;
+use self::echoer::Echoer;
+use self::fairness::Fairness;
+use self::inbox::Inbox;
+use self::outbox::Outbox;
+use self::pump::Pump;
+use self::stripper::Stripper;
+pub use self::symbol::{
+    BUSY, DATA_BYTES, ECHO, HEADER_SYMBOLS, HOPS, SEQUENCE, SIZE, SLOT, Symbol,
+};
+use crate::NODE;
+
+const LONGEST_PACKET: usize = HEADER_SYMBOLS + DATA_BYTES[3] / 2 + 1;
+
+#[derive(Clone, Copy, Debug)]
+pub struct LinkShape {
+    /// The ring's nodes, 2 to 63, numbered from 1.
+    pub nodes: usize,
+    /// The packets that each of the four queues holds, 1 to 4.
+    pub depth: usize,
+}
+
+impl LinkShape {
+    /// The address bits of a table with an entry for each slot of each node.
+    fn table_bits(self) -> usize {
+        3 + clog2(self.nodes + 1)
+    }
+}
+
+/// A node's place on an SCI ring. It delivers every packet exactly once, in any order.
+///
+/// To send, wait for room and then give the header and the data, with the flag high on all but
+/// the last symbol. Gaps are allowed. `send_response` is read beside the first symbol. The link
+/// adds the CRC and the command's top 6 bits. Received packets come out in the same form.
+///
+/// - Latency: a symbol for another node passes in 4 cycles, unless the link is in use.
+/// - Reset: all nodes together. `ready` rises after a sweep of 8 cycles a node, or up to twice that.
+/// - Assumes: a packet's target is on the ring, its source is `id`, and its length fits its size.
+#[derive(LogicBlock, Contract, Default)]
+pub struct Link {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub ready: Signal<Out, Bit>,
+    pub id: Signal<In, Bits<NODE>>,
+    pub link_in: Signal<In, Symbol>,
+    pub link_out: Signal<Out, Symbol>,
+    pub request_room: Signal<Out, Bit>,
+    pub response_room: Signal<Out, Bit>,
+    pub send_valid: Signal<In, Bit>,
+    pub send_response: Signal<In, Bit>,
+    pub send: Signal<In, Symbol>,
+    pub requests: StreamOut<Symbol>,
+    pub responses: StreamOut<Symbol>,
+    stripper: Stripper,
+    checker: Checker,
+    admission: Admission,
+    inboxes: Vec<Inbox>,
+    echoer: Echoer,
+    outbox: Outbox,
+    fairness: Fairness,
+    pump: Pump,
+    receipt: Reg<symbol::Receipt>,
+}
+
+impl Link {
+    pub fn new(shape: LinkShape) -> Self {
+        Self {
+            stripper: Stripper::new(shape.nodes),
+            admission: Admission::new(shape.table_bits()),
+            inboxes: (0..2).map(|_| Inbox::new(shape.depth)).collect(),
+            outbox: Outbox::new(shape),
+            fairness: Fairness::new(shape.nodes),
+            ..Self::default()
+        }
+    }
+}
+
+impl Logic for Link {
+    #[hdl_gen]
+    fn update(&mut self) {
+        child_setup!(
+            self, stripper, checker, admission, echoer, outbox, fairness, pump
+        );
+        reg_setup!(self, receipt);
+        self.ready.next = self.outbox.ready.val() && self.admission.ready.val();
+        self.stripper.id.next = self.id.val();
+        self.stripper.arriving.next = self.link_in.val();
+        self.checker.taken.next = self.stripper.taken.val();
+
+        self.admission.parsed.next = self.checker.parsed.val();
+        self.admission.command.next = self.checker.command.val();
+        self.admission.source.next = self.checker.source.val();
+        self.admission.sound.next = self.checker.sound.val();
+        for class in 0..2 {
+            child_setup!(self, inboxes[class]);
+            self.inboxes[class].body.next = self.checker.body.val();
+            self.inboxes[class].accept.next = self.admission.accept[class].val();
+            self.admission.stored[class].next = self.inboxes[class].stored.val();
+        }
+        StreamOut::<Symbol>::link(&mut self.requests, &mut self.inboxes[0].pop);
+        StreamOut::<Symbol>::link(&mut self.responses, &mut self.inboxes[1].pop);
+        self.echoer.id.next = self.id.val();
+        self.echoer.answer.next = self.admission.answer.val();
+        self.echoer.busy.next = self.admission.busy.val();
+        self.echoer.command.next = self.checker.command.val();
+        self.echoer.source.next = self.checker.source.val();
+
+        self.receipt.d.next = self.checker.receipt.val();
+        self.outbox.receipt.next = self.receipt.q.val();
+        self.outbox.valid.next = self.send_valid.val();
+        self.outbox.response.next = self.send_response.val();
+        self.outbox.symbol.next = self.send.val();
+        self.request_room.next = self.outbox.room[0].val();
+        self.response_room.next = self.outbox.room[1].val();
+
+        self.pump.passing.next = self.stripper.passing.val();
+        StreamOut::<Symbol>::join(&mut self.echoer.pop, &mut self.pump.echo);
+        StreamOut::<Symbol>::join(&mut self.outbox.pop, &mut self.pump.own);
+        self.fairness.waiting.next = self.outbox.pop.valid.val() && !self.pump.own.ready.val();
+        self.fairness.hops.next = self.stripper.hops.val();
+        self.pump.may_send.next = self.fairness.may_send.val();
+        self.pump.hops.next = self.fairness.hops_out.val();
+        self.link_out.next = self.pump.leaving.val();
+    }
+}

@@ -1,0 +1,93 @@
+//! A machine's agents, addresses and verbs.
+
+use std::ops::RangeInclusive;
+
+use uncore_coherence::{Consistency, OFFSET, QuadShape};
+use uncore_harness::{Field, Language, Operation, Parameter, Params, Verb};
+
+pub fn consistency_parameter(default: &str) -> Parameter {
+    let help = "`release` lets writes be posted, and reads pass them";
+    Parameter::word("consistency", default, &["sequential", "release"], help)
+}
+
+pub fn consistency(params: &Params) -> Consistency {
+    match params.word("consistency") {
+        "release" => Consistency::Release,
+        _ => Consistency::Sequential,
+    }
+}
+
+/// The processors are the first agents, node by node, and `host` comes after them.
+#[derive(Clone, Copy)]
+pub struct Layout(pub QuadShape);
+
+impl Layout {
+    pub fn processors(self) -> usize {
+        self.0.homes * self.0.cpus
+    }
+
+    pub fn host(self) -> usize {
+        self.processors()
+    }
+
+    pub fn nodes(self) -> RangeInclusive<u64> {
+        self.0.first_home as u64..=(self.0.first_home + self.0.homes - 1) as u64
+    }
+
+    pub fn line_bytes(self) -> u64 {
+        4 << self.0.line_bits
+    }
+
+    pub fn memory_bytes(self) -> u64 {
+        4 << self.0.memory_bits
+    }
+
+    pub fn name(self, processor: usize) -> String {
+        let node = self.0.first_home + processor / self.0.cpus;
+        format!("n{node}.cpu{}", processor % self.0.cpus)
+    }
+
+    /// The word address that an operation's `HOME OFFSET` names.
+    pub fn address(operation: &Operation) -> u64 {
+        (operation.number(0) << OFFSET) | (operation.number(1) / 4)
+    }
+
+    /// The verbs of every coherent machine. `states` are those of a line at its home.
+    pub fn language(self, states: &[&str]) -> Language {
+        let mut language = Language::default();
+        for processor in 0..self.processors() {
+            language.agent("cpu", self.name(processor));
+        }
+        language.agent("host", "host");
+        let on_line = |name, help, class| {
+            (Verb::new(name, help).by(class))
+                .takes(Field::number("HOME", self.nodes()))
+                .takes(Field::bits("OFFSET", 32))
+        };
+        let on_word = |name, help| {
+            on_line(name, help, &["cpu"]).check(|line| match line.number(1) {
+                offset if offset % 4 == 0 => Ok(()),
+                offset => Err(format!(
+                    "OFFSET {offset:#X} is inside a word; use a multiple of 4, such as {:#X}",
+                    offset & !3
+                )),
+            })
+        };
+        let value = || Field::bits("VALUE", 32);
+        let sharers = Field::number("NODE", self.nodes()).repeated(0..=self.0.homes);
+        let state = Field::word("STATE", states.iter().copied());
+        for verb in [
+            on_word("read", "reads a word").returns(value()),
+            on_word("write", "writes a word").takes(value()),
+            (on_word("swap", "writes a word and gives the old one").takes(value()))
+                .returns(value()),
+            Verb::new("fence", "waits for the agent's earlier writes").by(&["cpu"]),
+            on_line("evict", "makes the agent's node give up a line", &["cpu"]),
+            on_line("sharers", "lists the nodes recorded for a line", &["host"]).returns(sharers),
+            on_line("state", "gives a line's state at its home", &["host"]).returns(state),
+        ] {
+            language.verb(verb);
+        }
+        language
+    }
+}

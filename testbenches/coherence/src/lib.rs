@@ -1,0 +1,12 @@
+//! What the testbenches of the coherent machines share: the verbs, the processors with their
+//! reference memory, random traffic, and the exhaustive search of a protocol.
+
+mod layout;
+mod processors;
+mod reference;
+pub mod search;
+mod traffic;
+
+pub use layout::{Layout, consistency, consistency_parameter};
+pub use processors::{PortWires, Processors};
+pub use traffic::Accesses;

@@ -1,0 +1,180 @@
+//! One link interface, as node 1, against a model of the rest of its ring.
+
+mod driver;
+mod packet;
+mod ring;
+
+use uncore_harness::{
+    Design, Directed, Field, Language, Params, Random, Rig, Script, Testbench, Traffic, Verb,
+};
+use uncore_sci::link::{DATA_BYTES, Link};
+use uncore_toolchain::{Error, Netlist, Options, elaborate};
+
+use crate::parameters::{self, link_shape};
+
+pub fn sci_link() -> Design {
+    let summary = "A node's place on an SCI ring: data pump, CRC, echoes and retries";
+    Design::block_with_agents("sci-link", "numaq", summary, LinkBench)
+        .parameter(parameters::nodes())
+        .parameter(parameters::depth())
+        .corners(&["nodes=2 depth=1", "nodes=63 depth=3"])
+        .patience(|params| 10_000 + 1_000 * params.number("nodes"))
+}
+
+struct LinkBench;
+
+impl Testbench for LinkBench {
+    fn netlist(&self, params: &Params, top_module: &str) -> Result<Netlist, Error> {
+        elaborate(&Link::new(link_shape(params)), top_module)
+    }
+
+    /// Agent i is node i + 1, and the last is `ring`.
+    fn language(&self, params: &Params) -> Language {
+        let (mut language, nodes) = (Language::default(), params.number("nodes"));
+        language.agent("user", "n1");
+        for peer in 2..=nodes {
+            language.agent("peer", format!("n{peer}"));
+        }
+        language.agent("ring", "ring");
+        let packet = |name, help, class, first| {
+            (Verb::new(name, help).by(class).takes(first))
+                .takes(Field::one_of(
+                    "BYTES",
+                    &DATA_BYTES.map(|bytes| bytes as u64),
+                ))
+                .takes(Field::bits("SEED", 32))
+        };
+        let setting = |name, help, field| Verb::new(name, help).by(&["ring"]).takes(field);
+        let (peer, count) = (
+            || Field::number("TARGET", 2..=nodes),
+            || Field::number("COUNT", 0..=8),
+        );
+        let slot = Field::number("SLOT", 0..=7);
+        let passes =
+            "sends node 1 a packet that is not for it; gives the delay, or none if scrubbed";
+        for verb in [
+            packet(
+                "request",
+                "gives the link a request, filled from SEED",
+                &["user"],
+                peer(),
+            ),
+            packet("respond", "gives the link a response", &["user"], peer()),
+            packet(
+                "send",
+                "sends node 1 a packet until it is accepted",
+                &["peer"],
+                slot,
+            ),
+            packet(
+                "pass",
+                passes,
+                &["peer"],
+                Field::number("TARGET", 2..=0xFFFF),
+            )
+            .returns(Field::bits("CYCLES", 8))
+            .or("none"),
+            setting(
+                "refuse",
+                "answers the next packets with busy echoes",
+                count(),
+            ),
+            setting("lose", "loses the node's next packets or echoes", count()),
+            setting(
+                "damage",
+                "inverts a bit of the next packet for the node",
+                Field::bits("SYMBOL", 8),
+            )
+            .takes(Field::number("BIT", 0..=15)),
+            setting(
+                "hold",
+                "sets the count in idle symbols",
+                Field::number("HOPS", 0..=62),
+            ),
+            (Verb::new("hops", "gives the count in the node's latest idle symbol").by(&["ring"]))
+                .returns(Field::bits("HOPS", 8)),
+        ] {
+            language.verb(verb);
+        }
+        language
+    }
+
+    fn scenario(&self, _params: &Params) -> String {
+        "n2 pass 2 16 1 -> 4
+        n2 pass 0x100 16 2 -> none
+        sync
+        ring refuse 1
+        n1 request 2 64 3
+        sync
+        ring damage 5 0
+        n2 send 1 64 4"
+            .to_owned()
+    }
+
+    fn directed(&self, params: &Params) -> Vec<Directed> {
+        let hungry = params.number("nodes") - 1;
+        let stopped = "ring hold 9\nring idle 20\nring hops -> 8\nsync\nn1 request 2 0 1\n\
+            ring idle 300\nring hops -> 8\nring hold 0\nring idle 100\nring hops -> 0\n";
+        let flood = "n2 pass 2 256 7\n".repeat(2);
+        let hunger = format!(
+            "{flood}n1 idle 30\nn1 request 2 0 1\nring idle 145\nring hops -> {hungry}\nsync\n\
+            ring idle 20\nring hops -> 0\n"
+        );
+        let overdue = "ring hold 1\nring idle 20\nsync\nn1 respond 2 16 1\n";
+        vec![
+            Directed::new("stopped", stopped),
+            Directed::new("hunger", hunger),
+            Directed::new("overdue", overdue),
+        ]
+    }
+
+    fn start(&self, params: &Params, options: &Options) -> Result<Rig, Error> {
+        driver::start(link_shape(params), options)
+    }
+
+    fn traffic(&self, params: &Params) -> Box<dyn Traffic> {
+        Box::new(Packets {
+            nodes: params.number("nodes"),
+            sizes: 1,
+        })
+    }
+}
+
+struct Packets {
+    nodes: u64,
+    /// How many of the sizes this batch uses.
+    sizes: usize,
+}
+
+impl Traffic for Packets {
+    fn new_batch(&mut self, random: &mut Random) {
+        self.sizes = 1 + random.index(DATA_BYTES.len());
+    }
+
+    fn episode(&mut self, random: &mut Random, script: &mut Script) {
+        let (ring, peer) = (self.nodes as usize, 2 + random.below(self.nodes - 1));
+        let (bytes, seed) = (
+            random.pick(&DATA_BYTES[..self.sizes]) as u64,
+            random.below(1 << 32),
+        );
+        let (agent, other) = (peer as usize - 1, 2 + random.below(self.nodes - 1));
+        match random.below(20) {
+            0..=5 => script.line(
+                0,
+                random.pick(&["request", "respond"]),
+                &[peer, bytes, seed],
+            ),
+            6..=11 => script.line(agent, "send", &[random.below(8), bytes, seed]),
+            12..=15 => script.line(agent, "pass", &[other, bytes, seed]),
+            16 => script.line(agent, "pass", &[random.bits(16).max(2), bytes, seed]),
+            trouble => {
+                script.line(ring, "idle", &[random.below(200)]);
+                match trouble {
+                    17 => script.line(ring, "refuse", &[random.below(4)]),
+                    18 => script.line(ring, "lose", &[random.below(3)]),
+                    _ => script.line(ring, "damage", &[random.below(256), random.below(16)]),
+                }
+            }
+        }
+    }
+}
