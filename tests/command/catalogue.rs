@@ -10,13 +10,19 @@ use crate::shell::{Shell, untimed};
 fn assert_engine_agrees_with_jit(design: &Design, engine: &str) {
     let shell = Shell::new();
     let random = "--seed 5 --cycles 1500";
+    // The slow engines take minutes on the default sizes of the large machines.
+    let size = match design.name.trim_end_matches("-soak") {
+        "t3d" => "-p y=1 -p z=1 -p spares=0",
+        "numaq" => "-p nodes=2 -p cpus=2",
+        _ => "",
+    };
     let stimuli: &[&str] = if design.kind == Kind::Soak {
         &[random]
     } else {
         &["", random]
     };
     for stimulus in stimuli {
-        let line = format!("sim {} {stimulus}", design.name);
+        let line = format!("sim {} {size} {stimulus}", design.name);
         let run =
             |engine| -> Value { untimed(shell.json(&format!("{line} --engine {engine}"), 0)) };
         assert_eq!(run(engine), run("jit"), "{line}");
