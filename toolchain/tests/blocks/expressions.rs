@@ -173,7 +173,7 @@ impl<const N: usize> Logic for Language<N> {
         if self.state.q.val() != Colour::Red {
             self.code.next = self.state.q.val().into();
         }
-        self.big.next = bit_cast::<40, N>(self.a.val()) ^ 0xF0_FFFF_0000;
+        self.big.next = bit_cast::<40, N>(self.a.val()) ^ 1035087052800;
     }
 }
 
