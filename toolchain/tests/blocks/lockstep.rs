@@ -62,8 +62,19 @@ fn named_row(sim: &Sim, recording: &Recording, cycle: usize) -> Vec<(String, Big
         .collect()
 }
 
-/// Asserts that `engine` agrees with `rust_hdl`'s own evaluation in every cycle.
+/// Asserts that `engine` agrees with `rust_hdl`'s own evaluation in every cycle, and for
+/// Verilator that the export draws no warning.
 pub fn agree<B: Block + 'static>(
+    engine: Engine,
+    cycles: usize,
+    bench: impl Fn() -> (Wiring<B>, Vec<Stimulus>),
+) {
+    agree_waiving(&[], engine, cycles, bench);
+}
+
+/// The same, but for some of Verilator's warnings.
+pub fn agree_waiving<B: Block + 'static>(
+    warnings: &[&str],
     engine: Engine,
     cycles: usize,
     bench: impl Fn() -> (Wiring<B>, Vec<Stimulus>),
@@ -84,7 +95,10 @@ pub fn agree<B: Block + 'static>(
         );
     }
     if engine == Engine::Verilator {
-        assert_clean(&verilog::write(tested.netlist()));
+        let waivers = warnings
+            .iter()
+            .map(|warning| format!("/* verilator lint_off {warning} */\n"));
+        assert_clean(&(waivers.collect::<String>() + &verilog::write(tested.netlist())));
     }
 }
 

@@ -1,6 +1,5 @@
 use uncore_cells::prelude::*;
 
-use super::director::Step;
 use crate::Circuits;
 
 /// Checks one PE's releases, with the help of the PE before it.
@@ -16,7 +15,9 @@ use crate::Circuits;
 pub struct SoakChecker {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub step: Signal<In, Step>,
+    /// The first and the last step of a change of the settings.
+    pub leaving: Signal<In, Bit>,
+    pub joining: Signal<In, Bit>,
     pub silent: Signal<In, Circuits>,
     pub barrier: Signal<In, Circuits>,
     pub firing: Signal<In, Circuits>,
@@ -64,10 +65,10 @@ impl Logic for SoakChecker {
 
         self.stuck.d.next = self.stuck.q.val() & !self.rose.q.val();
         self.starved.next = 0.into();
-        if self.step.val() == Step::Leave {
+        if self.leaving.val() {
             self.starved.next = self.stuck.q.val() & !self.mask.val();
         }
-        if self.step.val() == Step::Join {
+        if self.joining.val() {
             self.stuck.d.next = !self.silent.val();
         }
         self.wrong.d.next = (self.rising.val() & (!self.waited.q.val() | self.silent.val()))

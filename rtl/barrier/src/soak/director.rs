@@ -35,9 +35,15 @@ pub struct SoakDirector {
     pub silent: Signal<Out, Circuits>,
     /// The word for all points of each level. It includes the word of the level below.
     pub bypasses: Vec<Signal<Out, Circuits>>,
+    /// High in `Step::Leave`.
+    pub leaving: Signal<Out, Bit>,
+    /// High in `Step::Join`.
     pub write: Signal<Out, Bit>,
     random: RandomSource,
     state: Reg<Step>,
+    /// Two of the states, decoded a cycle early, since they reach every PE.
+    has_left: Reg<Bit>,
+    joins: Reg<Bit>,
     timer: Reg<Bits<TIMER>>,
     modes: Reg<Circuits>,
     unfired: Reg<Circuits>,
@@ -64,7 +70,7 @@ impl Logic for SoakDirector {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, random);
-        reg_setup!(self, state, timer, modes, unfired);
+        reg_setup!(self, state, has_left, joins, timer, modes, unfired);
         self.random.seed.next = self.seed.val();
         self.random.step.next = self.state.q.val() != Step::Run;
         self.even.next = self.random.value.val().get_bits::<CIRCUITS>(0);
@@ -103,7 +109,10 @@ impl Logic for SoakDirector {
         self.step.next = self.state.q.val();
         self.eurekas.next = self.modes.q.val();
         self.silent.next = self.unfired.q.val();
-        self.write.next = self.state.q.val() == Step::Join;
+        self.has_left.d.next = self.state.d.val() != Step::Leave;
+        self.joins.d.next = self.state.q.val() == Step::UseBarrier;
+        self.leaving.next = !self.has_left.q.val();
+        self.write.next = self.joins.q.val();
 
         self.only_eurekas_are_silent.holds.next =
             self.state.q.val() != Step::Run || !(self.unfired.q.val() & !self.modes.q.val()).any();

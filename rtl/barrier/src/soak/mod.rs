@@ -39,6 +39,9 @@ pub struct BarrierSoak {
     operations: EventCounter<TALLY_BITS>,
     alarms: EventCounter<1>,
     hash: Signature,
+    /// The hash's inputs, a cycle late: testing the count and enabling 32 bits is too slow.
+    hashing: Reg<Bit>,
+    hashed: DataReg<Bits<32>>,
     /// Two for each agent, then the director's.
     seeds: Vec<Constant<Bits<32>>>,
     level_of_point: Vec<Constant<Bits<4>>>,
@@ -73,6 +76,8 @@ impl BarrierSoak {
             operations: EventCounter::default(),
             alarms: EventCounter::default(),
             hash: Signature::default(),
+            hashing: Reg::default(),
+            hashed: DataReg::default(),
             seeds: (0..=2 * pes)
                 .map(|source| Constant::new(seed_for(seed, source)))
                 .collect(),
@@ -91,12 +96,14 @@ impl Logic for BarrierSoak {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, network, director, operations, alarms, hash);
-        data_setup!(self, running);
+        data_setup!(self, running, hashed);
+        reg_setup!(self, hashing);
         self.running.d.next = !self.reset.val();
         self.director.reset.next = !self.running.q.val();
         self.operations.reset.next = !self.running.q.val();
         self.alarms.reset.next = !self.running.q.val();
         self.hash.reset.next = !self.running.q.val();
+        self.hashing.reset.next = !self.running.q.val();
         self.director.seed.next = self.seeds[2 * self._pes].val();
         for i in 0..self._pes {
             child_setup!(self, agents[i], checkers[i], tallies[i]);
@@ -111,7 +118,8 @@ impl Logic for BarrierSoak {
             self.network.pes[i].command.next = self.agents[i].command.val();
             self.network.pes[i].circuits.next = self.agents[i].circuits.val();
 
-            self.checkers[i].step.next = self.director.step.val();
+            self.checkers[i].leaving.next = self.director.leaving.val();
+            self.checkers[i].joining.next = self.director.write.val();
             self.checkers[i].silent.next = self.director.silent.val();
             self.checkers[i].barrier.next = self.network.pes[i].barrier.val();
             self.checkers[i].firing.next = self.network.pes[i].firing.val();
@@ -155,8 +163,10 @@ impl Logic for BarrierSoak {
 
         self.operations.events.next = self.tallies[self._pes - 1].count_out.val();
         self.alarms.events.next = self.tallies[self._pes - 1].alarm_out.val().into();
-        self.hash.valid.next = self.tallies[self._pes - 1].count_out.val().any();
-        self.hash.data.next = self.tallies[self._pes - 1].hash_out.val();
+        self.hashing.d.next = self.tallies[self._pes - 1].count_out.val().any();
+        self.hashed.d.next = self.tallies[self._pes - 1].hash_out.val();
+        self.hash.valid.next = self.hashing.q.val();
+        self.hash.data.next = self.hashed.q.val();
         self.completed.next = self.operations.count.val();
         self.errors.next = self.alarms.count.val();
         self.signature.next = self.hash.value.val();

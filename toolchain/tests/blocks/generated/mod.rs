@@ -7,7 +7,7 @@ mod tree;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use uncore_toolchain::Engine;
 
-use crate::lockstep::agree;
+use crate::lockstep::agree_waiving;
 use program::Design;
 
 fn check(engine: Engine, cases: u32, designs: impl proptest::strategy::Strategy<Value = Design>) {
@@ -19,7 +19,10 @@ fn check(engine: Engine, cases: u32, designs: impl proptest::strategy::Strategy<
         ..Config::default()
     };
     let result = TestRunner::new(config).run(&designs, |design| {
-        agree(engine, 40, || block::bench(&design));
+        // Random logic does compare with constants in disguise, and Verilator rightly says so.
+        agree_waiving(&["UNSIGNED", "CMPCONST"], engine, 40, || {
+            block::bench(&design)
+        });
         Ok(())
     });
     result.unwrap_or_else(|failure| panic!("{failure}"));
