@@ -95,6 +95,7 @@ module uncore_barrier_soak (
     wire [15:0] director_bypasses_0;
     wire [15:0] director_bypasses_1;
     wire [15:0] director_bypasses_2;
+    wire director_leaving;
     wire director_write;
     wire [3:0] agents_0_command;
     wire [15:0] agents_0_circuits;
@@ -165,6 +166,8 @@ module uncore_barrier_soak (
     wire [31:0] operations_count;
     wire [31:0] alarms_count;
     wire [31:0] hash_value;
+    reg  hashing;
+    reg  [31:0] hashed;
 
 `ifdef FORMAL
     /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
@@ -225,6 +228,15 @@ module uncore_barrier_soak (
 
     always @(posedge clock) begin
         running <= !reset;
+    end
+
+    always @(posedge clock) begin
+        if (!running) hashing <= 1'b0;
+        else hashing <= tallies_7_count_out != 13'd0;
+    end
+
+    always @(posedge clock) begin
+        hashed <= tallies_7_hash_out;
     end
 
     uncore_barrier_soak__barrier_network network (
@@ -338,6 +350,7 @@ module uncore_barrier_soak (
         .bypasses_0(director_bypasses_0),
         .bypasses_1(director_bypasses_1),
         .bypasses_2(director_bypasses_2),
+        .leaving(director_leaving),
         .write(director_write)
     );
 
@@ -448,7 +461,8 @@ module uncore_barrier_soak (
     uncore_barrier_soak__soak_checker checkers_0 (
         .clock(clock),
         .reset(!running),
-        .step(director_step),
+        .leaving(director_leaving),
+        .joining(director_write),
         .silent(director_silent),
         .barrier(network_pes_0_barrier),
         .firing(network_pes_0_firing),
@@ -465,7 +479,8 @@ module uncore_barrier_soak (
     uncore_barrier_soak__soak_checker checkers_1 (
         .clock(clock),
         .reset(!running),
-        .step(director_step),
+        .leaving(director_leaving),
+        .joining(director_write),
         .silent(director_silent),
         .barrier(network_pes_1_barrier),
         .firing(network_pes_1_firing),
@@ -482,7 +497,8 @@ module uncore_barrier_soak (
     uncore_barrier_soak__soak_checker checkers_2 (
         .clock(clock),
         .reset(!running),
-        .step(director_step),
+        .leaving(director_leaving),
+        .joining(director_write),
         .silent(director_silent),
         .barrier(network_pes_2_barrier),
         .firing(network_pes_2_firing),
@@ -499,7 +515,8 @@ module uncore_barrier_soak (
     uncore_barrier_soak__soak_checker checkers_3 (
         .clock(clock),
         .reset(!running),
-        .step(director_step),
+        .leaving(director_leaving),
+        .joining(director_write),
         .silent(director_silent),
         .barrier(network_pes_3_barrier),
         .firing(network_pes_3_firing),
@@ -516,7 +533,8 @@ module uncore_barrier_soak (
     uncore_barrier_soak__soak_checker checkers_4 (
         .clock(clock),
         .reset(!running),
-        .step(director_step),
+        .leaving(director_leaving),
+        .joining(director_write),
         .silent(director_silent),
         .barrier(network_pes_4_barrier),
         .firing(network_pes_4_firing),
@@ -533,7 +551,8 @@ module uncore_barrier_soak (
     uncore_barrier_soak__soak_checker checkers_5 (
         .clock(clock),
         .reset(!running),
-        .step(director_step),
+        .leaving(director_leaving),
+        .joining(director_write),
         .silent(director_silent),
         .barrier(network_pes_5_barrier),
         .firing(network_pes_5_firing),
@@ -550,7 +569,8 @@ module uncore_barrier_soak (
     uncore_barrier_soak__soak_checker checkers_6 (
         .clock(clock),
         .reset(!running),
-        .step(director_step),
+        .leaving(director_leaving),
+        .joining(director_write),
         .silent(director_silent),
         .barrier(network_pes_6_barrier),
         .firing(network_pes_6_firing),
@@ -567,7 +587,8 @@ module uncore_barrier_soak (
     uncore_barrier_soak__soak_checker checkers_7 (
         .clock(clock),
         .reset(!running),
-        .step(director_step),
+        .leaving(director_leaving),
+        .joining(director_write),
         .silent(director_silent),
         .barrier(network_pes_7_barrier),
         .firing(network_pes_7_firing),
@@ -710,8 +731,8 @@ module uncore_barrier_soak (
     uncore_barrier_soak__signature hash_block (
         .clock(clock),
         .reset(!running),
-        .valid(tallies_7_count_out != 13'd0),
-        .data(tallies_7_hash_out),
+        .valid(hashing),
+        .data(hashed),
         .value(hash_value)
     );
 endmodule
@@ -908,7 +929,8 @@ endmodule
 module uncore_barrier_soak__soak_checker (
     input  wire clock,
     input  wire reset,
-    input  wire [2:0] step,
+    input  wire leaving,
+    input  wire joining,
     input  wire [15:0] silent,
     input  wire [15:0] barrier,
     input  wire [15:0] firing,
@@ -921,9 +943,6 @@ module uncore_barrier_soak__soak_checker (
     output wire [15:0] released,
     output wire alarm
 );
-    localparam [2:0] STEP_LEAVE = 3'd0;
-    localparam [2:0] STEP_JOIN = 3'd3;
-
     wire [15:0] rising;
     wire [15:0] together;
     wire [15:0] starved;
@@ -943,7 +962,7 @@ module uncore_barrier_soak__soak_checker (
     assign alarm = objects;
     assign rising = pending & ~pending_before;
     assign together = ~(mask | neighbour_mask | cut);
-    assign starved = (step == STEP_LEAVE) ? (stuck & ~mask) : 16'd0;
+    assign starved = leaving ? (stuck & ~mask) : 16'd0;
 
     always @(posedge clock) begin
         if (reset) pending_before <= 16'd0;
@@ -962,7 +981,7 @@ module uncore_barrier_soak__soak_checker (
 
     always @(posedge clock) begin
         if (reset) stuck <= 16'd0;
-        else if (step == STEP_JOIN) stuck <= ~silent;
+        else if (joining) stuck <= ~silent;
         else stuck <= stuck & ~rose;
     end
 
@@ -1183,6 +1202,7 @@ module uncore_barrier_soak__soak_director (
     output wire [15:0] bypasses_0,
     output wire [15:0] bypasses_1,
     output wire [15:0] bypasses_2,
+    output wire leaving,
     output wire write
 );
     localparam [17:0] INTERVAL = 18'h800;
@@ -1197,35 +1217,52 @@ module uncore_barrier_soak__soak_director (
     wire [15:0] sparse;
     wire [31:0] random_value;
     reg  [2:0] state;
+    reg  has_left;
+    reg  joins;
     reg  [17:0] timer;
     reg  [15:0] modes;
     reg  [15:0] unfired;
     reg  [15:0] levels_0;
     reg  [15:0] levels_1;
     reg  [15:0] levels_2;
+    wire [2:0] has_left_part;
 
 `ifdef FORMAL
     wire only_eurekas_are_silent_holds;
 `endif
 
+    assign has_left_part =
+        (state == STEP_LEAVE) ? STEP_USE_EUREKA :
+        (state == STEP_USE_EUREKA) ? STEP_USE_BARRIER :
+        (state == STEP_USE_BARRIER) ? STEP_JOIN :
+        (state == STEP_JOIN) ? STEP_RUN :
+        expired ? STEP_LEAVE :
+        state;
     assign step = state;
     assign eurekas = modes;
     assign silent = unfired;
     assign bypasses_0 = levels_0;
     assign bypasses_1 = levels_1;
     assign bypasses_2 = levels_2;
-    assign write = state == STEP_JOIN;
+    assign leaving = !has_left;
+    assign write = joins;
     assign expired = timer[17];
     assign even = random_value[15:0];
     assign sparse = even & random_value[31:16];
 
     always @(posedge clock) begin
         if (reset) state <= STEP_LEAVE;
-        else if (state == STEP_LEAVE) state <= STEP_USE_EUREKA;
-        else if (state == STEP_USE_EUREKA) state <= STEP_USE_BARRIER;
-        else if (state == STEP_USE_BARRIER) state <= STEP_JOIN;
-        else if (state == STEP_JOIN) state <= STEP_RUN;
-        else if (expired) state <= STEP_LEAVE;
+        else state <= has_left_part;
+    end
+
+    always @(posedge clock) begin
+        if (reset) has_left <= 1'b0;
+        else has_left <= has_left_part != STEP_LEAVE;
+    end
+
+    always @(posedge clock) begin
+        if (reset) joins <= 1'b0;
+        else joins <= state == STEP_USE_BARRIER;
     end
 
     always @(posedge clock) begin
