@@ -1,5 +1,6 @@
 //! The cells that hold a block's state and properties, and the prelude for writing blocks.
 
+mod lean_memory;
 mod memory;
 #[doc(hidden)]
 pub mod origin;
@@ -7,6 +8,7 @@ pub mod packed;
 mod property;
 mod register;
 
+pub use lean_memory::LeanMemory;
 pub use memory::Memory;
 pub use packed::Packed;
 pub use property::{Assert, Assume, Cover, PropertyKind};
@@ -17,5 +19,7 @@ pub mod prelude {
     pub use rust_hdl::prelude::*;
     pub use uncore_macros::{Contract, Packed, hdl_gen};
 
-    pub use crate::{Assert, Assume, Cover, DataReg, Memory, Packed, Reg, origin, packed};
+    pub use crate::{
+        Assert, Assume, Cover, DataReg, LeanMemory, Memory, Packed, Reg, origin, packed,
+    };
 }

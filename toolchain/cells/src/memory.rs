@@ -19,6 +19,7 @@ pub struct Memory<T: Synth, const A: usize> {
     pub read_address: Signal<In, Bits<A>>,
     pub read_data: Signal<Out, T>,
     _address_bits: usize,
+    _may_collide: bool,
     _words: HashMap<u64, T>,
 }
 
@@ -35,8 +36,15 @@ impl<T: Synth, const A: usize> Memory<T, A> {
             read_address: Signal::default(),
             read_data: Signal::default(),
             _address_bits: address_bits,
+            _may_collide: true,
             _words: HashMap::new(),
         }
+    }
+
+    /// Private, so that it always comes with `LeanMemory`'s assertion.
+    pub(crate) fn without_collisions(mut self) -> Self {
+        self._may_collide = false;
+        self
     }
 
     fn word(&self, address: Bits<A>) -> u64 {
@@ -66,7 +74,9 @@ impl<T: Synth, const A: usize> Logic for Memory<T, A> {
     }
 
     fn timing(&self) -> Vec<TimingInfo> {
-        let address_bits = self._address_bits;
-        publish(Origin::Memory { address_bits })
+        publish(Origin::Memory {
+            address_bits: self._address_bits,
+            may_collide: self._may_collide,
+        })
     }
 }

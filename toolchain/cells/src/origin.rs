@@ -13,8 +13,13 @@ use crate::PropertyKind;
 
 pub enum Origin {
     Block(Source),
-    Register { reset: Option<VerilogLiteral> },
-    Memory { address_bits: usize },
+    Register {
+        reset: Option<VerilogLiteral>,
+    },
+    Memory {
+        address_bits: usize,
+        may_collide: bool,
+    },
     Property(PropertyKind),
 }
 

@@ -16,7 +16,9 @@ impl VisitMut for Expander {
     // The syntax tree would read an unsuffixed literal as an `i32`.
     fn visit_lit_int_mut(&mut self, literal: &mut LitInt) {
         if literal.suffix().is_empty() && literal.base10_parse::<i32>().is_err() {
-            *literal = LitInt::new(&format!("{}u64", literal.base10_digits()), literal.span());
+            // With the source's span, Clippy would judge these digits by the source's radix.
+            let span = proc_macro2::Span::call_site();
+            *literal = LitInt::new(&format!("{}u64", literal.base10_digits()), span);
         }
     }
 

@@ -170,6 +170,7 @@ impl Assembly {
             }
             Cell::Memory {
                 address_bits,
+                may_collide,
                 initial,
             } => {
                 let mut port =
@@ -179,6 +180,7 @@ impl Assembly {
                     };
                 let memory = Memory {
                     address_bits: *address_bits,
+                    may_collide: *may_collide,
                     clock: clock.expect(PORT),
                     read_enable: port(&["read_enable"], 1, 1),
                     read_address: port(&["read_address", "address"], *address_bits, 0),

@@ -21,6 +21,7 @@ pub enum Cell {
     },
     Memory {
         address_bits: usize,
+        may_collide: bool,
         initial: Option<Contents>,
     },
     /// A combinational ROM: its entries, and the value of all others.
@@ -36,7 +37,10 @@ impl Cell {
                 reset: reset.map(|value| literal(&value).0),
                 initial: None,
             }),
-            Origin::Memory { address_bits } => memory(address_bits, None, wires),
+            Origin::Memory {
+                address_bits,
+                may_collide,
+            } => memory(address_bits, may_collide, None, wires),
             Origin::Property(kind) => Ok(Self::Property(kind)),
             Origin::Block(_) => unreachable!("a block is not a cell"),
         }
@@ -67,14 +71,19 @@ impl Cell {
             }),
             ["address", "data"] => Ok(Self::Table(contents(), last_value.unwrap_or_default())),
             ["address", "clock", "data"] | ["read_address", "read_clock", "read_data", ..] => {
-                memory(wires[0].ty.width(), Some(contents()), wires)
+                memory(wires[0].ty.width(), true, Some(contents()), wires)
             }
             _ => Err("this widget is hand-written Verilog, which cannot be elaborated".to_owned()),
         }
     }
 }
 
-fn memory(address_bits: usize, initial: Option<Contents>, wires: &[Wire]) -> Refusal<Cell> {
+fn memory(
+    address_bits: usize,
+    may_collide: bool,
+    initial: Option<Contents>,
+    wires: &[Wire],
+) -> Refusal<Cell> {
     let address = wires.iter().find(|wire| wire.path.ends_with("address"));
     let most = address
         .map_or(0, |wire| wire.ty.width())
@@ -86,6 +95,7 @@ fn memory(address_bits: usize, initial: Option<Contents>, wires: &[Wire]) -> Ref
     }
     Ok(Cell::Memory {
         address_bits,
+        may_collide,
         initial,
     })
 }

@@ -136,6 +136,8 @@ pub struct Register {
 pub struct Memory {
     pub name: String,
     pub address_bits: usize,
+    /// Whether a word may be read on the edge that writes it. If not, an assertion says so.
+    pub may_collide: bool,
     pub clock: ExprId,
     pub read_enable: ExprId,
     pub read_address: ExprId,

@@ -165,7 +165,12 @@ fn declarations(printer: &Printer, marks: &Synthesized) -> Lines {
             module.signals[memory.read_data].width(),
             (1_u64 << memory.address_bits) - 1,
         );
-        let code = format!("reg  {}{} [0:{last}];", range(width), memory.name);
+        let hint = if memory.may_collide {
+            ""
+        } else {
+            "(* no_rw_check *) "
+        };
+        let code = format!("{hint}reg  {}{} [0:{last}];", range(width), memory.name);
         lines.declare(!marks.signals[memory.read_data], &code, None);
     }
     lines
