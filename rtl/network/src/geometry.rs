@@ -21,6 +21,8 @@ pub struct Geometry {
 impl Geometry {
     /// The T3D's: seven ports and four virtual channels.
     pub const TORUS: Self = Self::new(3, 2, CLASSES);
+    /// DASH's: five ports, and one lane on each link.
+    pub const MESH: Self = Self::new(2, 1, 1);
 
     /// Rings need two channels for their datelines; a mesh needs one.
     ///

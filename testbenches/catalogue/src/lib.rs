@@ -37,6 +37,9 @@ pub fn designs() -> Vec<Design> {
         uncore_sci_bench::sci_link(),
         uncore_sci_bench::sci_directory(),
 
+        // Blocks of DASH.
+        uncore_network_bench::mesh_router(),
+
         // Primitives.
         uncore_prim_bench::arbiter(),
         uncore_prim_bench::fifo(),

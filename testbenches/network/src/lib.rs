@@ -9,5 +9,5 @@ mod steering;
 mod torus;
 mod wires;
 
-pub use router::torus_router;
+pub use router::{mesh_router, torus_router};
 pub use torus::torus;

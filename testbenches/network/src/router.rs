@@ -21,26 +21,28 @@ const LEFT_OUT: u64 = 1 << 17;
 
 pub fn torus_router() -> Design {
     let summary = "A wormhole router with seven ports and four virtual channels";
-    Design::block_with_agents("torus-router", "t3d", summary, RouterBench)
-        .parameter(Parameter::number(
-            "axes",
-            3,
-            1..=3,
-            "axes, each with two ports",
-        ))
-        .parameter(Parameter::number(
+    router("torus-router", "t3d", summary, [3, 2, 2])
+        .corners(&["axes=1 classes=1", "axes=1 channels=1"])
+        .long_proofs(&["axes=1 channels=1 classes=1", ""])
+}
+
+pub fn mesh_router() -> Design {
+    let summary = "The same wormhole router, with five ports and one lane on each link";
+    router("mesh-router", "dash", summary, [2, 1, 1]).corners(&["axes=1", "axes=3"])
+}
+
+fn router(name: &str, family: &'static str, summary: &str, defaults: [u64; 3]) -> Design {
+    let [axes, channels, classes] = defaults;
+    let count = |name, default, most, help| Parameter::number(name, default, 1..=most, help);
+    Design::block_with_agents(name, family, summary, RouterBench)
+        .parameter(count("axes", axes, 3, "axes, each with two ports"))
+        .parameter(count(
             "channels",
+            channels,
             2,
-            1..=2,
             "virtual channels of a class",
         ))
-        .parameter(Parameter::number("classes", 2, 1..=2, "classes of packets"))
-        .corners(&[
-            "axes=2 channels=1 classes=1",
-            "axes=1 classes=1",
-            "axes=1 channels=1",
-        ])
-        .long_proofs(&["axes=1 channels=1 classes=1", ""])
+        .parameter(count("classes", classes, 2, "classes of packets"))
 }
 
 /// The agents are the node's classes, and then each port's lanes.
