@@ -18,8 +18,8 @@ pub enum Error {
         kind: PropertyKind,
     },
 
-    /// A block's `update` function panicked or never settled.
-    #[error("cycle {cycle}: the Rust evaluation failed: {reason}")]
+    /// A block's `update` function panicked or never settled, or edited Verilog stopped itself.
+    #[error("cycle {cycle}: the evaluation failed: {reason}")]
     Evaluation { cycle: u64, reason: String },
 
     #[error(
@@ -28,7 +28,7 @@ pub enum Error {
     )]
     Name(String),
 
-    #[error("`{0}` is not on PATH; install it with scripts/install-tools (see environment.yml)")]
+    #[error("`{0}` is not on PATH; install it with scripts/install-tools, or see `uncore tools`")]
     MissingTool(String),
 
     #[error("`{tool}` {reason}")]

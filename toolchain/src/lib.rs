@@ -10,9 +10,10 @@ pub mod file;
 pub mod netlist;
 mod sim;
 pub mod tool;
+pub mod verilator;
 pub mod verilog;
 
-pub use elaborate::elaborate;
+pub use elaborate::{Part, elaborate, join};
 pub use engine::Engine;
 pub use error::{Error, Result};
 pub use netlist::Netlist;

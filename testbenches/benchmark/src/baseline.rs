@@ -4,50 +4,35 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use tempfile::TempDir;
-use uncore_toolchain::{Netlist, file, tool, verilog};
+use uncore_toolchain::verilator::Build;
+use uncore_toolchain::{Netlist, tool, verilog};
 
 use crate::Run;
 
-const ARGUMENTS: &str = "--cc --exe --build -j 0 -O3 --x-assign fast --x-initial fast --no-assert \
-    --prefix Vdesign -Wno-UNOPTTHREADS -CFLAGS -march=native -MAKEFLAGS OPT_FAST=-O3 \
-    -MAKEFLAGS OPT_GLOBAL=-O3 design.v main.cpp";
+const ARGUMENTS: &str = "-O3 --x-assign fast --x-initial fast -Wno-UNOPTTHREADS \
+    -CFLAGS -march=native -MAKEFLAGS OPT_FAST=-O3 -MAKEFLAGS OPT_GLOBAL=-O3";
 const LIMIT: Duration = Duration::from_secs(3600);
 
 pub struct Baseline {
-    folder: TempDir,
+    model: Build,
     build: Duration,
 }
 
 impl Baseline {
     pub fn build(netlist: &Netlist, threads: usize) -> Result<Self> {
         let start = Instant::now();
-        let folder = tempfile::tempdir()?;
-        file::replace(
-            &folder.path().join("design.v"),
-            verilog::write(netlist).as_bytes(),
+        let model = Build::new(
+            &verilog::write(netlist),
+            &format!("#define THREADS {threads}\n"),
+            include_str!("baseline.cpp"),
+            &format!("{ARGUMENTS} --threads {threads}"),
         )?;
-        file::replace(
-            &folder.path().join("main.cpp"),
-            include_bytes!("baseline.cpp"),
-        )?;
-        let mut verilator = tool::command("verilator")?;
-        verilator
-            .current_dir(&folder)
-            .args(ARGUMENTS.split_whitespace());
-        verilator.args([
-            "--threads",
-            &threads.to_string(),
-            "-CFLAGS",
-            &format!("-DTHREADS={threads}"),
-        ]);
-        tool::run(&mut verilator, LIMIT)?.success()?;
         let build = start.elapsed();
-        Ok(Self { folder, build })
+        Ok(Self { model, build })
     }
 
     pub fn run(&self, cycles: u64) -> Result<Run> {
-        let mut model = Command::new(self.folder.path().join("obj_dir/Vdesign"));
+        let mut model = Command::new(self.model.product());
         let log = tool::run(model.arg(cycles.to_string()), LIMIT)?.success()?;
         let numbers: Option<Vec<u64>> = log
             .split_whitespace()

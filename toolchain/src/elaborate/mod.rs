@@ -7,6 +7,7 @@
 mod assemble;
 mod cell;
 mod expression;
+mod join;
 mod loops;
 mod naming;
 mod operator;
@@ -22,6 +23,7 @@ use rust_hdl::prelude::Block;
 use crate::netlist::{Module, ModuleId, Netlist, PropertyKind, Role, Type};
 use crate::{Error, Result, verilog};
 
+pub use join::{Part, join};
 pub(crate) use naming::default_name;
 pub(crate) use shape::literal;
 

@@ -100,6 +100,11 @@ pub(crate) trait Backend {
     /// Checks the properties and gives a rising edge, which happens even if one fails.
     fn tick(&mut self) -> Result<(), Stop>;
 
+    /// The assertions and assumptions that this engine cannot see, with their instances.
+    fn unchecked(&self) -> &[String] {
+        &[]
+    }
+
     /// Ticks `count` times or until one fails, and counts the edges in `cycle`.
     fn run(&mut self, cycle: &mut u64, count: u64) -> Result<(), Stop> {
         (0..count).try_for_each(|_| {

@@ -37,6 +37,8 @@ pub struct Options {
     pub record: bool,
     /// The `rust-hdl` engine refuses this, since it does not run the netlist.
     pub edit: Option<Edit>,
+    /// A file for the `verilator` engine to run in place of the export.
+    pub verilog: Option<PathBuf>,
 }
 
 macro_rules! handle {
@@ -338,6 +340,11 @@ impl Sim {
         self.coverage
             .as_ref()
             .map(|(collector, _)| collector.report(&self.design))
+    }
+
+    /// The assertions and assumptions that [`Options::verilog`] lacks, with their instances.
+    pub fn unchecked_properties(&self) -> &[String] {
+        self.backend.unchecked()
     }
 
     /// The ports' values so far, with [`Options::record`].

@@ -75,6 +75,9 @@ impl<B: Block + 'static> Wiring<B> {
             instance: name.clone(),
             reason: reason.to_owned(),
         };
+        if options.verilog.is_some() && options.engine != Engine::Verilator {
+            return Err(refuse("only `--engine verilator` can run a Verilog file"));
+        }
         let mut netlist = elaborate(&*self.block, &name)?;
         if netlist.top().clock().is_some() && self.clock.is_none() {
             return Err(refuse("this block has a clock; name it with `Wiring::new`"));
@@ -116,7 +119,9 @@ impl<B: Block + 'static> Wiring<B> {
 
         let backend: Box<dyn Backend> = match options.engine {
             Engine::Jit => Box::new(Jit::new(design.clone())?),
-            Engine::Verilator => Box::new(Verilated::new(design.clone())?),
+            Engine::Verilator => {
+                Box::new(Verilated::new(design.clone(), options.verilog.as_deref())?)
+            }
             Engine::RustHdl => {
                 let drives = self.inputs.into_iter().map(|(_, drive)| drive);
                 let pins = Pins {

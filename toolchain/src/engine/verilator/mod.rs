@@ -2,33 +2,29 @@
 
 #![allow(unsafe_code)]
 
-use std::ffi::{CString, c_char, c_void};
-use std::path::{Path, PathBuf};
+mod source;
+
+use std::ffi::{CStr, CString, c_char, c_void};
+use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use libloading::Library;
 use rustc_hash::FxHashMap;
-use sha2::{Digest, Sha256};
 
 use super::{Backend, Checks, Stop, Watch};
+use crate::Result;
 use crate::netlist::{Hierarchy, Role, SignalId, SignalRef};
-use crate::{Error, Result, file, tool, verilog};
+use source::Source;
 
-const GLUE: &str = include_str!("verilator.cpp");
-/// `FORMAL` brings in the properties' wires, which [`Checks`] reads as on any engine.
-const ARGUMENTS: &str = "--cc --exe --build -j 0 --prefix Vdesign -o model.so -DFORMAL --no-assert \
-    --public-flat-rw --x-assign 0 --x-initial 0 -Wno-fatal --output-split 0 -CFLAGS -fPIC \
-    -LDFLAGS -s -LDFLAGS -shared -LDFLAGS -static-libstdc++ -MAKEFLAGS OPT_FAST=-O1 -MAKEFLAGS OPT_GLOBAL=-O0 \
-    design.v glue.cpp";
-const BUILD_LIMIT: Duration = Duration::from_secs(3600);
+/// What a property reads as when edited Verilog lacks it.
+static HOLDS: u8 = 1;
 
 type Model = *mut c_void;
 
 pub struct Verilated {
     model: Model,
-    eval: unsafe extern "C" fn(Model),
-    find: unsafe extern "C" fn(Model, *const c_char, *const c_char) -> *mut u8,
+    eval: unsafe extern "C" fn(Model) -> *const c_char,
+    find: unsafe extern "C" fn(Model, *const c_char, *const c_char, *mut usize) -> *mut u8,
     delete: unsafe extern "C" fn(Model),
     design: Arc<Hierarchy>,
     inputs: FxHashMap<SignalId, Storage>,
@@ -36,6 +32,10 @@ pub struct Verilated {
     /// The checks' watch comes first.
     watches: Vec<Vec<Storage>>,
     settled: bool,
+    /// Why the Verilog has ended its own run.
+    stopped: Option<String>,
+    source: Source,
+    unchecked: Vec<String>,
     _library: Library,
 }
 
@@ -52,17 +52,16 @@ impl Storage {
     }
 }
 
-fn failure(reason: impl std::fmt::Display) -> Error {
-    Error::Tool {
-        tool: "verilator".to_owned(),
-        reason: format!("built a model that cannot be used: {reason}"),
-    }
-}
-
 impl Verilated {
-    pub fn new(design: Arc<Hierarchy>) -> Result<Self> {
-        let path = build(&verilog::write(&design.netlist), design.netlist.name())?;
-        // SAFETY: the library was built from `GLUE`, which defines these four functions with
+    /// Runs the file `edited`, or without one the export.
+    pub fn new(design: Arc<Hierarchy>, edited: Option<&Path>) -> Result<Self> {
+        let source = match edited {
+            Some(path) => Source::read(path, &design.netlist)?,
+            None => Source::export(&design.netlist),
+        };
+        let path = source.library()?;
+        let failure = |cause| source.refusal(format!("its model cannot be loaded: {cause}"));
+        // SAFETY: the library was built from `glue.cpp`, which defines these four functions with
         // these signatures, and it outlives them as a field of the engine.
         let mut engine = unsafe {
             let library = Library::new(&path).map_err(failure)?;
@@ -78,50 +77,83 @@ impl Verilated {
                 inputs: FxHashMap::default(),
                 watches: Vec::new(),
                 settled: false,
+                stopped: None,
+                source,
+                unchecked: Vec::new(),
                 _library: library,
             }
         };
         let design = engine.design.clone();
-        for (signal, _) in design
-            .netlist
-            .top()
-            .ports()
-            .filter(|(_, port)| port.role == Role::Input)
-        {
+        for (signal, port) in design.netlist.top().ports() {
             let storage = engine.storage(SignalRef { place: 0, signal })?;
-            engine.inputs.insert(signal, storage);
+            if port.role == Role::Input {
+                engine.inputs.insert(signal, storage);
+            }
         }
-        engine.watch(&engine.checks.watch.clone())?;
+        let checks = engine.checks.watch.signals.clone();
+        let checks = checks.into_iter().map(|at| engine.check(at));
+        engine.watches = vec![checks.collect::<Result<_>>()?];
         Ok(engine)
     }
 
+    /// The wire of a property, or its block's reset. An edit may have taken the block out.
+    fn check(&mut self, at: SignalRef) -> Result<Storage> {
+        let found = self.storage(at);
+        if found.is_ok() || !self.source.is_edited {
+            return found;
+        }
+        let module = self.design.module(at.place);
+        let lost = (module.properties.iter())
+            .filter(|property| property.holds == at.signal || module.reset == Some(at.signal));
+        for property in lost {
+            let name = format!("{}.{}", self.design.path(at.place), property.name);
+            if !self.unchecked.contains(&name) {
+                self.unchecked.push(name);
+            }
+        }
+        // Only inputs are ever written through a `Storage`.
+        let address = (&raw const HOLDS).cast_mut();
+        Ok(Storage { address, width: 1 })
+    }
+
     fn storage(&self, at: SignalRef) -> Result<Storage> {
-        let signal = self.design.signal(at);
+        let (signal, path) = (self.design.signal(at), self.design.path(at.place));
+        let below = &path[self.design.netlist.name().len()..];
+        let path = format!("{}{below}", self.source.top);
         // The model's own ports are in a scope above the top module, which holds copies.
         let is_port = at.place == 0 && signal.role != Role::Internal;
-        let scope = format!(
-            "TOP.{}",
-            if is_port {
-                "TOP".to_owned()
-            } else {
-                self.design.path(at.place)
-            }
-        );
+        let scope = format!("TOP.{}", if is_port { "TOP" } else { &path });
         let [c_scope, c_name] =
             [&scope, &signal.name].map(|text| CString::new(text.as_str()).unwrap_or_default());
+        let mut width = 0;
         // SAFETY: the model is alive, and both strings end in a zero.
-        let address = unsafe { (self.find)(self.model, c_scope.as_ptr(), c_name.as_ptr()) };
-        if address.is_null() {
-            return Err(failure(format!("it has no signal {scope}.{}", signal.name)));
+        let address = unsafe {
+            (self.find)(
+                self.model,
+                c_scope.as_ptr(),
+                c_name.as_ptr(),
+                &raw mut width,
+            )
+        };
+        let (name, wanted) = (&signal.name, signal.width());
+        if address.is_null() || width != wanted {
+            return Err(self.source.refusal(format!(
+                "the run needs `{path}.{name}`, of width {wanted}; keep that signal, and give \
+                 the parameters of the export"
+            )));
         }
-        let width = signal.width();
         Ok(Storage { address, width })
     }
 
     fn settle(&mut self) {
         if !std::mem::replace(&mut self.settled, true) {
-            // SAFETY: the model is alive.
-            unsafe { (self.eval)(self.model) }
+            // SAFETY: the model is alive, and returns null or a string that it keeps.
+            let reason = unsafe {
+                (self.eval)(self.model)
+                    .as_ref()
+                    .map(|it| CStr::from_ptr(it))
+            };
+            self.stopped = reason.map(|it| it.to_string_lossy().into_owned());
         }
     }
 
@@ -177,7 +209,14 @@ impl Backend for Verilated {
             self.settle();
             self.set(clock, &[0]);
         }
-        self.checks.verdict(&words)
+        match &self.stopped {
+            Some(reason) => Err(Stop::Evaluation(format!("{}: {reason}", self.source.title))),
+            None => self.checks.verdict(&words),
+        }
+    }
+
+    fn unchecked(&self) -> &[String] {
+        &self.unchecked
     }
 }
 
@@ -186,28 +225,4 @@ impl Drop for Verilated {
         // SAFETY: the model is alive, and is not used again.
         unsafe { (self.delete)(self.model) }
     }
-}
-
-/// The library for this Verilog, from the user's cache folder or built into it.
-fn build(text: &str, top: &str) -> Result<PathBuf> {
-    let version =
-        tool::run(tool::command("verilator")?.arg("--version"), BUILD_LIMIT)?.success()?;
-    let digest = Sha256::digest([&version, ARGUMENTS, GLUE, text].join("\0"));
-    let cache = dirs::cache_dir().ok_or_else(|| failure("there is no cache folder; set HOME"))?;
-    let library = cache.join(format!("uncore/verilator/{top}-{digest:.32x}.so"));
-    if !library.exists() {
-        let scratch = tempfile::tempdir().map_err(Error::at(&std::env::temp_dir()))?;
-        let folder: &Path = scratch.path();
-        file::replace(&folder.join("design.v"), text.as_bytes())?;
-        file::replace(&folder.join("glue.cpp"), GLUE.as_bytes())?;
-        let mut verilator = tool::command("verilator")?;
-        verilator
-            .current_dir(folder)
-            .args(["--top-module", top])
-            .args(ARGUMENTS.split_whitespace());
-        tool::run(&mut verilator, BUILD_LIMIT)?.success()?;
-        let built = folder.join("obj_dir/model.so");
-        file::replace(&library, &std::fs::read(&built).map_err(Error::at(&built))?)?;
-    }
-    Ok(library)
 }
