@@ -1,5 +1,6 @@
 use serde::Serialize;
 use uncore_cells::prelude::{Bit, Block, Clock, In, Signal};
+use uncore_register_map::Entry;
 use uncore_toolchain::Netlist;
 
 use crate::bench::{Directed, Testbench};
@@ -50,6 +51,8 @@ pub struct Design {
     pub corners: Vec<&'static str>,
     pub proofs: Vec<Proof>,
     pub target_mhz: u32,
+    /// What the export's C header and data sheet list.
+    pub register_map: &'static [Entry],
     cross_check: fn(&Params) -> std::result::Result<(), String>,
     pub(crate) patience: fn(&Params) -> u64,
     pub(crate) tests: Tests,
@@ -126,6 +129,7 @@ impl Design {
             corners: Vec::new(),
             proofs: Vec::new(),
             target_mhz: 250,
+            register_map: &[],
             cross_check: |_| Ok(()),
             patience: |_| 10_000,
             tests,
@@ -166,6 +170,11 @@ impl Design {
     /// Replaces the clock target of 250 MHz.
     pub fn target_mhz(self, target_mhz: u32) -> Self {
         Self { target_mhz, ..self }
+    }
+
+    pub fn register_map(mut self, entries: &'static [Entry]) -> Self {
+        self.register_map = entries;
+        self
     }
 
     /// Replaces the 10,000 cycles without progress after which a run fails.

@@ -31,6 +31,7 @@ pub fn ring() -> Design {
             "cpus=30",
         ])
         .long_proofs(&["cpus=1"])
+        .register_map(uncore_ring::map::ENTRIES)
 }
 
 pub fn ring_soak() -> Design {
