@@ -20,7 +20,8 @@ impl Lint {
         let selection = &self.flow.selection;
         let check = |subject: &Subject| {
             // Gates are too slow to simulate at the largest corners.
-            let chosen = subject.params == subject.design.params(&selection.settings.params)?;
+            let given = &selection.settings.params;
+            let chosen = subject.params == subject.design.params_for_synthesis(given)?;
             lint::run(
                 subject,
                 if chosen {

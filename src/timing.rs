@@ -52,7 +52,7 @@ impl Timing {
         };
         let settings = &self.flow.selection.settings;
         let report = self.flow.report(
-            |design| Ok(vec![settings.of(design)?]),
+            |design| Ok(vec![design.params_for_synthesis(&settings.params)?]),
             |it| timing::run(it, &plan),
         )?;
         conclude(&report, json, |out| write(out, &report))

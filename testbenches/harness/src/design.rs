@@ -51,6 +51,8 @@ pub struct Design {
     pub corners: Vec<&'static str>,
     pub proofs: Vec<Proof>,
     pub target_mhz: u32,
+    /// The settings at which it is timed and replayed on gates; `""` unless it is too large.
+    pub synthesized_at: &'static str,
     /// What the export's C header and data sheet list.
     pub register_map: &'static [Entry],
     cross_check: fn(&Params) -> std::result::Result<(), String>,
@@ -105,6 +107,7 @@ impl Design {
         Self {
             parameters: system.parameters.clone(),
             target_mhz: system.target_mhz,
+            synthesized_at: system.synthesized_at,
             cross_check: system.cross_check,
             patience: system.patience,
             ..Self::new(&name, Kind::Soak, system.family, &summary, tests)
@@ -129,6 +132,7 @@ impl Design {
             corners: Vec::new(),
             proofs: Vec::new(),
             target_mhz: 250,
+            synthesized_at: "",
             register_map: &[],
             cross_check: |_| Ok(()),
             patience: |_| 10_000,
@@ -177,6 +181,15 @@ impl Design {
         self
     }
 
+    /// Names the settings, such as those of one node with its router, at which a system that
+    /// is too large for an FPGA is synthesized. They become a corner too.
+    pub fn synthesized_at(self, synthesized_at: &'static str) -> Self {
+        Self {
+            synthesized_at,
+            ..self
+        }
+    }
+
     /// Replaces the 10,000 cycles without progress after which a run fails.
     pub fn patience(self, patience: fn(&Params) -> u64) -> Self {
         Self { patience, ..self }
@@ -208,9 +221,16 @@ impl Design {
         self.params(settings.split_whitespace())
     }
 
+    /// The parameters at which it is synthesized, changed by `settings`.
+    pub fn params_for_synthesis(&self, settings: &[String]) -> Result<Params> {
+        let given = settings.iter().map(String::as_str);
+        self.params(self.synthesized_at.split_whitespace().chain(given))
+    }
+
     /// The defaults, and then each corner.
     pub fn all_corners(&self) -> Result<Vec<Params>> {
-        let corners = [""].iter().chain(&self.corners);
+        let reduced = Some(&self.synthesized_at).filter(|settings| !settings.is_empty());
+        let corners = [""].iter().chain(reduced).chain(&self.corners);
         corners.map(|corner| self.params_at(corner)).collect()
     }
 

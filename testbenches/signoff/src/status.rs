@@ -20,8 +20,9 @@ const INTRODUCTION: &str = "\
 
 `uncore status` writes this page from the results of `uncore test`, `lint`, `prove`, `timing` and
 `mutate`; `scripts/sign-off` runs them all. [Sign-off](signoff.md) gives each method. Bold marks a
-shortfall. Clock rates are nextpnr's estimates in MHz, at the default parameters; they ignore the
-clock network, which limits these parts to about 400 MHz. Sizes are on the ECP5-5G.
+shortfall. Clock rates are nextpnr's estimates in MHz, at the default parameters, or of one node
+with its router where a system is too large for the part. They ignore the clock network, which
+limits these parts to about 400 MHz. Sizes are on the ECP5-5G.
 ";
 
 /// The reports of the flows. Any may be missing, or cover only some designs.
@@ -168,7 +169,8 @@ impl Results {
 
     fn timing(&self, design: &Design, row: &mut Row) {
         let mut runs = runs(&self.timing, design);
-        runs.retain(|run| run.settings.is_empty());
+        let timed = design.params_for_synthesis(&[]).ok();
+        runs.retain(|run| design.params(&run.settings).ok() == timed);
         let on = |part| runs.first()?.result.as_ref()?.on(part);
         let rate = |part| {
             on(part).map_or(NOT_RUN.to_owned(), |timing| {
