@@ -5,6 +5,7 @@ mod choice;
 mod explore;
 mod export;
 mod flow;
+mod handover;
 mod lint;
 mod list;
 mod mutate;
@@ -16,12 +17,13 @@ mod status;
 mod test;
 mod timeline;
 mod timing;
+mod usage;
 
 use std::io::Write;
 use std::process::ExitCode;
 
 use clap::error::ContextKind;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// Simulates, tests and exports hardware blocks and the machines made of them.
 ///
@@ -50,6 +52,8 @@ enum Command {
     Timing(timing::Timing),
     Mutate(mutate::Mutate),
     Status(status::Status),
+    Tools(usage::Tools),
+    Completions(usage::Completions),
 }
 
 /// Whether the command passed.
@@ -67,12 +71,16 @@ fn run(Arguments { command, json }: Arguments) -> anyhow::Result<bool> {
         Command::Timing(timing) => timing.run(json),
         Command::Mutate(mutate) => mutate.run(json),
         Command::Status(status) => status.run(json),
+        Command::Tools(tools) => tools.run(json),
+        Command::Completions(completions) => completions.run(Arguments::command(), json),
     }
 }
 
 /// An option's bad value is one line, like any other bad input. Clap reports the rest.
 fn arguments() -> anyhow::Result<Arguments> {
-    Arguments::try_parse().map_err(|error| {
+    let matches = usage::with_examples(Arguments::command()).try_get_matches();
+    let arguments = matches.and_then(|matches| Arguments::from_arg_matches(&matches));
+    arguments.map_err(|error| {
         let cause = std::error::Error::source(&error);
         match (error.get(ContextKind::InvalidArg), cause) {
             (Some(option), Some(cause)) => anyhow::anyhow!("{option}: {cause}"),

@@ -10,6 +10,7 @@ use uncore_regression::{quote, sim_command};
 use uncore_toolchain::{Options, verilog};
 
 use crate::choice::{Settings, Simulator, number};
+use crate::handover::Handover;
 use crate::output::{counted, print, print_json};
 use crate::timeline::Timeline;
 
@@ -40,6 +41,8 @@ pub struct Sim {
     operations: Option<u64>,
     #[command(flatten)]
     simulator: Simulator,
+    #[command(flatten)]
+    handover: Handover,
     /// Write a wave to this .vcd file
     #[arg(long, value_name = "FILE")]
     wave: Option<PathBuf>,
@@ -58,6 +61,8 @@ struct Summary<'a> {
     outputs: Map<String, serde_json::Value>,
     ops: Timeline<'a>,
     checked: u64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unchecked_properties: Vec<String>,
     files: Vec<String>,
 }
 
@@ -78,7 +83,7 @@ impl Sim {
         let options = Options {
             engine,
             wave: self.wave()?.or(in_folder.clone()),
-            ..Options::default()
+            ..self.handover.options()
         };
 
         crate::stop_runs_on_ctrl_c()?;
@@ -97,6 +102,8 @@ impl Sim {
         }
 
         let repeat = sim_command(&design, &params, &self.spell(stimulus), engine);
+        let repeat = self.handover.repeat(repeat);
+        files.extend(self.handover.write(&design, &outcome, &repeat)?);
         let summary = Summary::new(&mut outcome, scenario.as_ref(), &repeat, &files);
         if json {
             print_json(&summary)?;
@@ -194,6 +201,7 @@ impl<'a> Summary<'a> {
             seconds: json!({ "build": build.as_secs_f64(), "run": run.as_secs_f64() }),
             ops: Timeline::new(scenario, &outcome.records),
             checked: outcome.checked,
+            unchecked_properties: outcome.sim.unchecked_properties().to_vec(),
             files: (files.iter().map(|file| file.display().to_string())).collect(),
         }
     }
@@ -213,6 +221,9 @@ impl<'a> Summary<'a> {
                 writeln!(out, "{name:<10} {value}")?;
             }
             writeln!(out)?;
+        }
+        for property in &self.unchecked_properties {
+            writeln!(out, "not checked, since the Verilog lacks it: {property}")?;
         }
         match &self.failure {
             Some(failure) => writeln!(out, "FAILED in {failure}")?,

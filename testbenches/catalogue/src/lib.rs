@@ -40,6 +40,11 @@ pub fn designs() -> Vec<Design> {
         // Blocks of DASH.
         uncore_network_bench::mesh_router(),
 
+        // Bus ports.
+        uncore_bus_bench::apb_ring(),
+        uncore_bus_bench::axi_t3d(),
+        uncore_bus_bench::axi_coherent(),
+
         // Primitives.
         uncore_prim_bench::arbiter(),
         uncore_prim_bench::fifo(),

@@ -1,7 +1,7 @@
 //! Lint at one set of parameters, with the replays of a random run.
 
 use uncore_flows::lint::{self, Check, Form, Unknowns};
-use uncore_harness::{Kind, Result};
+use uncore_harness::{Design, Kind, Result};
 use uncore_regression::{Case, Test};
 use uncore_toolchain::{Netlist, Options};
 
@@ -28,6 +28,13 @@ pub fn run(subject: &Subject, forms: &[Form]) -> Result<Run<Vec<Check>>> {
     })
 }
 
+pub fn unknowns(design: &Design) -> Unknowns {
+    match design.kind {
+        Kind::Block => Unknowns::WhileNotValid,
+        Kind::System | Kind::Soak => Unknowns::Never,
+    }
+}
+
 fn replays(subject: &Subject, forms: &[Form]) -> Result<Vec<Check>> {
     let case = Case {
         design: subject.design,
@@ -50,10 +57,7 @@ fn replays(subject: &Subject, forms: &[Form]) -> Result<Vec<Check>> {
                 .or_else(|| Some("nothing was recorded".to_owned())),
         }]);
     };
-    let unknowns = match subject.design.kind {
-        Kind::Block => Unknowns::WhileNotValid,
-        Kind::System | Kind::Soak => Unknowns::Never,
-    };
+    let unknowns = unknowns(subject.design);
     forms
         .iter()
         .map(|&form| Ok(lint::replay(sim.netlist(), recording, form, unknowns)?))

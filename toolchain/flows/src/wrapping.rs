@@ -43,9 +43,9 @@ pub fn instance(module: &Module, name: &str, output_prefix: &str) -> String {
     let connections: Vec<String> = module.ports().map(connection).collect();
     let wires = declare("wire", output_prefix, outputs(module));
     format!(
-        "{wires}  {} {name}({});\n",
+        "{wires}  {} {name}(\n    {}\n  );\n",
         module.name,
-        connections.join(", ")
+        connections.join(",\n    ")
     )
 }
 

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use uncore_toolchain::{Netlist, Result};
 
 use crate::folder::{self, DESIGN, Folder, PATIENCE};
-pub use replay::{Form, Unknowns, replay};
+pub use crate::testbench::Unknowns;
+pub use replay::{Form, replay};
 
 /// The most lines of a tool's complaints that a report holds.
 const MOST_LINES: usize = 20;
