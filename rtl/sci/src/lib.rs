@@ -5,7 +5,6 @@ pub mod link;
 mod machine;
 mod node;
 pub mod protocol;
-mod races;
 mod shape;
 mod soak;
 

@@ -1,14 +1,14 @@
 //! The parameters that the machine shares with its blocks.
 
-use uncore_harness::{Parameter, Params};
-use uncore_sci::link::LinkShape;
+use uncore_harness::{Parameter, Params, Setting};
+use uncore_sci::link::{DATA_BYTES, LinkShape};
 use uncore_sci::{DirectoryShape, LINE};
 
 /// A small memory has 2^10 lines, which is 64 KB.
 pub const SMALL_MEMORY_BITS: usize = 10;
 const FULL_REMOTE_BITS: usize = 19;
-/// The spare bits of an entry, which let a full memory have a smaller remote cache.
-const SPARE_BITS: usize = 4;
+/// The bits of a line's number that an entry's tag has room for, its spare ones included.
+const TAG_BITS: usize = 11;
 
 pub fn nodes() -> Parameter {
     Parameter::number("nodes", 4, 2..=63, "nodes on the ring, numbered from 1")
@@ -21,6 +21,12 @@ pub fn depth() -> Parameter {
 pub fn lines(name: &'static str, default: u64, most_bits: usize, help: &'static str) -> Parameter {
     let choices: Vec<u64> = (1..=most_bits).map(|bits| 1 << bits).collect();
     Parameter::one_of(name, default, &choices, help)
+}
+
+/// Only the directory has it. A machine's memory follows from `size`.
+pub fn memory_lines() -> Parameter {
+    let help = "lines in a node's memory";
+    lines("memory_lines", 1 << SMALL_MEMORY_BITS, LINE, help).at_full_size(1 << LINE)
 }
 
 pub fn remote_lines() -> Parameter {
@@ -36,13 +42,15 @@ pub fn link_shape(params: &Params) -> LinkShape {
     LinkShape {
         nodes: params.count("nodes"),
         depth: params.count("depth"),
+        largest: DATA_BYTES[3],
     }
 }
 
 /// The shape for hardware, which clears all its lines.
 pub fn directory_shape(params: &Params) -> DirectoryShape {
-    let memory_bits = match params.word("size") {
-        "full" => LINE,
+    let memory_bits = match (params.get("memory_lines"), params.word("size")) {
+        (Some(Setting::Number(lines)), _) => lines.ilog2() as usize,
+        (_, "full") => LINE,
         _ => SMALL_MEMORY_BITS,
     };
     DirectoryShape {
@@ -61,16 +69,15 @@ pub fn briefly_swept(shape: DirectoryShape) -> DirectoryShape {
 }
 
 pub fn remote_cache_fits(params: &Params) -> Result<(), String> {
-    let (least, most) = match params.word("size") {
-        "full" => (FULL_REMOTE_BITS - SPARE_BITS, FULL_REMOTE_BITS),
-        _ => (1, SMALL_MEMORY_BITS),
-    };
-    if (least..=most).contains(&bits(params, "remote_lines")) {
+    let memory_bits = directory_shape(params).memory_bits;
+    let least = 1 << memory_bits.saturating_sub(TAG_BITS).max(1);
+    let most = 1 << memory_bits.min(FULL_REMOTE_BITS);
+    let lines = params.number("remote_lines");
+    if (least..=most).contains(&lines) {
         return Ok(());
     }
-    let (size, lines) = (params.word("size"), params.number("remote_lines"));
-    let (least, most) = (1 << least, 1 << most);
+    let (size, memory) = (params.word("size"), 1 << memory_bits);
     Err(format!(
-        "size={size} takes {least} to {most} remote_lines, not {lines}"
+        "size={size}, with {memory} lines of memory, takes {least} to {most} remote_lines, not {lines}"
     ))
 }

@@ -40,7 +40,7 @@ pub fn decide(situation: Situation, clues: Clues) -> Decision {
 }
 
 fn tabulate() -> Result<Vec<Decision>> {
-    let mut wiring = Wiring::combinational(Protocol::default());
+    let mut wiring = Wiring::new(Protocol::new(), |block| &mut block.clock);
     let situation_in = wiring.input(|block| &mut block.situation);
     let clues_in = wiring.input(|block| &mut block.clues);
     let decision = wiring.output(|block| &block.decision);
@@ -49,6 +49,7 @@ fn tabulate() -> Result<Vec<Decision>> {
     for (situation, clues) in cases() {
         sim.set(situation_in, situation);
         sim.set(clues_in, clues);
+        sim.tick()?;
         table[case_number(situation, clues)] = sim.get(decision);
     }
     Ok(table)
@@ -120,7 +121,7 @@ impl PointerTable {
     }
 }
 
-pub fn roles(decision: &Decision) -> [Who; 5] {
+fn roles(decision: &Decision) -> [Who; 5] {
     [
         decision.predecessor,
         decision.successor,

@@ -2,7 +2,10 @@ use uncore_cells::prelude::*;
 use uncore_coherence::Table;
 use uncore_prim::several;
 
+use super::LinkShape;
 use super::batches::Batches;
+use super::once_rules::OnceRules;
+use super::place::Place;
 use super::symbol::{SEQUENCE, SLOT};
 use crate::NODE;
 
@@ -35,6 +38,7 @@ pub struct Admission {
     pub answer: Signal<Out, Bit>,
     pub busy: Signal<Out, Bit>,
     records: Table<Record, 10>,
+    place: Place,
     batches: Vec<Batches>,
     fetched: Reg<Bit>,
     record: Reg<Record>,
@@ -45,17 +49,18 @@ pub struct Admission {
     answers: Reg<Bit>,
     refuses: Reg<Bit>,
     revised: Reg<Record>,
-    place: Signal<Local, Bits<10>>,
     judges: Signal<Local, Bit>,
+    rules: OnceRules,
     a_repeated_packet_takes_no_effect: Cover,
 }
 
 impl Admission {
-    pub fn new(table_bits: usize) -> Self {
+    pub fn new(shape: LinkShape) -> Self {
         Self {
             stored: several(2),
             accept: several(2),
-            records: Table::new(table_bits, table_bits),
+            records: Table::new(shape.table_bits(), shape.table_bits()),
+            place: Place::new(shape),
             batches: several(2),
             accepts: several(2),
             served: several(2),
@@ -68,13 +73,13 @@ impl Admission {
 impl Logic for Admission {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, records);
+        child_setup!(self, records, rules);
         reg_setup!(self, fetched, record, is_new, answers, refuses, revised);
         self.ready.next = self.records.ready.val();
-        self.place.next = (bit_cast::<10, NODE>(self.source.val()) << 3)
-            | bit_cast::<10, 3>(self.command.val().get_bits::<3>(SLOT));
+        self.place.node.next = self.source.val();
+        self.place.slot.next = self.command.val().get_bits::<3>(SLOT);
         self.records.read.next = self.parsed.val();
-        self.records.read_address.next = self.place.val();
+        self.records.read_address.next = self.place.address.val();
         self.fetched.d.next = self.parsed.val();
         if self.fetched.q.val() {
             self.record.d.next = self.records.entry.val();
@@ -113,11 +118,16 @@ impl Logic for Admission {
             }
         }
         self.records.write.next = self.answers.q.val();
-        self.records.write_address.next = self.place.val();
+        self.records.write_address.next = self.place.address.val();
         self.records.written.next = self.revised.q.val();
         self.answer.next = self.answers.q.val();
         self.busy.next = self.refuses.q.val();
 
+        self.rules.place.next = self.place.address.val();
+        self.rules.sequence.next = self.command.val().get_bit(SEQUENCE);
+        self.rules.follow.next = self.command.val().get_bit(0);
+        self.rules.queued.next = self.accept[0].val() || self.accept[1].val();
+        self.rules.acknowledged.next = self.answer.val() && !self.busy.val();
         self.a_repeated_packet_takes_no_effect.holds.next =
             self.sound.val() && !self.is_new.q.val();
     }

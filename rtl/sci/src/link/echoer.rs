@@ -12,8 +12,6 @@ const TICKET: u64 = 0x3C00;
 
 /// Makes an echo for each verdict, and queues it for the pump.
 ///
-/// An echo waits for one packet at most, in which time 16 more can be earned.
-///
 /// - Latency: 5 cycles.
 /// - Reset: no echoes.
 /// - Assumes: verdicts are at least 4 cycles apart.
@@ -28,9 +26,18 @@ pub struct Echoer {
     pub source: Signal<In, Bits<NODE>>,
     pub pop: StreamOut<Symbol>,
     sealer: Sealer,
-    queue: Queue<128>,
+    queue: Queue,
     reply: Reg<Bits<16>>,
     current: Reg<Stage>,
+}
+
+impl Echoer {
+    pub fn new(depth: usize) -> Self {
+        Self {
+            queue: Queue::new(depth),
+            ..Self::default()
+        }
+    }
 }
 
 impl Logic for Echoer {

@@ -1,9 +1,10 @@
 use uncore_cells::prelude::*;
 
-use super::LONGEST_PACKET;
+use super::LinkShape;
 use crate::NODE;
 
 /// A node that has waited 2^5 cycles asks the others to hold back, unless it is held back itself.
+/// On a ring of short packets it waits less.
 const IMPATIENT: usize = 5;
 
 /// Shares the ring: a node that cannot get a packet in stops all others until it has.
@@ -32,14 +33,16 @@ pub struct Fairness {
     allowed: Reg<Bit>,
     a_hungry_node_stops_the_others: Cover,
     _others: u64,
+    _impatient_bit: usize,
     _overdue_bit: usize,
 }
 
 impl Fairness {
-    pub fn new(nodes: usize) -> Self {
+    pub fn new(shape: LinkShape) -> Self {
         Self {
-            _others: nodes as u64 - 1,
-            _overdue_bit: clog2(2 * (LONGEST_PACKET + 1) * nodes),
+            _others: shape.nodes as u64 - 1,
+            _impatient_bit: clog2(shape.longest()).min(IMPATIENT),
+            _overdue_bit: clog2(2 * (shape.longest() + 1) * shape.nodes),
             ..Self::default()
         }
     }
@@ -56,8 +59,8 @@ impl Logic for Fairness {
         if self.waits.q.val() {
             self.age.d.next = self.age.q.val() + 1;
         }
-        self.impatient.d.next =
-            self.waits.q.val() && (self.impatient.q.val() || self.age.q.val().get_bit(IMPATIENT));
+        self.impatient.d.next = self.waits.q.val()
+            && (self.impatient.q.val() || self.age.q.val().get_bit(self._impatient_bit));
         self.hungry.d.next = self.waits.q.val()
             && (self.hungry.q.val()
                 || (self.impatient.q.val() && !self.stopped.q.val())

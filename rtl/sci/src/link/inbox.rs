@@ -1,9 +1,9 @@
 use uncore_cells::prelude::*;
 use uncore_prim::StreamOut;
 
-use super::Symbol;
 use super::packet_ram::PacketRam;
 use super::symbol::Stage;
+use super::{LinkShape, Symbol};
 
 /// A queue of whole packets. Each is written to the next slot as it arrives, and counts only if
 /// it is then accepted.
@@ -30,14 +30,15 @@ pub struct Inbox {
     serving: Reg<Bit>,
     frees: Signal<Local, Bit>,
     only_a_stored_packet_is_accepted: Assume,
+    never_takes_more_than_its_depth: Assert,
     _last: usize,
 }
 
 impl Inbox {
-    pub fn new(depth: usize) -> Self {
+    pub fn new(shape: LinkShape) -> Self {
         Self {
-            ram: PacketRam::new(depth),
-            _last: depth - 1,
+            ram: PacketRam::new(shape.depth, shape.longest()),
+            _last: shape.depth - 1,
             ..Self::default()
         }
     }
@@ -87,5 +88,7 @@ impl Logic for Inbox {
 
         self.only_a_stored_packet_is_accepted.holds.next =
             !self.accept.val() || self.storing.q.val();
+        self.never_takes_more_than_its_depth.holds.next =
+            !self.accept.val() || !self.level.q.val().get_bit(self._last);
     }
 }

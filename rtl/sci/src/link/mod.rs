@@ -7,15 +7,19 @@ mod crc;
 mod echoer;
 mod fairness;
 mod inbox;
+mod once_rules;
 mod outbox;
 mod packet_ram;
+mod place;
 mod pump;
 mod queue;
 mod sealer;
+mod shape;
 mod slot;
 mod stamper;
 mod stripper;
 mod symbol;
+mod user_rules;
 
 use uncore_cells::prelude::*;
 use uncore_prim::StreamOut;
@@ -27,28 +31,13 @@ use self::fairness::Fairness;
 use self::inbox::Inbox;
 use self::outbox::Outbox;
 use self::pump::Pump;
+pub use self::shape::LinkShape;
 use self::stripper::Stripper;
 pub use self::symbol::{
     BUSY, DATA_BYTES, ECHO, HEADER_SYMBOLS, HOPS, SEQUENCE, SIZE, SLOT, Symbol,
 };
+use self::user_rules::UserRules;
 use crate::NODE;
-
-const LONGEST_PACKET: usize = HEADER_SYMBOLS + DATA_BYTES[3] / 2 + 1;
-
-#[derive(Clone, Copy, Debug)]
-pub struct LinkShape {
-    /// The ring's nodes, 2 to 63, numbered from 1.
-    pub nodes: usize,
-    /// The packets that each of the four queues holds, 1 to 4.
-    pub depth: usize,
-}
-
-impl LinkShape {
-    /// The address bits of a table with an entry for each slot of each node.
-    fn table_bits(self) -> usize {
-        3 + clog2(self.nodes + 1)
-    }
-}
 
 /// A node's place on an SCI ring. It delivers every packet exactly once, in any order.
 ///
@@ -57,8 +46,10 @@ impl LinkShape {
 /// adds the CRC and the command's top 6 bits. Received packets come out in the same form.
 ///
 /// - Latency: a symbol for another node passes in 4 cycles, unless the link is in use.
-/// - Reset: all nodes together. `ready` rises after a sweep of 8 cycles a node, or up to twice that.
+/// - Reset: all nodes together. `ready` rises after a cycle for each slot of each node, or up
+///   to twice that.
 /// - Assumes: a packet's target is on the ring, its source is `id`, and its length fits its size.
+///   All links of a ring have the same shape.
 #[derive(LogicBlock, Contract, Default)]
 pub struct Link {
     pub clock: Signal<In, Clock>,
@@ -83,16 +74,20 @@ pub struct Link {
     fairness: Fairness,
     pump: Pump,
     receipt: Reg<symbol::Receipt>,
+    rules: UserRules,
 }
 
 impl Link {
     pub fn new(shape: LinkShape) -> Self {
         Self {
             stripper: Stripper::new(shape.nodes),
-            admission: Admission::new(shape.table_bits()),
-            inboxes: (0..2).map(|_| Inbox::new(shape.depth)).collect(),
+            admission: Admission::new(shape),
+            inboxes: (0..2).map(|_| Inbox::new(shape)).collect(),
             outbox: Outbox::new(shape),
-            fairness: Fairness::new(shape.nodes),
+            echoer: Echoer::new(shape.echo_depth()),
+            fairness: Fairness::new(shape),
+            pump: Pump::new(shape.bypass_depth()),
+            rules: UserRules::new(shape),
             ..Self::default()
         }
     }
@@ -144,5 +139,15 @@ impl Logic for Link {
         self.pump.may_send.next = self.fairness.may_send.val();
         self.pump.hops.next = self.fairness.hops_out.val();
         self.link_out.next = self.pump.leaving.val();
+
+        child_setup!(self, rules);
+        self.rules.ready.next = self.ready.val();
+        self.rules.arriving_flag.next = self.link_in.val().flag;
+        self.rules.valid.next = self.send_valid.val();
+        self.rules.flag.next = self.send.val().flag;
+        self.rules.room.next = self.request_room.val();
+        if self.send_response.val() {
+            self.rules.room.next = self.response_room.val();
+        }
     }
 }

@@ -43,7 +43,6 @@ pub struct Outbox {
     sealed: Signal<Local, Bit>,
     playing: Signal<Local, Bit>,
     due: Signal<Local, Bits<8>>,
-    a_packet_begins_only_with_room: Assume,
     _slots: usize,
     _turn_mask: u64,
     _last_slot: u64,
@@ -54,9 +53,11 @@ impl Outbox {
         let slots = 2 * shape.depth;
         Self {
             room: several(2),
-            stamper: Stamper::new(shape.table_bits()),
-            ram: PacketRam::new(slots),
-            slots: (0..slots).map(|_| Slot::new(shape.nodes)).collect(),
+            stamper: Stamper::new(shape),
+            ram: PacketRam::new(slots, shape.longest()),
+            slots: (0..slots)
+                .map(|_| Slot::new(shape.timeout_bits()))
+                .collect(),
             has_room: several(2),
             spare: several(2),
             loads: several(slots),
@@ -128,9 +129,5 @@ impl Logic for Outbox {
         self.ram.play.next = self.starting.q.val();
         self.ram.play_slot.next = self.played_slot.q.val();
         StreamOut::<Symbol>::link(&mut self.pop, &mut self.ram.pop);
-
-        self.a_packet_begins_only_with_room.holds.next = !self.first.val()
-            || (self.response.val() && self.has_room[1].q.val())
-            || (!self.response.val() && self.has_room[0].q.val());
     }
 }

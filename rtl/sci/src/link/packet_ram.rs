@@ -1,15 +1,16 @@
+use smart_default::SmartDefault;
 use uncore_cells::prelude::*;
 use uncore_prim::{Fifo, StreamOut};
 
 use super::Symbol;
 use super::symbol::Stage;
 
-/// Slots of 256 symbols, from which one packet at a time is played out, as often as need be.
+/// Slots from which one packet at a time is played out, as often as need be.
 ///
 /// - Latency: the first symbol comes 4 cycles after `play`, and the rest without gaps.
 /// - Reset: plays nothing.
 /// - Assumes: `play` comes only while `playing` is low, for a slot that holds a whole packet.
-#[derive(LogicBlock, Contract)]
+#[derive(LogicBlock, Contract, SmartDefault)]
 pub struct PacketRam {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
@@ -19,7 +20,8 @@ pub struct PacketRam {
     pub play_slot: Signal<In, Bits<3>>,
     pub playing: Signal<Out, Bit>,
     pub pop: StreamOut<Symbol>,
-    memory: Memory<Symbol, 11>,
+    memory: LeanMemory<Symbol, 11>,
+    #[default(Fifo::new(2))]
     front: Fifo<Symbol>,
     writes: Reg<Bit>,
     incoming: DataReg<Symbol>,
@@ -29,68 +31,52 @@ pub struct PacketRam {
     /// Which of the address, the memory's output and `staged` are in use.
     filled: Reg<Bits<3>>,
     staged: DataReg<Symbol>,
+    _offset_bits: u64,
+    _offset_mask: u64,
 }
 
 impl PacketRam {
-    pub fn new(slots: usize) -> Self {
+    pub fn new(slots: usize, longest: usize) -> Self {
+        let offset_bits = clog2(longest);
         Self {
-            clock: Signal::default(),
-            reset: Signal::default(),
-            written: Signal::default(),
-            write_slot: Signal::default(),
-            play: Signal::default(),
-            play_slot: Signal::default(),
-            playing: Signal::default(),
-            pop: StreamOut::default(),
-            memory: Memory::new(8 + clog2(slots)),
-            front: Fifo::new(2),
-            writes: Reg::default(),
-            incoming: DataReg::default(),
-            write_offset: Reg::default(),
-            slot: Reg::default(),
-            read_offset: Reg::default(),
-            filled: Reg::default(),
-            staged: DataReg::default(),
+            memory: LeanMemory::new(offset_bits + clog2(slots)),
+            _offset_bits: offset_bits as u64,
+            _offset_mask: (1 << offset_bits) - 1,
+            ..Self::default()
         }
-    }
-}
-
-impl Default for PacketRam {
-    fn default() -> Self {
-        Self::new(1)
     }
 }
 
 impl Logic for PacketRam {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, front);
+        child_setup!(self, memory, front);
         reg_setup!(self, writes, write_offset, slot, read_offset, filled);
         data_setup!(self, incoming, staged);
         self.writes.d.next = self.written.val().valid;
         if self.written.val().valid {
             self.incoming.d.next.data = self.written.val().data;
             self.incoming.d.next.flag = self.written.val().flag;
-            self.write_offset.d.next = self.write_offset.q.val() + 1;
+            self.write_offset.d.next = (self.write_offset.q.val() + 1) & self._offset_mask;
         }
         if self.written.val().first {
             self.write_offset.d.next = 0.into();
         }
-        self.memory.clock.next = self.clock.val();
         self.memory.write_enable.next = self.writes.q.val();
-        self.memory.write_address.next = (bit_cast::<11, 3>(self.write_slot.val()) << 8)
+        self.memory.write_address.next = (bit_cast::<11, 3>(self.write_slot.val())
+            << self._offset_bits)
             | bit_cast::<11, 8>(self.write_offset.q.val());
         self.memory.write_data.next = self.incoming.q.val();
 
         // Reading runs past the packet's end, which keeps the memory's output off the enables.
         self.playing.next = self.filled.q.val().get_bit(0);
         self.memory.read_enable.next = self.playing.val() && self.front.push.ready.val();
-        self.memory.read_address.next = (bit_cast::<11, 3>(self.slot.q.val()) << 8)
+        self.memory.read_address.next = (bit_cast::<11, 3>(self.slot.q.val()) << self._offset_bits)
             | bit_cast::<11, 8>(self.read_offset.q.val());
         self.front.push.valid.next = self.filled.q.val().get_bit(2);
         self.front.push.data.next = self.staged.q.val();
         if self.playing.val() && self.front.push.ready.val() {
-            self.read_offset.d.next = self.read_offset.q.val() + 1;
+            self.read_offset.d.next = (self.read_offset.q.val() + 1) & self._offset_mask;
             self.staged.d.next = self.memory.read_data.val();
             self.filled.d.next = (self.filled.q.val() << 1) | 1;
             if self.filled.q.val().get_bit(2) && !self.staged.q.val().flag {

@@ -24,7 +24,7 @@ pub struct Pump {
     pub may_send: Signal<In, Bit>,
     pub hops: Signal<In, Bits<NODE>>,
     pub leaving: Signal<Out, Symbol>,
-    bypass: Queue<256>,
+    bypass: Queue,
     held: Reg<Symbol>,
     queues: Reg<Bit>,
     /// The latest pushes, which the FIFO does not show yet.
@@ -40,8 +40,22 @@ pub struct Pump {
     passes: Signal<Local, Bit>,
     data: Signal<Local, Bits<16>>,
     flag: Signal<Local, Bit>,
+    /// The flags of the two symbols before the one that is leaving, the older above.
+    flags: Reg<Bits<2>>,
+    sources: Signal<Local, Bits<4>>,
     a_packet_has_no_gaps: Assert,
+    a_packet_has_one_source: Assert,
+    an_idle_symbol_follows_each_packet: Assert,
     a_packet_waits_in_the_bypass_fifo: Cover,
+}
+
+impl Pump {
+    pub fn new(bypass_depth: usize) -> Self {
+        Self {
+            bypass: Queue::new(bypass_depth),
+            ..Self::default()
+        }
+    }
 }
 
 impl Logic for Pump {
@@ -49,7 +63,9 @@ impl Logic for Pump {
     fn update(&mut self) {
         child_setup!(self, bypass);
         reg_setup!(self, held, queues, recent, backlog, busy);
-        reg_setup!(self, echoing, relaying, passing_on, sending, outgoing);
+        reg_setup!(
+            self, echoing, relaying, passing_on, sending, outgoing, flags
+        );
         self.open.next = !self.busy.q.val() && !self.echo.valid.val() && !self.backlog.q.val();
         self.passes.next = (self.open.val() && self.passing.val().first)
             || (self.passing_on.q.val() && self.held.q.val().flag);
@@ -108,6 +124,17 @@ impl Logic for Pump {
         self.outgoing.d.next.flag = self.flag.val();
         self.leaving.next = self.outgoing.q.val();
 
+        self.flags.d.next = (self.flags.q.val() << 1).replace_bit(0, self.leaving.val().flag);
+        self.an_idle_symbol_follows_each_packet.holds.next =
+            self.flags.q.val() != 2 || !self.leaving.val().flag;
+        self.sources.next = bits::<4>(0)
+            .replace_bit(0, self.echoing.q.val())
+            .replace_bit(1, self.relaying.q.val())
+            .replace_bit(2, self.passing_on.q.val())
+            .replace_bit(3, self.sending.q.val());
+        self.a_packet_has_one_source.holds.next = !(self.sources.val() & (self.sources.val() - 1))
+            .any()
+            && (self.sources.val().any() || !self.leaving.val().flag);
         self.a_packet_has_no_gaps.holds.next = (!self.echoing.q.val() || self.echo.valid.val())
             && (!self.relaying.q.val() || self.bypass.pop.valid.val())
             && (!self.sending.q.val() || self.own.valid.val());

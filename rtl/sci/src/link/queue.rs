@@ -1,39 +1,36 @@
+use smart_default::SmartDefault;
 use uncore_cells::prelude::*;
 use uncore_prim::{Fifo, StreamOut};
 
 use super::Symbol;
 
-/// A FIFO of `DEPTH` symbols behind a source that cannot wait.
+/// A FIFO of symbols behind a source that cannot wait.
 ///
 /// - Latency: 3 cycles.
 /// - Reset: empty.
 /// - Assumes: it is never full when a symbol comes.
-#[derive(LogicBlock, Contract)]
-pub struct Queue<const DEPTH: usize> {
+#[derive(LogicBlock, Contract, SmartDefault)]
+pub struct Queue {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     pub valid: Signal<In, Bit>,
     pub symbol: Signal<In, Symbol>,
     pub pop: StreamOut<Symbol>,
+    #[default(Fifo::new(1))]
     fifo: Fifo<Symbol>,
     never_overflows: Assume,
 }
 
-impl<const DEPTH: usize> Default for Queue<DEPTH> {
-    fn default() -> Self {
+impl Queue {
+    pub fn new(depth: usize) -> Self {
         Self {
-            clock: Signal::default(),
-            reset: Signal::default(),
-            valid: Signal::default(),
-            symbol: Signal::default(),
-            pop: StreamOut::default(),
-            fifo: Fifo::new(DEPTH),
-            never_overflows: Assume::default(),
+            fifo: Fifo::new(depth),
+            ..Self::default()
         }
     }
 }
 
-impl<const DEPTH: usize> Logic for Queue<DEPTH> {
+impl Logic for Queue {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, fifo);

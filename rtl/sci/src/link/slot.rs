@@ -34,16 +34,16 @@ pub struct Slot {
     timer: Reg<Bits<13>>,
     answers: Signal<Local, Bit>,
     only_a_free_slot_is_loaded: Assume,
+    only_a_pending_packet_is_due: Assert,
     a_busy_echo_brings_a_retry: Cover,
     a_lost_packet_is_sent_again: Cover,
     _timeout_bit: usize,
 }
 
 impl Slot {
-    pub fn new(nodes: usize) -> Self {
+    pub fn new(timeout_bits: usize) -> Self {
         Self {
-            // Too short a time only costs a duplicate.
-            _timeout_bit: clog2(300 + 48 * nodes),
+            _timeout_bit: timeout_bits,
             ..Self::default()
         }
     }
@@ -86,6 +86,7 @@ impl Logic for Slot {
         }
 
         self.only_a_free_slot_is_loaded.holds.next = !(self.load.val() && self.occupied.val());
+        self.only_a_pending_packet_is_due.holds.next = !self.owed.q.val() || self.pending.q.val();
         self.a_busy_echo_brings_a_retry.holds.next = self.refused.q.val();
         self.a_lost_packet_is_sent_again.holds.next =
             self.pending.q.val() && self.timer.q.val().get_bit(self._timeout_bit);

@@ -1,8 +1,9 @@
 use uncore_cells::prelude::*;
 use uncore_coherence::Table;
 
-use super::Symbol;
+use super::place::Place;
 use super::symbol::{SEQUENCE, Stage};
+use super::{LinkShape, Symbol};
 use crate::NODE;
 
 const TICKET: u64 = SEQUENCE as u64;
@@ -26,20 +27,21 @@ pub struct Stamper {
     pub target: Signal<Out, Bits<NODE>>,
     pub sequence: Signal<Out, Bit>,
     sequences: Table<Bit, 10>,
+    place: Place,
     looking: Reg<Stage>,
     waiting: Reg<Stage>,
     stamping: Reg<Stage>,
     addressee: Reg<Bits<NODE>>,
     bit: Reg<Bit>,
     command_is_next: Reg<Bit>,
-    place: Signal<Local, Bits<10>>,
     ticket: Signal<Local, Bits<16>>,
 }
 
 impl Stamper {
-    pub fn new(table_bits: usize) -> Self {
+    pub fn new(shape: LinkShape) -> Self {
         Self {
-            sequences: Table::new(table_bits, table_bits),
+            sequences: Table::new(shape.table_bits(), shape.table_bits()),
+            place: Place::new(shape),
             ..Self::default()
         }
     }
@@ -66,10 +68,10 @@ impl Logic for Stamper {
         if self.first.val() {
             self.addressee.d.next = self.symbol.val().data.get_bits::<NODE>(0);
         }
-        self.place.next = (bit_cast::<10, NODE>(self.addressee.q.val()) << 3)
-            | bit_cast::<10, 3>(self.slot.val());
+        self.place.node.next = self.addressee.q.val();
+        self.place.slot.next = self.slot.val();
         self.sequences.read.next = self.looking.q.val().first;
-        self.sequences.read_address.next = self.place.val();
+        self.sequences.read_address.next = self.place.address.val();
 
         self.waiting.d.next = self.looking.q.val();
         if self.waiting.q.val().first {
@@ -87,7 +89,7 @@ impl Logic for Stamper {
                 | bit_cast::<16, SEQUENCE>(self.waiting.q.val().data.get_bits::<SEQUENCE>(0));
         }
         self.sequences.write.next = self.stamping.q.val().first;
-        self.sequences.write_address.next = self.place.val();
+        self.sequences.write_address.next = self.place.address.val();
         self.sequences.written.next = self.bit.q.val();
         self.stamped.next = self.stamping.q.val();
         self.target.next = self.addressee.q.val();

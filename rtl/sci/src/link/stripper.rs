@@ -8,6 +8,9 @@ use crate::NODE;
 /// Every node takes whatever bears its number, damaged or not. So the packets that nobody takes
 /// are those for no node of the ring, and node 1, the scrubber, removes them.
 ///
+/// The symbol after a packet counts as idle whatever its flag. So no damage can make the pump,
+/// which adds an idle to each packet, send more than it receives.
+///
 /// - Latency: 2 cycles.
 /// - Reset: between packets.
 #[derive(LogicBlock, Contract, Default)]
@@ -54,6 +57,9 @@ impl Logic for Stripper {
         reg_setup!(self, opens, takes, passes, count);
         self.target.next = self.arriving.val().data.get_bits::<NODE>(0);
         self.symbol.d.next = self.arriving.val();
+        if self.earlier.q.val().flag && !self.symbol.q.val().flag {
+            self.symbol.d.next.flag = false;
+        }
         self.mine.d.next = self.target.val() == self.id.val();
         self.foreign.d.next = self.arriving.val().data.get_bits::<10>(NODE).any();
         self.absent.d.next = true;

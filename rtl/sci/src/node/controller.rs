@@ -2,8 +2,11 @@ use uncore_cells::prelude::*;
 use uncore_coherence::{ADDRESS, Action, Miss, OFFSET, Order, StoreAccess, Word};
 use uncore_prim::StreamOut;
 
+use super::agenda::Agenda;
 use super::header::{Header, Region, View};
-use crate::protocol::{Decision, Event, Grant, Recall};
+use crate::protocol::{
+    ARGUMENT, Decision, Event, Grant, HEAD, PREDECESSOR, Recall, SUCCESSOR, TARGET,
+};
 use crate::{BLOCK_BITS, DirectoryShape, LINE, LINE_BITS, NODE, NarrowDirectory};
 
 /// The size field of a packet that carries a line.
@@ -11,12 +14,12 @@ const LINE_SIZE: u64 = 2;
 /// The bits of an address that stay the same within a packet.
 const FIXED: u64 = (1 << ADDRESS) - (1 << BLOCK_BITS);
 
-/// Does one job: asks the directory, and then recalls, stores, grants and sends as it says.
+/// Does one job: asks the directory, and then stores, recalls or grants, and sends as it says.
 ///
 /// Nothing else touches the node's entries or its bus meanwhile, so a job is one step of the
 /// protocol, as in the model checker. Block transfers take the same path, with no entry.
 ///
-/// - Latency: 7 cycles from `start` to `finish`, and the time of each action.
+/// - Latency: 10 cycles from `start` to `finish`, and the time of each action.
 /// - Reset: idle.
 /// - Assumes: the job holds until `finish`, and there is room for its packet.
 #[derive(LogicBlock, Contract, Default)]
@@ -49,20 +52,29 @@ pub struct Controller {
     pub store: Signal<Out, StoreAccess>,
     pub region: Signal<Out, Region>,
     directory: NarrowDirectory,
-    working: Reg<Bit>,
-    recalling: Reg<Bit>,
-    draining: Reg<Bit>,
-    granting: Reg<Bit>,
-    to_send: Reg<Bit>,
-    packing: Reg<Bit>,
+    agenda: Agenda,
+    sends: Reg<Bit>,
+    grants: Reg<Bit>,
+    recalls: Reg<Bit>,
+    action: Reg<Action>,
+    block_request: Reg<Bit>,
+    block_response: Reg<Bit>,
+    /// The block's data goes out with this job's packet.
+    ships: Reg<Bit>,
+    looks: Reg<Bit>,
     keeps: Reg<Bit>,
     place: Reg<Region>,
-    outgoing: Reg<Header>,
+    first_word: Reg<Bits<LINE_BITS>>,
+    peer: Reg<Bits<NODE>>,
+    argument: Reg<Bits<NODE>>,
+    size: Reg<Bits<2>>,
+    command: Reg<Event>,
     cursor: Reg<Bits<BLOCK_BITS>>,
     decision: Signal<Local, Decision>,
     event: Signal<Local, Event>,
     subject: Signal<Local, Bits<ADDRESS>>,
-    stored: Signal<Local, Bit>,
+    word_in_line: Signal<Local, Bits<LINE_BITS>>,
+    is_block: Signal<Local, Bit>,
     every_event_is_legal: Assert,
     a_line_is_replaced_while_a_processor_holds_it_modified: Cover,
 }
@@ -79,11 +91,18 @@ impl Controller {
 impl Logic for Controller {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, directory);
+        child_setup!(self, directory, agenda);
+        reg_setup!(self, sends, grants, recalls, action);
         reg_setup!(
-            self, working, recalling, draining, granting, to_send, packing
+            self,
+            block_request,
+            block_response,
+            ships,
+            looks,
+            keeps,
+            place
         );
-        reg_setup!(self, keeps, place, outgoing, cursor);
+        reg_setup!(self, first_word, peer, argument, size, command, cursor);
         self.ready.next = self.directory.ready.val();
         self.event.next = self.job.val().event;
         self.directory.id.next = self.id.val();
@@ -98,49 +117,54 @@ impl Logic for Controller {
         self.subject.next = (bit_cast::<ADDRESS, NODE>(self.directory.subject_home.val()) << 30)
             | (bit_cast::<ADDRESS, LINE>(self.directory.subject_line.val()) << 4);
 
-        if self.order.ready.val() {
-            self.recalling.d.next = false;
-            self.granting.d.next = self.granting.q.val() && self.recalling.q.val();
-        }
-        self.drain.next = self.draining.q.val() && !self.recalling.q.val();
-        self.draining.d.next = self.draining.q.val() && self.remains.val();
-        self.stored.next = !self.recalling.q.val() && !self.draining.q.val();
-        self.order.valid.next =
-            self.recalling.q.val() || (self.granting.q.val() && !self.draining.q.val());
-        self.order.data.next.miss = self.miss.val();
-        if self.recalling.q.val() {
-            self.order.data.next.miss.address = self.subject.val();
-            self.order.data.next.action = Action::Invalidate;
-            if self.decision.val().recall == Recall::Share {
-                self.order.data.next.action = Action::Share;
-            }
-        } else {
-            match self.decision.val().grant {
-                Grant::Lend => self.order.data.next.action = Action::Lend,
-                Grant::Give => self.order.data.next.action = Action::Give,
-                _ => self.order.data.next.action = Action::Dismiss,
+        // The decision comes a cycle before `done`, so these are ready in time.
+        self.sends.d.next = self.decision.val().send != Event::Nothing;
+        self.grants.d.next = self.decision.val().grant != Grant::Nothing;
+        self.recalls.d.next = self.decision.val().recall != Recall::Nothing;
+        match self.decision.val().grant {
+            Grant::Lend => self.action.d.next = Action::Lend,
+            Grant::Give => self.action.d.next = Action::Give,
+            Grant::Dismiss => self.action.d.next = Action::Dismiss,
+            Grant::Nothing => {
+                self.action.d.next = Action::Invalidate;
+                if self.decision.val().recall == Recall::Share {
+                    self.action.d.next = Action::Share;
+                }
             }
         }
-        self.pack.next = self.to_send.q.val() && self.stored.val() && !self.granting.q.val();
-        self.packet.next = self.outgoing.q.val();
-        if self.pack.val() {
-            self.to_send.d.next = false;
-            self.packing.d.next = true;
-        } else if self.packed.val() {
-            self.packing.d.next = false;
-        }
-        self.finish.next = self.working.q.val()
-            && self.stored.val()
-            && !(self.granting.q.val() || self.to_send.q.val() || self.packing.q.val());
-        if self.finish.val() {
-            self.working.d.next = false;
-        }
-        self.sent.next = self.decision.val().send != Event::Nothing;
-        self.granted.next = self.decision.val().grant != Grant::Nothing;
+        self.block_request.d.next =
+            self.event.val() == Event::BlockRead || self.event.val() == Event::BlockWrite;
+        self.block_response.d.next = self.event.val() == Event::BlockDone;
+        self.ships.d.next = self.transfers_block.val() == (self.event.val() == Event::BlockWrite);
+        self.looks.d.next = self.event.val() == Event::Nothing;
+        self.is_block.next = self.block_request.q.val() || self.block_response.q.val();
 
+        self.agenda.load.next = self.directory.done.val();
+        self.agenda.orders.next = self.grants.q.val() || self.recalls.q.val();
+        self.agenda.sends.next = self.sends.q.val() || self.block_request.q.val();
+        self.agenda.remains.next = self.remains.val();
+        self.agenda.obeyed.next = self.order.ready.val();
+        self.agenda.packed.next = self.packed.val();
+        self.drain.next = self.agenda.drain.val();
+        self.pack.next = self.agenda.pack.val();
+        self.finish.next = self.agenda.finish.val();
+        self.sent.next = self.sends.q.val();
+        self.granted.next = self.grants.q.val();
+        self.order.valid.next = self.agenda.order.val();
+        self.order.data.next.action = self.action.q.val();
+        self.order.data.next.miss = self.miss.val();
+        self.order.data.next.miss.address = self.subject.val()
+            | bit_cast::<ADDRESS, LINE_BITS>(self.miss.val().address.get_bits::<LINE_BITS>(0));
+
+        self.packet.next.address =
+            self.subject.val() | bit_cast::<ADDRESS, LINE_BITS>(self.first_word.q.val());
+        self.packet.next.peer = self.peer.q.val();
+        self.packet.next.argument = self.argument.q.val();
+        self.packet.next.size = self.size.q.val();
+        self.packet.next.event = self.command.q.val();
         self.store.next.data = self.word.val();
-        self.store.next.address = (self.outgoing.q.val().address & FIXED)
-            | bit_cast::<ADDRESS, BLOCK_BITS>(self.cursor.q.val());
+        self.store.next.address =
+            (self.subject.val() & FIXED) | bit_cast::<ADDRESS, BLOCK_BITS>(self.cursor.q.val());
         self.store.next.read = self.fetch.val();
         self.store.next.write = self.word_valid.val() && self.keeps.q.val();
         self.region.next = self.place.q.val();
@@ -148,57 +172,48 @@ impl Logic for Controller {
             self.cursor.d.next = self.cursor.q.val() + 1;
         }
 
+        self.word_in_line.next = 0.into();
+        if self.is_block.val() {
+            self.word_in_line.next = self.job.val().address.get_bits::<LINE_BITS>(0);
+        }
         if self.directory.done.val() {
-            self.working.d.next = true;
-            self.recalling.d.next = self.decision.val().recall != Recall::Nothing;
-            self.draining.d.next = self.remains.val();
-            self.granting.d.next = self.granted.val();
-            if self.event.val() == Event::BlockRead
-                || self.event.val() == Event::BlockWrite
-                || self.event.val() == Event::BlockDone
-            {
-                self.keeps.d.next = true;
-                self.to_send.d.next = self.event.val() != Event::BlockDone;
-                self.cursor.d.next = self.job.val().address.get_bits::<BLOCK_BITS>(0);
-                self.outgoing.d.next = self.job.val();
+            self.keeps.d.next = self.is_block.val() || self.decision.val().stores;
+            self.first_word.d.next = self.word_in_line.val();
+            self.cursor.d.next = self.subject.val().get_bits::<BLOCK_BITS>(0)
+                | bit_cast::<BLOCK_BITS, LINE_BITS>(self.word_in_line.val());
+            self.place.d.next = Region::Lines;
+            self.peer.d.next = self.directory.named[TARGET].val();
+            self.argument.d.next = self.directory.named[ARGUMENT].val();
+            self.command.d.next = self.decision.val().send;
+            self.size.d.next = 0.into();
+            if self.transfers_block.val() {
+                self.argument.d.next = self.job.val().argument;
+                self.command.d.next = self.event.val();
+            } else if self.block_request.q.val() {
+                self.place.d.next = Region::Blocks;
+                self.command.d.next = Event::BlockDone;
+            }
+            if self.transfers_block.val() || self.block_response.q.val() {
                 self.place.d.next = Region::Port;
-                if !self.transfers_block.val() && self.event.val() != Event::BlockDone {
-                    self.place.d.next = Region::Blocks;
-                    self.outgoing.d.next.event = Event::BlockDone;
-                }
-                // The data goes with a write's request, and with a read's response.
-                self.outgoing.d.next.size = 0.into();
-                if self.transfers_block.val() == (self.event.val() == Event::BlockWrite) {
-                    self.outgoing.d.next.size = self.job.val().argument.get_bits::<2>(0);
-                }
-            } else {
-                self.keeps.d.next = self.decision.val().stores;
-                self.to_send.d.next = self.sent.val();
-                self.cursor.d.next = self.subject.val().get_bits::<BLOCK_BITS>(0);
-                self.place.d.next = Region::Lines;
-                self.outgoing.d.next.address = self.subject.val();
-                self.outgoing.d.next.peer = self.directory.named[3].val();
-                self.outgoing.d.next.argument = self.directory.named[4].val();
-                self.outgoing.d.next.event = self.decision.val().send;
-                self.outgoing.d.next.size = 0.into();
-                if self.decision.val().carries {
-                    self.outgoing.d.next.size = LINE_SIZE.into();
-                }
+            }
+            if self.block_request.q.val() && self.ships.q.val() {
+                self.size.d.next = self.job.val().argument.get_bits::<2>(0);
+            } else if self.decision.val().carries {
+                self.size.d.next = LINE_SIZE.into();
             }
         }
 
-        self.view.next.predecessor = self.directory.named[0].val();
-        self.view.next.successor = self.directory.named[1].val();
-        self.view.next.head = self.directory.named[2].val();
+        self.view.next.predecessor = self.directory.named[PREDECESSOR].val();
+        self.view.next.successor = self.directory.named[SUCCESSOR].val();
+        self.view.next.head = self.directory.named[HEAD].val();
         self.view.next.memory = self.decision.val().memory;
         self.view.next.cache = self.decision.val().cache;
-        self.view.next.valid = self.directory.done.val() && self.event.val() == Event::Nothing;
+        self.view.next.valid = self.directory.done.val() && self.looks.q.val();
 
         self.every_event_is_legal.holds.next =
             !self.directory.done.val() || self.decision.val().legal;
         self.a_line_is_replaced_while_a_processor_holds_it_modified
             .holds
-            .next =
-            self.recalling.q.val() && self.directory.replaces.val() && self.written_back.val();
+            .next = self.directory.replaces.val() && self.written_back.val();
     }
 }

@@ -22,7 +22,7 @@ const SOURCES: usize = 7;
 /// ring. A node has at most one coherent request and one block request out, so a response never
 /// waits long for that room, and the queues cannot deadlock.
 ///
-/// - Latency: `start` comes 2 cycles after a source is ready.
+/// - Latency: `start` comes 4 cycles after a source is ready.
 /// - Reset: idle, with nothing out.
 #[derive(LogicBlock, Contract, Default)]
 pub struct Dispatcher {
@@ -52,8 +52,10 @@ pub struct Dispatcher {
     /// No job, and no request out.
     pub quiet: Signal<Out, Bit>,
     arbiter: Arbiter,
+    wishes: Vec<Reg<Bit>>,
     choice: Vec<Reg<Bit>>,
     busy: Reg<Bit>,
+    picking: Reg<Bit>,
     loading: Reg<Bit>,
     starting: Reg<Bit>,
     header: Reg<Header>,
@@ -63,9 +65,9 @@ pub struct Dispatcher {
     wanted: Reg<Bit>,
     outstanding: Reg<Bit>,
     transferring: Reg<Bit>,
+    ends_block: Reg<Bit>,
     block_ended: Reg<Bit>,
     free: Signal<Local, Bit>,
-    picked: Signal<Local, Miss>,
     is_miss: Signal<Local, Bit>,
     continues: Signal<Local, Bit>,
     a_response_answers_a_request: Assert,
@@ -76,6 +78,7 @@ impl Dispatcher {
     pub fn new() -> Self {
         Self {
             arbiter: Arbiter::new(SOURCES),
+            wishes: several(SOURCES),
             choice: several(SOURCES),
             ..Self::default()
         }
@@ -86,33 +89,51 @@ impl Logic for Dispatcher {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, arbiter);
-        reg_setup!(self, busy, loading, starting, header, current, allowed);
-        reg_setup!(self, want, wanted, outstanding, transferring, block_ended);
+        reg_setup!(
+            self, busy, picking, loading, starting, header, current, allowed
+        );
+        reg_setup!(self, want, wanted, outstanding);
+        reg_setup!(self, transferring, ends_block, block_ended);
+        for i in 0..SOURCES {
+            reg_setup!(self, wishes[i], choice[i]);
+        }
         self.free.next = !self.wanted.q.val() && !self.outstanding.q.val();
         self.resume.next = self.free.val() && !self.busy.q.val();
         self.quiet.next = self.resume.val() && !self.transferring.q.val();
-        self.arbiter.request[RESPONSE].next = self.responses.valid.val() && self.request_room.val();
-        self.arbiter.request[REQUEST].next = self.requests.valid.val() && self.response_room.val();
-        self.arbiter.request[WANT].next =
+        self.wishes[RESPONSE].d.next = self.responses.valid.val() && self.request_room.val();
+        self.wishes[REQUEST].d.next = self.requests.valid.val() && self.response_room.val();
+        self.wishes[WANT].d.next =
             self.wanted.q.val() && !self.outstanding.q.val() && self.request_room.val();
-        self.arbiter.request[FRESH].next = self.fresh.valid.val();
-        self.arbiter.request[PARKED].next =
+        self.wishes[FRESH].d.next = self.fresh.valid.val();
+        self.wishes[PARKED].d.next =
             self.parked.valid.val() && self.free.val() && self.request_room.val();
-        self.arbiter.request[TRANSFER].next =
+        self.wishes[TRANSFER].d.next =
             self.transfers.valid.val() && !self.transferring.q.val() && self.request_room.val();
-        self.arbiter.request[INSPECTION].next = self.inspections.valid.val();
+        self.wishes[INSPECTION].d.next = self.inspections.valid.val();
         self.arbiter.accept.next = !self.busy.q.val();
-        self.loading.d.next = false;
+        self.picking.d.next = false;
         for i in 0..SOURCES {
-            reg_setup!(self, choice[i]);
-            if !self.busy.q.val() {
+            self.arbiter.request[i].next = self.wishes[i].q.val();
+            if self.busy.q.val() {
+                // The job in hand may yet take what a source needs.
+                self.wishes[i].d.next = false;
+            } else {
                 self.choice[i].d.next = self.arbiter.grant[i].val();
-                if self.arbiter.request[i].val() {
+                if self.wishes[i].q.val() {
                     self.busy.d.next = true;
-                    self.loading.d.next = true;
+                    self.picking.d.next = true;
                 }
             }
         }
+        if self.picking.q.val() {
+            self.current.d.next = self.want.q.val();
+            if self.choice[FRESH].q.val() {
+                self.current.d.next = self.fresh.data.val();
+            } else if self.choice[PARKED].q.val() {
+                self.current.d.next = self.parked.data.val();
+            }
+        }
+        self.loading.d.next = self.picking.q.val();
 
         self.responses.ready.next = self.loading.q.val() && self.choice[RESPONSE].q.val();
         self.requests.ready.next = self.loading.q.val() && self.choice[REQUEST].q.val();
@@ -121,15 +142,8 @@ impl Logic for Dispatcher {
         self.transfers.ready.next = self.loading.q.val() && self.choice[TRANSFER].q.val();
         self.inspections.ready.next = self.loading.q.val() && self.choice[INSPECTION].q.val();
         self.is_miss.next = self.choice[FRESH].q.val() || self.choice[PARKED].q.val();
-        self.picked.next = self.want.q.val();
-        if self.choice[FRESH].q.val() {
-            self.picked.next = self.fresh.data.val();
-        } else if self.choice[PARKED].q.val() {
-            self.picked.next = self.parked.data.val();
-        }
         self.starting.d.next = self.loading.q.val();
         if self.loading.q.val() {
-            self.current.d.next = self.picked.val();
             self.allowed.d.next = !self.choice[FRESH].q.val()
                 || (self.free.val() && self.none_parked.val() && self.request_room.val());
             if self.choice[RESPONSE].q.val() {
@@ -150,8 +164,8 @@ impl Logic for Dispatcher {
                 self.header.d.next.address = self.inspections.data.val();
                 self.header.d.next.event = Event::Nothing;
             } else {
-                self.header.d.next.address = self.picked.val().address;
-                match self.picked.val().intent {
+                self.header.d.next.address = self.current.q.val().address;
+                match self.current.q.val().intent {
                     Intent::Read => self.header.d.next.event = Event::Read,
                     Intent::Write => self.header.d.next.event = Event::Write,
                     Intent::Evict => self.header.d.next.event = Event::Evict,
@@ -165,18 +179,20 @@ impl Logic for Dispatcher {
         self.serves.next = self.choice[REQUEST].q.val();
         self.transfers_block.next = self.choice[TRANSFER].q.val();
 
+        self.ends_block.d.next = self.header.q.val().event == Event::BlockDone;
         self.continues.next = self.choice[WANT].q.val()
-            || (self.choice[RESPONSE].q.val() && self.header.q.val().event != Event::BlockDone);
-        self.block_ended.d.next =
-            self.finish.val() && self.header.q.val().event == Event::BlockDone;
+            || (self.choice[RESPONSE].q.val() && !self.ends_block.q.val());
+        self.block_ended.d.next = self.finish.val() && self.ends_block.q.val();
         self.transferred.next = self.block_ended.q.val();
         if self.block_ended.q.val() {
             self.transferring.d.next = false;
         }
+        if self.free.val() {
+            self.want.d.next = self.current.q.val();
+        }
         if self.finish.val() {
             self.busy.d.next = false;
             if self.continues.val() || (self.is_miss.val() && self.sent.val()) {
-                self.want.d.next = self.current.q.val();
                 self.wanted.d.next =
                     (self.wanted.q.val() || self.is_miss.val()) && !self.granted.val();
                 self.outstanding.d.next = self.sent.val();

@@ -1,5 +1,6 @@
 //! One node: a quad and its IQ-Link.
 
+mod agenda;
 mod controller;
 mod dispatcher;
 mod header;
@@ -8,7 +9,7 @@ mod store;
 mod unpacker;
 
 use uncore_cells::prelude::*;
-use uncore_coherence::{Address, Miss, Order, Quad, Request, Response};
+use uncore_coherence::{Address, Miss, Order, Quad, QuadShape, Request, Response};
 use uncore_prim::{StreamIn, StreamOut, several};
 
 use self::controller::Controller;
@@ -65,7 +66,10 @@ impl Node {
             request: several(shape.cpus),
             response: several(shape.cpus),
             landed: several(shape.cpus),
-            quad: Quad::new(shape.quad()),
+            quad: Quad::new(QuadShape {
+                homes: shape.link.nodes,
+                ..shape.quad()
+            }),
             store: Store::new(shape.directory),
             dispatcher: Dispatcher::new(),
             controller: Controller::new(shape.directory),

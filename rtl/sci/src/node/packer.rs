@@ -14,7 +14,7 @@ const SIZE_SHIFT: u64 = SIZE as u64;
 /// - Latency: the first symbol comes 2 cycles after `start`, and `done` beside the last.
 /// - Reset: idle.
 /// - Assumes: `header` holds until `done`, and every fetch is answered after one fixed delay
-///   of at least 2 cycles.
+///   of at least 3 cycles.
 #[derive(LogicBlock, Contract, Default)]
 pub struct Packer {
     pub clock: Signal<In, Clock>,
@@ -33,11 +33,15 @@ pub struct Packer {
     to_fetch: Reg<Bits<7>>,
     to_send: Reg<Bits<7>>,
     fetching: Reg<Bit>,
+    /// Words are still to come, and the one in hand is the last.
+    expects: Reg<Bit>,
+    last_word: Reg<Bit>,
     low_is_next: Reg<Bit>,
     low_half: Reg<Bits<16>>,
     sending: Reg<Bit>,
     outgoing: Reg<Symbol>,
     code: Signal<Local, Bits<CODE>>,
+    takes: Signal<Local, Bit>,
     words: Signal<Local, Bits<7>>,
     data: Signal<Local, Bits<16>>,
 }
@@ -45,7 +49,9 @@ pub struct Packer {
 impl Logic for Packer {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, position, to_fetch, to_send, fetching);
+        reg_setup!(
+            self, position, to_fetch, to_send, fetching, expects, last_word
+        );
         reg_setup!(self, low_is_next, low_half, sending, outgoing);
         self.position.d.next = (self.position.q.val() << 1).replace_bit(0, self.start.val());
         match self.header.val().size.index() {
@@ -56,14 +62,18 @@ impl Logic for Packer {
         }
         self.fetching.d.next = self.to_fetch.q.val().any() && !self.fetching.q.val();
         self.fetch.next = self.fetching.q.val();
-        if self.position.q.val().get_bit(3) {
+        if self.position.q.val().get_bit(2) {
             self.to_fetch.d.next = self.words.val();
             self.to_send.d.next = self.words.val();
         } else if self.fetching.q.val() {
             self.to_fetch.d.next = self.to_fetch.q.val() - 1;
         }
-        self.low_is_next.d.next = self.word_valid.val() && self.to_send.q.val().any();
-        if self.word_valid.val() && self.to_send.q.val().any() {
+        // Words come every other cycle at most, so these two may lag a cycle behind the count.
+        self.expects.d.next = self.to_send.q.val().any();
+        self.last_word.d.next = self.to_send.q.val() == 1;
+        self.takes.next = self.word_valid.val() && self.expects.q.val();
+        self.low_is_next.d.next = self.takes.val();
+        if self.takes.val() {
             self.to_send.d.next = self.to_send.q.val() - 1;
             self.low_half.d.next = self.word.val().get_bits::<16>(0);
         }
@@ -97,16 +107,16 @@ impl Logic for Packer {
                 self.data.val() | bit_cast::<16, ADDRESS>(self.header.val().address << 2);
         }
         if self.low_is_next.q.val() {
-            self.data.next = self.low_half.q.val();
-        } else if self.word_valid.val() && self.to_send.q.val().any() {
-            self.data.next = self.word.val().get_bits::<16>(16);
+            self.data.next = self.data.val() | self.low_half.q.val();
+        }
+        if self.takes.val() {
+            self.data.next = self.data.val() | self.word.val().get_bits::<16>(16);
         }
         self.outgoing.d.next.data = self.data.val();
-        self.outgoing.d.next.flag = self.to_send.q.val().any()
-            || !(self.position.q.val().get_bit(6) || self.low_is_next.q.val());
-        self.sending.d.next = self.position.q.val().any()
-            || self.low_is_next.q.val()
-            || (self.word_valid.val() && self.to_send.q.val().any());
+        self.outgoing.d.next.flag = !(self.low_is_next.q.val() && self.last_word.q.val())
+            && (self.expects.q.val() || !self.position.q.val().get_bit(6));
+        self.sending.d.next =
+            self.position.q.val().any() || self.low_is_next.q.val() || self.takes.val();
         self.valid.next = self.sending.q.val();
         self.symbol.next = self.outgoing.q.val();
         self.done.next = self.sending.q.val() && !self.outgoing.q.val().flag;

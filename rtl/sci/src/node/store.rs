@@ -8,7 +8,7 @@ use crate::{BLOCK_BITS, DirectoryShape, LINE_BITS, NODE};
 ///
 /// A line is in memory if this node is its home, and otherwise in its place in the remote cache.
 ///
-/// - Latency: `word` comes 3 cycles after a read, and is zero at other times.
+/// - Latency: `word` comes 4 cycles after a read, and is zero at other times.
 /// - Reset: memory and blocks are zero, once `ready` is high.
 /// - Assumes: the bus and the controller never access it in the same cycle.
 #[derive(LogicBlock, Contract, Default)]
@@ -29,7 +29,7 @@ pub struct Store {
     pub incoming: Signal<Out, Word>,
     memory: BankedRam,
     blocks: BankedRam,
-    remote: Memory<Word, ADDRESS>,
+    remote: LeanMemory<Word, ADDRESS>,
     access: Reg<StoreAccess>,
     in_memory: Reg<Bit>,
     in_remote: Reg<Bit>,
@@ -38,8 +38,10 @@ pub struct Store {
     remote_was_read: Reg<Bit>,
     port_word: Reg<Word>,
     other_word: Reg<Word>,
-    reads: Reg<Bits<2>>,
+    gathered: Reg<Word>,
+    reads: Reg<Bits<3>>,
     chosen: Signal<Local, StoreAccess>,
+    is_local: Signal<Local, Bit>,
     lines: Signal<Local, Bit>,
     controller_acts: Signal<Local, Bit>,
     one_user_at_a_time: Assume,
@@ -50,7 +52,7 @@ impl Store {
         Self {
             memory: BankedRam::new(shape.memory_bits + LINE_BITS, shape.swept_bits),
             blocks: BankedRam::new(BLOCK_BITS, shape.swept_bits),
-            remote: Memory::new(shape.remote_bits + LINE_BITS),
+            remote: LeanMemory::new(shape.remote_bits + LINE_BITS),
             ..Self::default()
         }
     }
@@ -59,22 +61,30 @@ impl Store {
 impl Logic for Store {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, memory, blocks);
+        child_setup!(self, memory, blocks, remote);
         reg_setup!(self, access, in_memory, in_remote, in_blocks, in_port);
-        reg_setup!(self, remote_was_read, port_word, other_word, reads);
+        reg_setup!(
+            self,
+            remote_was_read,
+            port_word,
+            other_word,
+            gathered,
+            reads
+        );
         self.ready.next = self.memory.ready.val() && self.blocks.ready.val();
         self.controller_acts.next =
             self.from_controller.val().read || self.from_controller.val().write;
         self.chosen.next = self.from_bus.val();
+        self.is_local.next = self.from_bus.val().address.get_bits::<NODE>(OFFSET) == self.id.val();
         if self.controller_acts.val() {
             self.chosen.next = self.from_controller.val();
+            self.is_local.next =
+                self.from_controller.val().address.get_bits::<NODE>(OFFSET) == self.id.val();
         }
         self.lines.next = self.region.val() == Region::Lines;
         self.access.d.next = self.chosen.val();
-        self.in_memory.d.next =
-            self.lines.val() && self.chosen.val().address.get_bits::<NODE>(OFFSET) == self.id.val();
-        self.in_remote.d.next =
-            self.lines.val() && self.chosen.val().address.get_bits::<NODE>(OFFSET) != self.id.val();
+        self.in_memory.d.next = self.lines.val() && self.is_local.val();
+        self.in_remote.d.next = self.lines.val() && !self.is_local.val();
         self.in_blocks.d.next = self.region.val() == Region::Blocks;
         self.in_port.d.next = self.region.val() == Region::Port;
 
@@ -86,7 +96,6 @@ impl Logic for Store {
         self.blocks.write.next = self.access.q.val().write && self.in_blocks.q.val();
         self.blocks.address.next = self.access.q.val().address;
         self.blocks.written.next = self.access.q.val().data;
-        self.remote.clock.next = self.clock.val();
         self.remote.read_enable.next = self.access.q.val().read && self.in_remote.q.val();
         self.remote.read_address.next = self.access.q.val().address;
         self.remote.write_enable.next = self.access.q.val().write && self.in_remote.q.val();
@@ -106,8 +115,10 @@ impl Logic for Store {
             self.other_word.d.next = self.remote.read_data.val();
         }
         self.reads.d.next = (self.reads.q.val() << 1).replace_bit(0, self.access.q.val().read);
-        self.word_valid.next = self.reads.q.val().get_bit(1);
-        self.word.next = self.memory.word.val() | self.blocks.word.val() | self.other_word.q.val();
+        self.word_valid.next = self.reads.q.val().get_bit(2);
+        self.word.next = self.gathered.q.val();
+        self.gathered.d.next =
+            self.memory.word.val() | self.blocks.word.val() | self.other_word.q.val();
 
         self.one_user_at_a_time.holds.next = !(self.from_bus.val().read
             || self.from_bus.val().write)

@@ -1,15 +1,13 @@
+use smart_default::SmartDefault;
 use uncore_cells::prelude::*;
 use uncore_prim::several;
 
-use super::{Clues, Decision, Who};
-
-/// The numbers that a decision names.
-const NAMED: usize = 5;
+use super::{ARGUMENT, Clues, Decision, HEAD, NAMED, PREDECESSOR, SUCCESSOR, TARGET, Who};
 
 /// The protocol's node numbers, of `N` bits: compares them for it, and looks up those it names.
 ///
 /// - Latency: none. `clues` does not depend on `decision`.
-#[derive(LogicBlock, Contract)]
+#[derive(LogicBlock, Contract, SmartDefault)]
 pub struct Pointers<const N: usize> {
     pub sender: Signal<In, Bits<N>>,
     pub argument: Signal<In, Bits<N>>,
@@ -20,25 +18,10 @@ pub struct Pointers<const N: usize> {
     pub clues: Signal<Out, Clues>,
     pub decision: Signal<In, Decision>,
     /// The decision's predecessor, successor, head, target and argument, in that order.
+    #[default(several(NAMED))]
     pub named: Vec<Signal<Out, Bits<N>>>,
+    #[default(several(NAMED))]
     who: Vec<Signal<Local, Who>>,
-}
-
-impl<const N: usize> Default for Pointers<N> {
-    fn default() -> Self {
-        Self {
-            sender: Signal::default(),
-            argument: Signal::default(),
-            predecessor: Signal::default(),
-            successor: Signal::default(),
-            head: Signal::default(),
-            home: Signal::default(),
-            clues: Signal::default(),
-            decision: Signal::default(),
-            named: several(NAMED),
-            who: several(NAMED),
-        }
-    }
 }
 
 impl<const N: usize> Logic for Pointers<N> {
@@ -50,11 +33,11 @@ impl<const N: usize> Logic for Pointers<N> {
         self.clues.next.from_next = self.sender.val() == self.successor.val();
         self.clues.next.from_head = self.sender.val() == self.head.val();
 
-        self.who[0].next = self.decision.val().predecessor;
-        self.who[1].next = self.decision.val().successor;
-        self.who[2].next = self.decision.val().head;
-        self.who[3].next = self.decision.val().target;
-        self.who[4].next = self.decision.val().argument;
+        self.who[PREDECESSOR].next = self.decision.val().predecessor;
+        self.who[SUCCESSOR].next = self.decision.val().successor;
+        self.who[HEAD].next = self.decision.val().head;
+        self.who[TARGET].next = self.decision.val().target;
+        self.who[ARGUMENT].next = self.decision.val().argument;
         for i in 0..NAMED {
             match self.who[i].val() {
                 Who::Nobody => self.named[i].next = 0.into(),

@@ -2,6 +2,19 @@
 
 use uncore_cells::prelude::*;
 
+/// How many cache states, events and kinds of [`Who`] there are.
+pub const STATES: usize = CacheState::Dropped as usize + 1;
+pub const EVENTS: usize = Event::BlockDone as usize + 1;
+pub const ROLES: usize = Who::Home as usize + 1;
+
+// The places of the nodes that a decision names.
+pub const PREDECESSOR: usize = 0;
+pub const SUCCESSOR: usize = 1;
+pub const HEAD: usize = 2;
+pub const TARGET: usize = 3;
+pub const ARGUMENT: usize = 4;
+pub const NAMED: usize = 5;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, LogicState, Packed)]
 pub enum MemoryState {
     /// No list.

@@ -1,11 +1,13 @@
 //! The machine with on-chip traffic and checkers.
 
+mod jammer;
 mod shipper;
 
 use uncore_cells::prelude::*;
 use uncore_coherence::{Exerciser, Request, Response};
 use uncore_prim::{Scoreboard, StreamOut, seed_for};
 
+use self::jammer::Jammer;
 use self::shipper::Shipper;
 use crate::link::Symbol;
 use crate::{NODE, Numaq, Shape};
@@ -13,7 +15,8 @@ use crate::{NODE, Numaq, Shape};
 /// The exercisers use only the first 2^8 lines, and a shipper reads only what it has written.
 const USED_LINE_BITS: usize = 8;
 
-/// A NUMA-Q with an exerciser at every processor port and a shipper at every block port.
+/// A NUMA-Q with an exerciser at every processor port, a shipper at every block port, and a
+/// jammer on the link that leaves node 1.
 ///
 /// `completed` counts their operations, `errors` those with a wrong result, and `signature`
 /// hashes the results. Reset clears only the lines that the traffic uses.
@@ -30,6 +33,7 @@ pub struct NumaqSoak {
     machine: Numaq,
     exercisers: Vec<Exerciser>,
     shippers: Vec<Shipper>,
+    jammer: Jammer,
     scoreboard: Scoreboard,
     seeds: Vec<Constant<Bits<32>>>,
     partners: Vec<Constant<Bits<8>>>,
@@ -69,7 +73,7 @@ impl NumaqSoak {
 impl Logic for NumaqSoak {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, machine, scoreboard);
+        child_setup!(self, machine, jammer, scoreboard);
         self.silence.next.data = 0.into();
         self.silence.next.flag = false;
         self.machine.inspect.next = false;
@@ -108,6 +112,8 @@ impl Logic for NumaqSoak {
             self.shippers[i].done.next = self.machine.block[i].done.val();
             self.scoreboard.reports[self._processors + i].next = self.shippers[i].report.val();
         }
+        self.jammer.enable.next = self.machine.ready.val();
+        self.machine.noise[0].next = self.jammer.noise.val();
         self.completed.next = self.scoreboard.completed.val();
         self.errors.next = self.scoreboard.errors.val();
         self.signature.next = self.scoreboard.signature.val();

@@ -1,3 +1,4 @@
+use smart_default::SmartDefault;
 use uncore_cells::prelude::*;
 use uncore_coherence::Word;
 use uncore_prim::{LoadGate, RandomSource, Report, StreamOut};
@@ -11,7 +12,7 @@ const STEP: u64 = 0x9E37_79B9;
 ///
 /// - Latency: a transfer is reported 1 cycle after `done`.
 /// - Reset: about to write.
-#[derive(LogicBlock, Contract)]
+#[derive(LogicBlock, Contract, SmartDefault)]
 pub struct Shipper {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
@@ -26,6 +27,7 @@ pub struct Shipper {
     pub incoming: Signal<In, Word>,
     pub done: Signal<In, Bit>,
     pub report: Signal<Out, Report>,
+    #[default(LoadGate::new(100))]
     gate: LoadGate,
     random: RandomSource,
     busy: Reg<Bit>,
@@ -41,27 +43,8 @@ pub struct Shipper {
 impl Shipper {
     pub fn new(load: u64) -> Self {
         Self {
-            clock: Signal::default(),
-            reset: Signal::default(),
-            enable: Signal::default(),
-            traffic_seed: Signal::default(),
-            load_seed: Signal::default(),
-            partner: Signal::default(),
-            transfer: StreamOut::default(),
-            moves: Signal::default(),
-            outgoing: Signal::default(),
-            incoming: Signal::default(),
-            done: Signal::default(),
-            report: Signal::default(),
             gate: LoadGate::new(load),
-            random: RandomSource::default(),
-            busy: Reg::default(),
-            offering: Reg::default(),
-            reads: Reg::default(),
-            word: Reg::default(),
-            end: Reg::default(),
-            differs: Reg::default(),
-            reported: Reg::default(),
+            ..Self::default()
         }
     }
 }

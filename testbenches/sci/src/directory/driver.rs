@@ -1,15 +1,16 @@
 //! Gives the directory one event at a time, and compares its outcome with the model's.
 
 use uncore_cells::prelude::{Bit, Bits};
-use uncore_harness::{Bench, Check, Cycle, Operation, Rig, Value};
+use uncore_harness::{Bench, Check, Cycle, Mismatch, Operation, Rig, Value};
 use uncore_sci::protocol::{Decision, Event};
 use uncore_sci::{Directory, DirectoryShape, LINE};
 use uncore_toolchain::{Error, Input, Options, Output, Sim, Wiring};
 
+use super::reference::{Entries, Reaction};
 use super::tables::{Outcome, Tables};
 use super::{ID, name};
 
-const LATENCY: u64 = 5;
+const LATENCY: u64 = 8;
 
 pub fn start<const N: usize, const M: usize, const E: usize>(
     directory: Directory<N, M, E>,
@@ -38,6 +39,7 @@ pub fn start<const N: usize, const M: usize, const E: usize>(
         named: [0, 1, 2, 3, 4].map(|place| wiring.output(|block| &block.named[place])),
         tables: Tables::new(1 << shape.remote_bits),
         expected: None,
+        latest: None,
     });
     let sim = wiring.start(options)?;
     Ok(Rig { sim, reset, bench })
@@ -60,6 +62,39 @@ struct Driver<const N: usize> {
     tables: Tables,
     /// The cycle of the event in hand, and what it should give.
     expected: Option<(u64, Outcome)>,
+    /// What the outputs must hold between events.
+    latest: Option<Outcome>,
+}
+
+impl<const N: usize> Driver<N> {
+    fn outcome(&self, sim: &mut Sim) -> Outcome {
+        let decision = sim.get(self.decision);
+        let [previous, next, head, target, argument] = self.named.map(|node| sim.get_u64(node));
+        let sends = decision.send != Event::Nothing;
+        let reaction = Reaction {
+            entries: Entries {
+                cache: decision.cache,
+                previous,
+                next,
+                memory: decision.memory,
+                head,
+            },
+            recall: decision.recall,
+            stores: decision.stores,
+            grant: decision.grant,
+            packet: sends.then_some((decision.send, target, argument)),
+            carries: decision.carries,
+        };
+        Outcome {
+            legal: decision.legal,
+            reaction,
+            subject: (
+                sim.get_u64(self.subject_home),
+                sim.get_u64(self.subject_line),
+            ),
+            replaces: sim.get(self.replaces),
+        }
+    }
 }
 
 impl<const N: usize> Bench for Driver<N> {
@@ -87,32 +122,33 @@ impl<const N: usize> Bench for Driver<N> {
     fn drive(&mut self, cycle: &mut Cycle) {
         let starts = (self.expected).is_some_and(|(began, _)| began == cycle.sim.cycle());
         cycle.sim.set(self.start, starts);
+        if self.expected.is_none() {
+            // Between events the inputs mean nothing.
+            let now = cycle.sim.cycle();
+            cycle.sim.set_u64(self.event, now % 16);
+            cycle.sim.set_u64(self.line, now % (1 << LINE));
+            for (place, input) in (0..).zip(&self.nodes[1..]) {
+                cycle.sim.set_u64(*input, (now + place) % 64);
+            }
+        }
     }
 
     fn observe(&mut self, cycle: &mut Cycle) -> Check {
-        let sim = &mut *cycle.sim;
-        let due = (self.expected).take_if(|(began, _)| *began + LATENCY == sim.cycle());
-        let actual = sim.get(self.done).then(|| {
-            let subject = (
-                sim.get_u64(self.subject_home),
-                sim.get_u64(self.subject_line),
-            );
-            let named = self.named.map(|node| sim.get_u64(node));
-            (
-                sim.get(self.decision),
-                subject,
-                sim.get(self.replaces),
-                named,
-            )
-        });
-        if due.is_none() && actual.is_none() {
-            return Ok(());
+        let (now, done) = (cycle.sim.cycle(), cycle.sim.get(self.done));
+        let due = (self.expected).take_if(|(began, _)| *began + LATENCY == now);
+        if done != due.is_some() {
+            return Err(Mismatch::new("`done`", !done, done));
         }
-        let expected = due.map(|(_, outcome)| outcome);
+        self.latest = due.map(|(_, outcome)| outcome).or(self.latest);
+        let Some(expected) = self.latest.filter(|_| self.expected.is_none()) else {
+            return Ok(());
+        };
+        let actual = self.outcome(cycle.sim);
         cycle.compare(|| "the directory's outcome".to_owned(), expected, actual)?;
-        let decision = actual.map(|(decision, ..)| decision).filter(|it| it.legal);
-        let state = decision.map_or("illegal".to_owned(), |decision| name(decision.cache));
-        cycle.finish(0, Value::Word(state.into()));
+        if done {
+            let state = actual.legal.then(|| name(actual.reaction.entries.cache));
+            cycle.finish(0, Value::Word(state.unwrap_or("illegal".to_owned()).into()));
+        }
         Ok(())
     }
 }

@@ -1,13 +1,15 @@
-//! The directory alone. Its model keeps the entries in maps, and takes decisions from the
-//! protocol's table, so it checks storage, tags and timing. `explore` checks the table.
+//! The directory alone, against a model of its tables and of the protocol.
 
 mod driver;
+mod reference;
 mod tables;
+mod tour;
 
 use heck::ToKebabCase;
 use uncore_coherence::variants;
 use uncore_harness::{
-    Design, Field, Language, Parameter, Params, Random, Rig, Script, Testbench, Traffic, Verb,
+    Design, Directed, Field, Language, Parameter, Params, Random, Rig, Script, Testbench, Traffic,
+    Verb,
 };
 use uncore_sci::protocol::{CacheState, Event};
 use uncore_sci::{DirectoryShape, NarrowDirectory, WideDirectory};
@@ -18,6 +20,7 @@ use crate::parameters::{self, briefly_swept, directory_shape};
 
 /// The node under test.
 const ID: u64 = 1;
+const SMALLEST: &str = "memory_lines=4 remote_lines=2";
 
 pub fn sci_directory() -> Design {
     let summary = "A node's local memory table and cache directory, with the SCI protocol";
@@ -28,10 +31,12 @@ pub fn sci_directory() -> Design {
             &[6, 16],
             "bits of a node's number",
         ))
+        .parameter(parameters::memory_lines())
         .parameter(parameters::remote_lines())
         .parameter(Parameter::size())
         .cross_check(parameters::remote_cache_fits)
-        .corners(&["node_bits=16 remote_lines=2"])
+        .corners(&["node_bits=16 remote_lines=2", "size=full", SMALLEST])
+        .quick_proofs(&[SMALLEST])
         .target_mhz(150)
 }
 
@@ -86,6 +91,10 @@ impl Testbench for DirectoryBench {
             .to_owned()
     }
 
+    fn directed(&self, _params: &Params) -> Vec<Directed> {
+        vec![Directed::new("every-case", tour::EVERY_CASE.as_str())]
+    }
+
     fn start(&self, params: &Params, options: &Options) -> Result<Rig, Error> {
         let shape = briefly_swept(directory_shape(params));
         match params.number("node_bits") {
@@ -131,6 +140,9 @@ impl Traffic for Events {
         };
         let ((home, line), sender) = (random.pick(&self.lines), random.pick(&self.nodes));
         let argument = random.pick(&self.nodes) * u64::from(random.chance(60));
+        if random.chance(10) {
+            script.line(0, "idle", &[random.below(12)]);
+        }
         let may_ask = random.chance(90).into();
         script.line(
             0,

@@ -4,23 +4,26 @@ use std::collections::HashMap;
 
 use uncore_coherence::variants;
 use uncore_harness::Operation;
-use uncore_sci::protocol::{CacheState, Clues, Decision, Event, MemoryState, Situation, Who};
+use uncore_sci::protocol::{CacheState, Event, MemoryState};
 
 use super::ID;
-use crate::rules::{decide, roles};
+use super::reference::{Arrival, Entries, Reaction, react};
 
-/// The decision, the home and line that it is about, whether that is a victim, and its nodes.
-pub type Outcome = (Decision, (u64, u64), bool, [u64; 5]);
-
-/// A home and line, its state, and its neighbours.
-type Cached = ((u64, u64), CacheState, [u64; 2]);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    pub legal: bool,
+    pub reaction: Reaction,
+    /// The home and line that it is about, and whether that is a victim.
+    pub subject: (u64, u64),
+    pub replaces: bool,
+}
 
 #[derive(Default)]
 pub struct Tables {
     remote_lines: u64,
     memory: HashMap<u64, (MemoryState, u64)>,
-    /// By place in the remote cache; the home's own entry has none.
-    cache: HashMap<Option<u64>, Cached>,
+    /// A home and line, by place in the remote cache; the home's own entry has none.
+    cache: HashMap<Option<u64>, ((u64, u64), Entries)>,
 }
 
 impl Tables {
@@ -37,46 +40,39 @@ impl Tables {
         let (event, at_home) = (variants()[operation.index(0)], home == ID);
         let place = (!at_home).then_some(line % self.remote_lines);
         let found = self.cache.get(&place).copied();
-        let found = found.filter(|(_, state, _)| *state != CacheState::Invalid);
-        let replaces = found.is_some_and(|(other, ..)| other != (home, line))
+        let found = found.filter(|(_, entries)| entries.cache != CacheState::Invalid);
+        let replaces = found.is_some_and(|(other, _)| other != (home, line))
             && matches!(event, Event::Read | Event::Write)
             && !at_home;
-        let found = found.filter(|(other, ..)| replaces || *other == (home, line));
-        let (subject, cache, [previous, next]) =
-            found.unwrap_or(((home, line), CacheState::Invalid, [0; 2]));
-        let entry = self.memory.get(&line).filter(|_| at_home);
-        let (memory, head) = entry.copied().unwrap_or_default();
-        let situation = Situation {
+        let found = found.filter(|(other, _)| replaces || *other == (home, line));
+        let (subject, mut entries) = found.unwrap_or(((home, line), Entries::default()));
+        let kept = self.memory.get(&line).filter(|_| at_home);
+        (entries.memory, entries.head) = kept.copied().unwrap_or_default();
+        let arrival = Arrival {
             event: if replaces { Event::Evict } else { event },
-            cache,
-            memory,
+            home: subject.0,
             at_home,
+            sender,
+            argument,
             may_ask: may_ask == 1,
         };
-        let clues = Clues {
-            has_argument: argument != 0,
-            has_next: next != 0,
-            from_previous: sender == previous,
-            from_next: sender == next,
-            from_head: sender == head,
-        };
-        let decision = decide(situation, clues);
-        let named = roles(&decision).map(|who| match who {
-            Who::Nobody => 0,
-            Who::Sender => sender,
-            Who::Argument => argument,
-            Who::Previous => previous,
-            Who::Next => next,
-            Who::Head => head,
-            Who::Home => subject.0,
+        let legal = react(entries, arrival);
+        let reaction = legal.unwrap_or(Reaction {
+            entries,
+            ..Reaction::default()
         });
-        if decision.legal && at_home {
-            self.memory.insert(line, (decision.memory, named[2]));
+        let after = reaction.entries;
+        if at_home {
+            self.memory.insert(line, (after.memory, after.head));
         }
-        if decision.legal && (found.is_some() || decision.cache != CacheState::Invalid) {
-            self.cache
-                .insert(place, (subject, decision.cache, [named[0], named[1]]));
+        if found.is_some() || after.cache != CacheState::Invalid {
+            self.cache.insert(place, (subject, after));
         }
-        (decision, subject, replaces, named)
+        Outcome {
+            legal: legal.is_some(),
+            reaction,
+            subject,
+            replaces,
+        }
     }
 }

@@ -72,7 +72,7 @@ impl Line {
             head,
         ];
         let clues = self.pointers.clues(numbers);
-        self.rows.reach(situation, clues);
+        let has_row = self.rows.reach(situation, clues);
         let unguarded = self
             .without
             .and_then(|guard| (guard.removed)(situation, clues));
@@ -113,7 +113,7 @@ impl Line {
         if state.memory != MemoryState::Gone && state.node(HOME).quad == Quad::Empty {
             state.node(HOME).quad = Quad::Shared;
         }
-        if !decision.legal {
+        if !unguarded.map_or(has_row, |decision| decision.legal) {
             state.fault = Some(Fault::Illegal);
         } else if (sends && target == 0) || (is_request && !(sends && target == origin)) {
             state.fault = Some(Fault::Astray);

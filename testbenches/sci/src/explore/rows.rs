@@ -47,14 +47,8 @@ pub struct Rows {
 
 impl Rows {
     pub fn new() -> Self {
-        let of_protocol = |event| (Event::Read as u8..=Event::Moved as u8).contains(&(event as u8));
-        let possible = |(situation, clues): &Case| {
-            of_protocol(situation.event)
-                && (situation.at_home || situation.memory == MemoryState::Home)
-                && decide(*situation, *clues).legal
-        };
         let mut groups: HashMap<_, Vec<Case>> = HashMap::new();
-        for case in cases().filter(possible) {
+        for case in cases().filter(has_row) {
             groups.entry(identity(case)).or_default().push(case);
         }
         let mut groups: Vec<Vec<Case>> = groups.into_values().collect();
@@ -88,10 +82,13 @@ impl Rows {
         self.rows.len()
     }
 
-    pub fn reach(&self, situation: Situation, clues: Clues) {
-        if let Some(number) = self.number((situation, clues)) {
+    /// Marks the case's row, and tells whether it has one.
+    pub fn reach(&self, situation: Situation, clues: Clues) -> bool {
+        let number = self.number((situation, clues));
+        if let Some(number) = number {
             self.rows[number].reached.store(true, Ordering::Relaxed);
         }
+        number.is_some()
     }
 
     pub fn unreached(&self) -> Vec<String> {
@@ -191,6 +188,26 @@ impl Rows {
         }
         page
     }
+}
+
+/// Leaves out the entries that no events can lead to, as the directory's proof shows. The search
+/// fails if it meets one.
+fn has_row(&(situation, clues): &Case) -> bool {
+    use CacheState::{AttachingToWrite, Dropped, Flushing, Invalid, JoiningToWrite, Purging};
+    let at_home = [
+        Invalid,
+        JoiningToWrite,
+        AttachingToWrite,
+        Purging,
+        Flushing,
+        Dropped,
+    ];
+    let possible = match situation.at_home {
+        true => at_home.contains(&situation.cache),
+        false => situation.memory == MemoryState::Home,
+    };
+    let of_protocol = (Event::Read as u8..=Event::Moved as u8).contains(&(situation.event as u8));
+    possible && of_protocol && decide(situation, clues).legal
 }
 
 /// What makes a row: its event and decision, and each state that it changes.

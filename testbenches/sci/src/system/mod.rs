@@ -20,6 +20,7 @@ const TINY: &str = "nodes=5 cpus=2 cache_lines=2 remote_lines=2 depth=1";
 pub fn numaq() -> Design {
     let summary = "The Sequent NUMA-Q: snooping quads on an SCI ring";
     let cache = parameters::lines("cache_lines", 8, 13, "lines in a processor's cache");
+    let built = "`one` builds only node 1, with its link looped back, to time it";
     Design::system("numaq", summary, NumaqBench)
         .parameter(parameters::nodes())
         .parameter(Parameter::number("cpus", 4, 1..=4, "processors in a node"))
@@ -28,12 +29,14 @@ pub fn numaq() -> Design {
         .parameter(parameters::remote_lines())
         .parameter(parameters::depth())
         .parameter(Parameter::size())
+        .parameter(Parameter::word("built", "all", &["all", "one"], built))
         .cross_check(parameters::remote_cache_fits)
         .corners(&[
             TINY,
-            "nodes=2 cpus=1",
+            "nodes=2 cpus=1 size=full",
             "nodes=3 cpus=3 consistency=release depth=3",
         ])
+        .synthesized_at("built=one")
         .patience(|params| 10_000 + 2_000 * params.number("nodes"))
         .target_mhz(150)
 }
@@ -56,6 +59,10 @@ pub fn numaq_soak() -> Design {
 
 fn shape(params: &Params) -> Shape {
     Shape {
+        built: match params.word("built") {
+            "one" => 1,
+            _ => params.count("nodes"),
+        },
         cpus: params.count("cpus"),
         consistency: consistency(params),
         cache_bits: parameters::bits(params, "cache_lines"),
@@ -111,7 +118,7 @@ impl Testbench for NumaqBench {
             "controller.job",
             "controller.directory.decision",
         ];
-        let nodes = 0..params.count("nodes").min(4);
+        let nodes = 0..shape(params).nodes().min(4);
         let of_node = |node| signals.map(|signal| format!("nodes_{node}.{signal}"));
         nodes.flat_map(of_node).collect()
     }

@@ -61,24 +61,33 @@ fn sharers(shape: Shape) -> Vec<usize> {
 /// Builds a list, takes out its middle, and lets its tail write.
 pub fn tour(shape: Shape) -> String {
     let (mut story, sharers) = (Story::default(), sharers(shape));
+    if sharers.is_empty() {
+        story.at_home("write 1 0x40 0xCAFE");
+    }
     for &node in sharers.iter().rev() {
         story.read(node, 0, "fresh");
     }
     if let [_, middle, _] = sharers[..] {
         story.evict(middle, "fresh");
     }
-    story.write(sharers[sharers.len() - 1], 0xCAFE);
+    if let Some(&tail) = sharers.last() {
+        story.write(tail, 0xCAFE);
+    }
     story.at_home("read 1 0x40 -> 0xCAFE");
     story.text
 }
 
 pub fn directed(shape: Shape) -> Vec<Directed> {
+    let blocks = Directed::new("blocks", blocks(shape));
+    if shape.nodes() == 1 {
+        return vec![blocks];
+    }
     vec![
         Directed::new("roll-out", roll_out(shape)),
         Directed::new("everyone-shares", everyone(shape, "read 1 0x40 -> 0")),
         Directed::new("everyone-swaps", everyone(shape, "swap 1 0x44 7")),
         Directed::new("races", races(shape)),
-        Directed::new("blocks", blocks(shape)),
+        blocks,
     ]
 }
 
