@@ -12,6 +12,7 @@ const BANKS: usize = 1 << BANK_BITS;
 ///
 /// - Latency: `word` follows `read` by 2 cycles, and is zero in all other cycles.
 /// - Reset: raises `ready` when the sweep is over. Writes before that are lost.
+/// - Assumes: no read before `ready`, or together with a write.
 #[derive(LogicBlock, Contract, Default)]
 pub struct BankedRam {
     pub clock: Signal<In, Clock>,
@@ -22,7 +23,7 @@ pub struct BankedRam {
     pub address: Signal<In, Address>,
     pub written: Signal<In, Word>,
     pub word: Signal<Out, Word>,
-    banks: Vec<Memory<Word, ADDRESS>>,
+    banks: Vec<LeanMemory<Word, ADDRESS>>,
     sweep: Sweep<ADDRESS>,
     /// The bank that was read, one-hot.
     fetched: Reg<Bits<BANKS>>,
@@ -39,7 +40,9 @@ impl BankedRam {
     /// A memory of 2^`bits` words, of which the sweep clears at most 2^`swept_bits` rows.
     pub fn new(bits: usize, swept_bits: usize) -> Self {
         Self {
-            banks: (0..BANKS).map(|_| Memory::new(bits - BANK_BITS)).collect(),
+            banks: (0..BANKS)
+                .map(|_| LeanMemory::new(bits - BANK_BITS))
+                .collect(),
             sweep: Sweep::new(swept_bits.min(bits - BANK_BITS)),
             ..Self::default()
         }
@@ -72,7 +75,7 @@ impl Logic for BankedRam {
         self.fetched.d.next = self.reads.val();
         self.gathered.next = 0.into();
         for i in 0..BANKS {
-            self.banks[i].clock.next = self.clock.val();
+            child_setup!(self, banks[i]);
             self.banks[i].read_enable.next = self.reads.val().get_bit(i);
             self.banks[i].read_address.next = self.row.val();
             self.banks[i].write_enable.next = self.writes.val().get_bit(i);

@@ -1,38 +1,39 @@
 use uncore_cells::prelude::*;
 
+use crate::QuadShape;
 use crate::snoop::BEAT;
 
-/// Counts a line's words out of their source and into their destination, whatever the delay
-/// between. It begins at the word `first`, and wraps.
+const WORDS: usize = 1 << BEAT;
+
+/// Counts a line's words out of their source, and waits for them whatever the delay.
 ///
-/// - Latency: `reads` is high from the cycle after `start`, once for each word.
+/// Both counts are rows of ones, so that no decision needs a comparison.
+///
+/// - Latency: a word is read in each cycle from the one after `start`, until `more` is low.
 /// - Reset: idle.
-/// - Assumes: `first` holds, and `writes` is high once for each word.
+/// - Assumes: `start` comes only while `busy` is low, and each word that is read arrives once.
 #[derive(LogicBlock, Contract, Default)]
 pub struct Burst {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     pub start: Signal<In, Bit>,
-    pub first: Signal<In, Bits<BEAT>>,
-    pub reads: Signal<Out, Bit>,
-    pub read_beat: Signal<Out, Bits<BEAT>>,
-    pub writes: Signal<In, Bit>,
-    pub write_beat: Signal<Out, Bits<BEAT>>,
-    /// The next word to be written is the first, or the last.
-    pub opens: Signal<Out, Bit>,
-    pub closes: Signal<Out, Bit>,
+    /// Makes this cycle's read the last.
+    pub abandon: Signal<In, Bit>,
+    pub arrives: Signal<In, Bit>,
+    /// Another read follows this cycle's.
+    pub more: Signal<Out, Bit>,
+    pub busy: Signal<Out, Bit>,
     reading: Reg<Bit>,
-    opening: Reg<Bit>,
-    source: Reg<Bits<BEAT>>,
-    destination: Reg<Bits<BEAT>>,
-    last: Reg<Bits<BEAT>>,
-    _mask: u64,
+    unread: DataReg<Bits<WORDS>>,
+    in_flight: Reg<Bits<WORDS>>,
+    bursts_do_not_overlap: Assert,
+    _whole_line: u64,
 }
 
 impl Burst {
-    pub fn new(line_bits: usize) -> Self {
+    pub fn new(shape: QuadShape) -> Self {
         Self {
-            _mask: (1 << line_bits) - 1,
+            _whole_line: (1 << (1 << shape.line_bits)) - 1,
             ..Self::default()
         }
     }
@@ -41,26 +42,21 @@ impl Burst {
 impl Logic for Burst {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, reading, opening, source, destination, last);
-        self.reads.next = self.reading.q.val();
-        self.read_beat.next = self.source.q.val();
-        self.write_beat.next = self.destination.q.val();
-        self.opens.next = self.opening.q.val();
-        self.closes.next = self.destination.q.val() == self.last.q.val();
+        reg_setup!(self, reading, in_flight);
+        data_setup!(self, unread);
+        self.more.next = self.unread.q.val().get_bit(1) && !self.abandon.val();
+        self.busy.next = self.reading.q.val() || self.in_flight.q.val().get_bit(0);
+        self.reading.d.next = self.start.val() || (self.reading.q.val() && self.more.val());
+        self.unread.d.next = self._whole_line.to_bits();
         if self.reading.q.val() {
-            self.source.d.next = (self.source.q.val() + 1) & self._mask;
-            self.reading.d.next = self.source.q.val() != self.last.q.val();
+            self.unread.d.next = self.unread.q.val() >> 1;
         }
-        if self.writes.val() {
-            self.destination.d.next = (self.destination.q.val() + 1) & self._mask;
-            self.opening.d.next = false;
+        if self.reading.q.val() && !self.arrives.val() {
+            self.in_flight.d.next = ((self.in_flight.q.val() << 1) | 1) & self._whole_line;
+        } else if self.arrives.val() && !self.reading.q.val() {
+            self.in_flight.d.next = self.in_flight.q.val() >> 1;
         }
-        if self.start.val() {
-            self.reading.d.next = true;
-            self.opening.d.next = true;
-            self.source.d.next = self.first.val() & self._mask;
-            self.destination.d.next = self.first.val() & self._mask;
-            self.last.d.next = (self.first.val() - 1) & self._mask;
-        }
+
+        self.bursts_do_not_overlap.holds.next = !(self.start.val() && self.busy.val());
     }
 }

@@ -4,24 +4,32 @@
 
 mod access;
 mod banked_ram;
+mod beat;
 mod burst;
 mod bus;
 mod cache;
 mod decoder;
 mod exerciser;
+mod lookups;
 mod miss_queue;
+mod mover;
 mod picker;
+mod planner;
 mod port;
 mod quad;
+mod quad_rules;
+mod shape;
 mod snoop;
 mod sweep;
 mod table;
+mod tags;
 mod write_buffer;
 
 pub use access::{ADDRESS, Address, HOME, OFFSET, Operation, Request, Response, Word};
 pub use banked_ram::BankedRam;
 pub use decoder::{Decoder, variants};
 pub use exerciser::Exerciser;
-pub use quad::{Consistency, Quad, QuadShape};
+pub use quad::Quad;
+pub use shape::{Consistency, QuadShape};
 pub use snoop::{Action, Intent, Miss, Order, StoreAccess};
 pub use table::Table;

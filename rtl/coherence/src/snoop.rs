@@ -63,35 +63,56 @@ pub struct StoreAccess {
     pub write: Bit,
 }
 
+/// An access on its way from a port to its cache.
+#[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
+pub struct Access {
+    pub data: Word,
+    pub address: Address,
+    pub intent: Intent,
+}
+
 /// What the bus shows every cache.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
 pub struct Snoop {
+    /// The order's line, at the word that is to be supplied next.
     pub address: Address,
-    pub data: Word,
-    pub read_beat: Bits<BEAT>,
-    pub fill_beat: Bits<BEAT>,
-    /// The state that `commit` gives the chosen cache, and any other that has the line.
+    /// The state that the chosen cache gets, and that of any other which has the line.
     pub granted: Mesi,
     pub others: Mesi,
     pub posted: Bit,
-    /// Look `address` up and wait, until `commit`.
+    /// Look `address` up.
     pub seize: Bit,
-    /// The chosen cache takes `data`.
-    pub fill: Bit,
-    /// The chosen cache ends its access.
-    pub answer: Bit,
-    pub commit: Bit,
 }
 
-/// What a cache shows the bus.
+/// The word that the bus is moving.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
-pub struct Holding {
-    /// The line in the place where the sought one belongs.
-    pub line: Address,
-    /// In a held cache, zero unless `supplies` is high.
-    pub word: Word,
-    pub state: Mesi,
-    pub present: Bit,
+pub struct Delivery {
+    pub data: Word,
+    pub beat: Bits<BEAT>,
+    /// The write that missed takes this word's place.
+    pub merges: Bit,
+}
+
+/// What the bus asks of one cache.
+#[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
+pub struct Duty {
+    /// Start no lookup.
     pub held: Bit,
-    pub supplies: Bit,
+    /// The order brings its line to this cache.
+    pub chosen: Bit,
+    /// Read a word for the bus.
+    pub supply: Bit,
+    /// Keep the word that is delivered.
+    pub fill: Bit,
+}
+
+/// What a cache says for one cycle, 2 after `seize`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
+pub struct Reply {
+    /// It has a copy, and is not the chosen one.
+    pub shares: Bit,
+    /// It has the modified copy.
+    pub owns: Bit,
+    /// It has something to write back: that copy, or a modified line in the new one's place.
+    pub objects: Bit,
 }

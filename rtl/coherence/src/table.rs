@@ -6,6 +6,7 @@ use crate::sweep::Sweep;
 ///
 /// - Latency: `entry` changes on the edge at which `read` is high, and holds.
 /// - Reset: clears an entry a cycle, and then raises `ready`. Writes before that are lost.
+/// - Assumes: no read before `ready`, and none of the entry that is being written.
 #[derive(LogicBlock, Contract)]
 pub struct Table<T: Synth, const A: usize> {
     pub clock: Signal<In, Clock>,
@@ -17,7 +18,7 @@ pub struct Table<T: Synth, const A: usize> {
     pub write: Signal<In, Bit>,
     pub write_address: Signal<In, Bits<A>>,
     pub written: Signal<In, T>,
-    memory: Memory<T, A>,
+    memory: LeanMemory<T, A>,
     sweep: Sweep<A>,
     zero: Constant<T>,
 }
@@ -27,7 +28,7 @@ impl<T: Synth, const A: usize> Table<T, A> {
     /// which is for simulations, whose memories start as zeros.
     pub fn new(bits: usize, swept_bits: usize) -> Self {
         Self {
-            memory: Memory::new(bits),
+            memory: LeanMemory::new(bits),
             sweep: Sweep::new(bits.min(swept_bits)),
             zero: Constant::new(T::default()),
             clock: Signal::default(),
@@ -52,9 +53,8 @@ impl<T: Synth, const A: usize> Default for Table<T, A> {
 impl<T: Synth, const A: usize> Logic for Table<T, A> {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, sweep);
+        child_setup!(self, sweep, memory);
         self.ready.next = self.sweep.done.val();
-        self.memory.clock.next = self.clock.val();
         self.memory.read_enable.next = self.read.val();
         self.memory.read_address.next = self.read_address.val();
         self.entry.next = self.memory.read_data.val();
