@@ -34,6 +34,7 @@ pub fn designs() -> Vec<Design> {
         uncore_node_bench::blt(),
 
         // Blocks of the NUMA-Q.
+        uncore_coherence_bench::quad(),
         uncore_sci_bench::sci_link(),
         uncore_sci_bench::sci_directory(),
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use uncore_coherence::{Consistency, OFFSET, QuadShape};
+use uncore_coherence::{Consistency, OFFSET, Operation as Access, QuadShape, Request};
 use uncore_harness::{Field, Language, Operation, Parameter, Params, Verb};
 
 pub fn consistency_parameter(default: &str) -> Parameter {
@@ -52,20 +52,35 @@ impl Layout {
         (operation.number(0) << OFFSET) | (operation.number(1) / 4)
     }
 
+    /// Whether a port carries the request out, and gives no error.
+    pub(crate) fn accepts(self, request: Request) -> bool {
+        let address = request.address.to_u64();
+        request.operation == Access::Fence
+            || (self.nodes().contains(&(address >> OFFSET))
+                && address % (1 << OFFSET) < 1 << self.0.memory_bits)
+    }
+
     /// The verbs of every coherent machine. `states` are those of a line at its home.
     pub fn language(self, states: &[&str]) -> Language {
+        let mut language = self.processor_language(self.processors(), self.nodes());
+        let on_line = |name, help| on_line(name, help, &["host"], self.nodes());
+        let sharers = Field::number("NODE", self.nodes()).repeated(0..=self.0.homes);
+        let state = Field::word("STATE", states.iter().copied());
+        language.verb(on_line("sharers", "lists the nodes recorded for a line").returns(sharers));
+        language.verb(on_line("state", "gives a line's state at its home").returns(state));
+        language
+    }
+
+    /// `host` and the first `count` processors, whose verbs may name any of `homes`.
+    pub(crate) fn processor_language(self, count: usize, homes: RangeInclusive<u64>) -> Language {
         let mut language = Language::default();
-        for processor in 0..self.processors() {
+        for processor in 0..count {
             language.agent("cpu", self.name(processor));
         }
         language.agent("host", "host");
-        let on_line = |name, help, class| {
-            (Verb::new(name, help).by(class))
-                .takes(Field::number("HOME", self.nodes()))
-                .takes(Field::bits("OFFSET", 32))
-        };
+        let on_line = |name, help| on_line(name, help, &["cpu"], homes.clone());
         let on_word = |name, help| {
-            on_line(name, help, &["cpu"]).check(|line| match line.number(1) {
+            on_line(name, help).check(|line| match line.number(1) {
                 offset if offset % 4 == 0 => Ok(()),
                 offset => Err(format!(
                     "OFFSET {offset:#X} is inside a word; use a multiple of 4, such as {:#X}",
@@ -74,20 +89,27 @@ impl Layout {
             })
         };
         let value = || Field::bits("VALUE", 32);
-        let sharers = Field::number("NODE", self.nodes()).repeated(0..=self.0.homes);
-        let state = Field::word("STATE", states.iter().copied());
         for verb in [
             on_word("read", "reads a word").returns(value()),
             on_word("write", "writes a word").takes(value()),
             (on_word("swap", "writes a word and gives the old one").takes(value()))
                 .returns(value()),
             Verb::new("fence", "waits for the agent's earlier writes").by(&["cpu"]),
-            on_line("evict", "makes the agent's node give up a line", &["cpu"]),
-            on_line("sharers", "lists the nodes recorded for a line", &["host"]).returns(sharers),
-            on_line("state", "gives a line's state at its home", &["host"]).returns(state),
+            on_line("evict", "makes the agent's node give up a line"),
         ] {
             language.verb(verb);
         }
         language
     }
+}
+
+pub(crate) fn on_line(
+    name: &'static str,
+    help: &'static str,
+    class: &'static [&'static str],
+    homes: RangeInclusive<u64>,
+) -> Verb {
+    (Verb::new(name, help).by(class))
+        .takes(Field::number("HOME", homes))
+        .takes(Field::bits("OFFSET", 32))
 }

@@ -3,10 +3,12 @@
 
 mod layout;
 mod processors;
+mod quad;
 mod reference;
 pub mod search;
 mod traffic;
 
 pub use layout::{Layout, consistency, consistency_parameter};
 pub use processors::{PortWires, Processors};
+pub use quad::{quad, quad_of};
 pub use traffic::Accesses;

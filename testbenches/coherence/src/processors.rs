@@ -8,6 +8,7 @@ use uncore_toolchain::{Input, Output};
 use crate::Layout;
 use crate::reference::Reference;
 
+#[derive(Clone, Copy)]
 pub struct PortWires {
     pub offer: Input<Bit>,
     pub request: Input<Request>,
@@ -18,8 +19,27 @@ pub struct PortWires {
     pub landed: Output<Bit>,
 }
 
+/// The wires of the first `$count` processor ports of a block, given its [`Wiring`]. The block
+/// has the quad's `request`, `response` and `landed`.
+///
+/// [`Wiring`]: uncore_toolchain::Wiring
+#[macro_export]
+macro_rules! port_wires {
+    ($wiring:ident, $count:expr) => {
+        Vec::from_iter((0..$count).map(|i| $crate::PortWires {
+            offer: $wiring.input(move |block| &mut block.request[i].valid),
+            request: $wiring.input(move |block| &mut block.request[i].data),
+            taken: $wiring.output(|block| &block.request[i].ready),
+            answered: $wiring.output(|block| &block.response[i].valid),
+            response: $wiring.output(|block| &block.response[i].data),
+            take: $wiring.input(move |block| &mut block.response[i].ready),
+            landed: $wiring.output(|block| &block.landed[i]),
+        }))
+    };
+}
+
 #[derive(Clone, Copy)]
-enum Progress {
+pub(crate) enum Progress {
     Idle,
     Offering(Request),
     Waiting(Request),
@@ -32,13 +52,13 @@ enum Progress {
 /// shows at the next read of it.
 pub struct Processors {
     layout: Layout,
-    wires: Vec<PortWires>,
-    progress: Vec<Progress>,
+    pub(crate) wires: Vec<PortWires>,
+    pub(crate) progress: Vec<Progress>,
     /// Whether a response is taken in its first cycle. Choosing once keeps a waiting node still.
     takes: Vec<bool>,
     /// Those with an operation or an unfinished write.
     active: Vec<usize>,
-    reference: Reference,
+    pub(crate) reference: Reference,
 }
 
 impl Processors {
@@ -117,7 +137,7 @@ impl Processors {
         }
         let (request, response, taken) = match self.progress[processor] {
             Progress::Offering(request) if cycle.sim.get(wires.taken) => {
-                if request.operation == Access::Write && self.exists(request) {
+                if request.operation == Access::Write && self.layout.accepts(request) {
                     let (address, value) = (request.address.to_u64(), request.data.to_u64());
                     self.reference.post(processor, address, value);
                 }
@@ -153,10 +173,6 @@ impl Processors {
         Ok(())
     }
 
-    fn exists(&self, request: Request) -> bool {
-        place(request).1 < self.layout.memory_bytes()
-    }
-
     fn judge(
         &mut self,
         processor: usize,
@@ -172,7 +188,7 @@ impl Processors {
         if unfinished > 0 && !posts && !response.error {
             return Err(Mismatch::new(what() + ": unfinished writes", 0, unfinished));
         }
-        if response.error == self.exists(request) {
+        if response.error == self.layout.accepts(request) {
             return Err(Mismatch::new(
                 what() + ": error",
                 !response.error,

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 pub struct Reference {
-    words: FxHashMap<u64, u64>,
+    pub words: FxHashMap<u64, u64>,
     posted: Vec<VecDeque<(u64, u64)>>,
 }
 
@@ -35,8 +35,12 @@ impl Reference {
     pub fn read(&self, processor: usize, address: u64) -> u64 {
         let mut own = self.posted[processor].iter().rev();
         let own = own.find(|(written, _)| *written == address);
-        let latest = own.map(|(_, value)| value).or(self.words.get(&address));
-        latest.copied().unwrap_or(0)
+        own.map_or(self.word(address), |&(_, value)| value)
+    }
+
+    /// The latest write that has landed.
+    pub fn word(&self, address: u64) -> u64 {
+        self.words.get(&address).copied().unwrap_or(0)
     }
 
     pub fn swap(&mut self, address: u64, value: u64) -> u64 {

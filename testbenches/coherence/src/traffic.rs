@@ -18,7 +18,9 @@ pub struct Accesses {
     layout: Layout,
     /// Lines this many bytes apart share a place in the largest cache.
     stride: u64,
-    lines: Vec<(u64, u64)>,
+    pub(crate) lines: Vec<(u64, u64)>,
+    /// The processors that there are, and those of this batch.
+    pub(crate) all: usize,
     processors: Vec<usize>,
     mix: [u64; 5],
     words: u64,
@@ -31,6 +33,7 @@ impl Accesses {
             layout,
             stride,
             lines: Vec::new(),
+            all: layout.processors(),
             processors: Vec::new(),
             mix: MIXES[0],
             words: 1,
@@ -64,7 +67,7 @@ impl Traffic for Accesses {
             (self.node(random), (base + step * random.below(3)) % memory)
         });
         self.lines = lines.collect();
-        let all = self.layout.processors();
+        let all = self.all;
         self.processors = match random.pick(&[2, 5, 12, 12, all]) {
             few if few < all => (0..few).map(|_| random.index(all)).collect(),
             _ => (0..all).collect(),
