@@ -42,14 +42,16 @@ pub fn decide(situation: Situation, clues: Clues) -> Decision {
 fn tabulate() -> Result<Vec<Decision>> {
     let mut wiring = Wiring::new(Protocol::new(), |block| &mut block.clock);
     let situation_in = wiring.input(|block| &mut block.situation);
+    let ask = wiring.input(|block| &mut block.ask);
     let clues_in = wiring.input(|block| &mut block.clues);
     let decision = wiring.output(|block| &block.decision);
     let mut sim = wiring.start(&Options::default())?;
     let mut table = vec![Decision::default(); CASES];
+    sim.set(ask, true);
     for (situation, clues) in cases() {
         sim.set(situation_in, situation);
         sim.set(clues_in, clues);
-        sim.tick()?;
+        sim.run(2)?;
         table[case_number(situation, clues)] = sim.get(decision);
     }
     Ok(table)

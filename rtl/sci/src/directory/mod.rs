@@ -13,7 +13,7 @@ use self::entry_rules::EntryRules;
 use self::races::Races;
 use crate::LINE;
 use crate::protocol::{
-    Clues, Decision, Event, HEAD, MemoryState, NAMED, PREDECESSOR, Pointers, Protocol, SUCCESSOR,
+    Decision, Event, HEAD, MemoryState, NAMED, PREDECESSOR, Pointers, Protocol, SUCCESSOR,
     Situation,
 };
 
@@ -85,11 +85,10 @@ pub struct Directory<const N: usize, const M: usize, const E: usize> {
     claims: DataReg<Bit>,
     fetched: DataReg<Bits<M>>,
     memory_entry: DataReg<Bits<M>>,
-    situation: DataReg<Situation>,
-    clues: DataReg<Clues>,
     decided: Reg<Decision>,
     nodes: Vec<Reg<Bits<N>>>,
     writes_memory: Reg<Bit>,
+    situation: Signal<Local, Situation>,
     memory_code: Signal<Local, Bits<2>>,
     races: Races,
     rules: EntryRules,
@@ -120,7 +119,7 @@ impl<const N: usize, const M: usize, const E: usize> Logic for Directory<N, M, E
         child_setup!(self, memory_table, cache, races, rules);
         reg_setup!(self, stage, decided, writes_memory);
         data_setup!(self, at_home, claims, fetched, memory_entry);
-        data_setup!(self, situation, clues, given_line, given_argument);
+        data_setup!(self, given_line, given_argument);
         self.ready.next = self.memory_table.ready.val() && self.cache.ready.val();
         self.stage.d.next = (self.stage.q.val() << 1).replace_bit(0, self.start.val());
         self.memory_table.read.next = self.start.val();
@@ -150,20 +149,18 @@ impl<const N: usize, const M: usize, const E: usize> Logic for Directory<N, M, E
         self.pointers.successor.next = self.cache.successor.val();
         self.pointers.head.next = self.memory_entry.q.val().get_bits::<N>(0);
         self.pointers.home.next = self.cache.subject_home.val();
-        if self.stage.q.val().get_bit(ASK) {
-            self.clues.d.next = self.pointers.clues.val();
-            self.situation.d.next.event = self.event.val();
-            if self.cache.replaces.val() {
-                self.situation.d.next.event = Event::Evict;
-            }
-            self.situation.d.next.cache = self.cache.state.val();
-            self.situation.d.next.memory = self.memory_state.variant.val();
-            self.situation.d.next.at_home = self.at_home.q.val();
-            self.situation.d.next.may_ask = self.may_ask.val();
+        self.situation.next.event = self.event.val();
+        if self.cache.replaces.val() {
+            self.situation.next.event = Event::Evict;
         }
+        self.situation.next.cache = self.cache.state.val();
+        self.situation.next.memory = self.memory_state.variant.val();
+        self.situation.next.at_home = self.at_home.q.val();
+        self.situation.next.may_ask = self.may_ask.val();
         self.protocol.clock.next = self.clock.val();
-        self.protocol.situation.next = self.situation.q.val();
-        self.protocol.clues.next = self.clues.q.val();
+        self.protocol.ask.next = self.stage.q.val().get_bit(ASK);
+        self.protocol.situation.next = self.situation.val();
+        self.protocol.clues.next = self.pointers.clues.val();
         if self.stage.q.val().get_bit(DECIDE) {
             self.decided.d.next = self.protocol.decision.val();
         }
@@ -194,12 +191,12 @@ impl<const N: usize, const M: usize, const E: usize> Logic for Directory<N, M, E
         self.replaces.next = self.cache.replaces.val();
 
         self.races.valid.next = self.done.val();
-        self.races.situation.next = self.situation.q.val();
-        self.races.clues.next = self.clues.q.val();
+        self.races.situation.next = self.situation.val();
+        self.races.clues.next = self.pointers.clues.val();
         self.rules.valid.next = self.done.val();
-        self.rules.situation.next = self.situation.q.val();
+        self.rules.situation.next = self.situation.val();
         self.rules.has_previous.next = self.cache.predecessor.val().any();
-        self.rules.has_next.next = self.clues.q.val().has_next;
+        self.rules.has_next.next = self.pointers.clues.val().has_next;
         self.rules.has_head.next = self.pointers.head.val().any();
         self.rules.decision.next = self.decided.q.val();
         self.one_event_at_a_time.holds.next =

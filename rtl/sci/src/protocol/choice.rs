@@ -1,12 +1,11 @@
-use smart_default::SmartDefault;
 use uncore_cells::prelude::*;
-use uncore_coherence::variants;
+use uncore_coherence::Decoder;
 
 /// Turns a word with a bit for each variant of an enum into the variant whose bit is set.
 ///
 /// - Latency: 1 cycle from `one_hot`, and none from `otherwise`.
 /// - Assumes: at most one bit is set.
-#[derive(LogicBlock, Contract, SmartDefault)]
+#[derive(LogicBlock, Contract, Default)]
 pub struct Choice<T: Packed, const N: usize> {
     pub clock: Signal<In, Clock>,
     pub one_hot: Signal<In, Bits<N>>,
@@ -15,8 +14,8 @@ pub struct Choice<T: Packed, const N: usize> {
     pub variant: Signal<Out, T>,
     pub made: Signal<Out, Bit>,
     held: DataReg<Bits<N>>,
-    #[default(variants().into_iter().map(Constant::new).collect())]
-    choices: Vec<Constant<T>>,
+    decoder: Decoder<T, 5>,
+    code: Signal<Local, Bits<5>>,
 }
 
 impl<T: Packed, const N: usize> Logic for Choice<T, N> {
@@ -25,11 +24,16 @@ impl<T: Packed, const N: usize> Logic for Choice<T, N> {
         data_setup!(self, held);
         self.held.d.next = self.one_hot.val();
         self.made.next = self.held.q.val().any();
-        self.variant.next = self.otherwise.val();
-        for i in 0..self.choices.len() {
+        self.code.next = 0.into();
+        for i in 0..N {
             if self.held.q.val().get_bit(i) {
-                self.variant.next = self.choices[i].val();
+                self.code.next = self.code.val() | i.to_bits::<5>();
             }
+        }
+        self.decoder.code.next = self.code.val();
+        self.variant.next = self.otherwise.val();
+        if self.made.val() {
+            self.variant.next = self.decoder.variant.val();
         }
     }
 }

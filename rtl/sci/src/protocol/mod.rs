@@ -3,6 +3,7 @@
 mod choice;
 mod notation;
 mod pointers;
+mod rows;
 mod table;
 mod terms;
 
@@ -10,6 +11,10 @@ use uncore_cells::prelude::*;
 use uncore_prim::several;
 
 use self::choice::Choice;
+use self::notation::{
+    ACTIONS, CACHE, EXTRAS, Extra, FACTS, GRANT, INPUTS, MEMORY, NEW_CACHE, NEW_MEMORY, RECALL,
+    SEND, WHO,
+};
 pub use self::pointers::Pointers;
 use self::table::ProtocolTable;
 pub use self::terms::{
@@ -18,17 +23,26 @@ pub use self::terms::{
 };
 use self::terms::{EVENTS, ROLES, STATES};
 
-/// The protocol's table, with a register behind it. What a row does not name stays as it is,
+const CACHE_SHIFT: u64 = CACHE as u64;
+const MEMORY_SHIFT: u64 = MEMORY as u64;
+const FACTS_SHIFT: u64 = FACTS as u64;
+const STORES: usize = EXTRAS + Extra::Stores as usize;
+const CARRIES: usize = EXTRAS + Extra::Carries as usize;
+const MAY_IDLE: usize = EXTRAS + Extra::MayIdle as usize;
+
+/// The protocol's table, between two registers. What a row does not name stays as it is,
 /// and a packet goes to the sender unless the row says where.
 ///
-/// - Latency: 1 cycle.
-/// - Assumes: `situation` holds for that cycle.
+/// - Latency: 2 cycles after `ask`.
+/// - Assumes: the two states of `situation` hold until `decision` is read.
 #[derive(LogicBlock, Contract, Default)]
 pub struct Protocol {
     pub clock: Signal<In, Clock>,
+    pub ask: Signal<In, Bit>,
     pub situation: Signal<In, Situation>,
     pub clues: Signal<In, Clues>,
     pub decision: Signal<Out, Decision>,
+    inputs: DataReg<Bits<INPUTS>>,
     rules: ProtocolTable,
     cache: Choice<CacheState, STATES>,
     memory: Choice<MemoryState, 3>,
@@ -39,6 +53,11 @@ pub struct Protocol {
     stores: DataReg<Bit>,
     carries: DataReg<Bit>,
     may_idle: DataReg<Bit>,
+    event_code: Signal<Local, Bits<5>>,
+    cache_code: Signal<Local, Bits<5>>,
+    memory_code: Signal<Local, Bits<2>>,
+    facts: Signal<Local, Bits<7>>,
+    actions: Signal<Local, Bits<ACTIONS>>,
 }
 
 impl Protocol {
@@ -55,30 +74,43 @@ impl Logic for Protocol {
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clock, cache, memory, recall, grant, send);
-        data_setup!(self, stores, carries, may_idle);
-        self.rules.event.next = self.situation.val().event;
-        self.rules.cache.next = self.situation.val().cache;
-        self.rules.memory.next = self.situation.val().memory;
-        self.rules.at_home.next = self.situation.val().at_home;
-        self.rules.may_ask.next = self.situation.val().may_ask;
-        self.rules.has_argument.next = self.clues.val().has_argument;
-        self.rules.has_next.next = self.clues.val().has_next;
-        self.rules.from_previous.next = self.clues.val().from_previous;
-        self.rules.from_next.next = self.clues.val().from_next;
-        self.rules.from_head.next = self.clues.val().from_head;
+        data_setup!(self, inputs, stores, carries, may_idle);
+        self.event_code.next = self.situation.val().event.into();
+        self.cache_code.next = self.situation.val().cache.into();
+        self.memory_code.next = self.situation.val().memory.into();
+        // In the order of `Fact`.
+        self.facts.next = bits::<7>(0)
+            .replace_bit(0, self.situation.val().at_home)
+            .replace_bit(1, self.situation.val().may_ask)
+            .replace_bit(2, self.clues.val().has_argument)
+            .replace_bit(3, self.clues.val().has_next)
+            .replace_bit(4, self.clues.val().from_previous)
+            .replace_bit(5, self.clues.val().from_next)
+            .replace_bit(6, self.clues.val().from_head);
+        if self.ask.val() {
+            self.inputs.d.next =
+                bit_cast::<INPUTS, EVENTS>(bits::<EVENTS>(1) << self.event_code.val())
+                    | (bit_cast::<INPUTS, STATES>(bits::<STATES>(1) << self.cache_code.val())
+                        << CACHE_SHIFT)
+                    | (bit_cast::<INPUTS, 3>(bits::<3>(1) << self.memory_code.val())
+                        << MEMORY_SHIFT)
+                    | (bit_cast::<INPUTS, 7>(self.facts.val()) << FACTS_SHIFT);
+        }
+        self.rules.inputs.next = self.inputs.q.val();
+        self.actions.next = self.rules.actions.val();
 
-        self.cache.one_hot.next = self.rules.new_cache.val();
-        self.memory.one_hot.next = self.rules.new_memory.val();
+        self.cache.one_hot.next = self.actions.val().get_bits::<STATES>(NEW_CACHE);
+        self.memory.one_hot.next = self.actions.val().get_bits::<3>(NEW_MEMORY);
         for i in 0..NAMED {
             self.named[i].clock.next = self.clock.val();
-            self.named[i].one_hot.next = self.rules.named[i].val();
+            self.named[i].one_hot.next = self.actions.val().get_bits::<ROLES>(WHO + i * ROLES);
         }
-        self.recall.one_hot.next = self.rules.recall.val();
-        self.grant.one_hot.next = self.rules.grant.val();
-        self.send.one_hot.next = self.rules.send.val();
-        self.stores.d.next = self.rules.stores.val();
-        self.carries.d.next = self.rules.carries.val();
-        self.may_idle.d.next = self.rules.may_idle.val();
+        self.recall.one_hot.next = self.actions.val().get_bits::<3>(RECALL);
+        self.grant.one_hot.next = self.actions.val().get_bits::<4>(GRANT);
+        self.send.one_hot.next = self.actions.val().get_bits::<EVENTS>(SEND);
+        self.stores.d.next = self.actions.val().get_bit(STORES);
+        self.carries.d.next = self.actions.val().get_bit(CARRIES);
+        self.may_idle.d.next = self.actions.val().get_bit(MAY_IDLE);
 
         self.cache.otherwise.next = self.situation.val().cache;
         self.memory.otherwise.next = self.situation.val().memory;

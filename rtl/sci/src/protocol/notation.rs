@@ -1,11 +1,53 @@
-//! The notation of the protocol's table.
+//! The notation of the protocol's rows, and the places of the table's inputs and outputs.
 
-/// Writes a block's logic from rows of the form `EVENTS CONDITIONS => ACTIONS;`.
-///
-/// Each action sets a bit of an output, and nothing clears one. So the rows have no order, and
-/// the logic is one level of products and one of sums, which keeps it shallow.
+use super::terms::{EVENTS, NAMED, ROLES, STATES};
+
+// The inputs have a bit for each event, cache state, memory state and fact.
+pub const CACHE: usize = EVENTS;
+pub const MEMORY: usize = CACHE + STATES;
+pub const FACTS: usize = MEMORY + 3;
+pub const INPUTS: usize = FACTS + Fact::FromHead as usize + 1;
+
+// The outputs have one for each value of each field of a decision.
+pub const NEW_CACHE: usize = 0;
+pub const NEW_MEMORY: usize = NEW_CACHE + STATES;
+pub const WHO: usize = NEW_MEMORY + 3;
+pub const RECALL: usize = WHO + NAMED * ROLES;
+pub const GRANT: usize = RECALL + 3;
+pub const SEND: usize = GRANT + 4;
+pub const EXTRAS: usize = SEND + EVENTS;
+pub const ACTIONS: usize = EXTRAS + Extra::MayIdle as usize + 1;
+
+/// The flags of a situation and its clues.
+pub enum Fact {
+    AtHome,
+    MayAsk,
+    HasArgument,
+    HasNext,
+    FromPrevious,
+    FromNext,
+    FromHead,
+}
+
+pub enum Extra {
+    Stores,
+    Carries,
+    /// The event is legal even if nothing is done.
+    MayIdle,
+}
+
+/// The inputs that a row tests, and the outputs that it then sets.
+pub struct Row {
+    /// Events, cache states and memory states. An empty list allows any.
+    pub one_of: [&'static [usize]; 3],
+    pub all_of: &'static [usize],
+    pub none_of: &'static [usize],
+    pub actions: &'static [usize],
+}
+
+/// Rows of the form `EVENTS CONDITIONS => ACTIONS;`. They have no order, and all that apply count.
 macro_rules! rows {
-    ($block:ident: $(
+    ($(
         $($event:ident)|+
         $(in $($state:ident)|+)?
         $(except $($other:ident)|+)?
@@ -23,114 +65,40 @@ macro_rules! rows {
         $(send($send:ident))?
         $(with($argument:ident))?
         $(to($target:ident))?
-        $(and($($flag:ident),+))?;
-    )+) => {
-        impl Logic for $block {
-            #[hdl_gen]
-            fn update(&mut self) {
-                self.new_cache.next = 0.into();
-                self.new_memory.next = 0.into();
-                for i in 0..self.named.len() {
-                    self.named[i].next = 0.into();
-                }
-                self.recall.next = 0.into();
-                self.grant.next = 0.into();
-                self.send.next = 0.into();
-                self.stores.next = false;
-                self.carries.next = false;
-                self.may_idle.next = false;
-                $(
-                    self.applies.next = $(self.event.val() == Event::$event)||+;
-                    $(self.applies.next =
-                        self.applies.val() && ($(self.cache.val() == CacheState::$state)||+);)?
-                    $(self.applies.next =
-                        self.applies.val() $(&& self.cache.val() != CacheState::$other)+;)?
-                    $(self.applies.next =
-                        self.applies.val() && ($(self.memory.val() == MemoryState::$kept)||+);)?
-                    $(self.applies.next = self.applies.val() $(&& self.$met.val())+;)?
-                    $(self.applies.next = self.applies.val() $(&& !self.$unmet.val())+;)?
-                    $(
-                        self.long_code.next = CacheState::$cache.into();
-                        if self.applies.val() {
-                            self.new_cache.next =
-                                self.new_cache.val() | (bits::<STATES>(1) << self.long_code.val());
-                        }
-                    )?
-                    $(
-                        self.short_code.next = MemoryState::$memory.into();
-                        if self.applies.val() {
-                            self.new_memory.next =
-                                self.new_memory.val() | (bits::<3>(1) << self.short_code.val());
-                        }
-                    )?
-                    $(
-                        self.recalled.next = Recall::$recall;
-                        self.short_code.next = self.recalled.val().into();
-                        if self.applies.val() {
-                            self.recall.next =
-                                self.recall.val() | (bits::<3>(1) << self.short_code.val());
-                        }
-                    )?
-                    $(
-                        self.granted.next = Grant::$grant;
-                        self.short_code.next = self.granted.val().into();
-                        if self.applies.val() {
-                            self.grant.next =
-                                self.grant.val() | (bits::<4>(1) << self.short_code.val());
-                        }
-                    )?
-                    $(
-                        self.long_code.next = Event::$send.into();
-                        if self.applies.val() {
-                            self.send.next =
-                                self.send.val() | (bits::<EVENTS>(1) << self.long_code.val());
-                        }
-                    )?
-                    $(
-                        self.who.next = Who::$previous;
-                        self.who_code.next = self.who.val().into();
-                        if self.applies.val() {
-                            self.named[PREDECESSOR].next =
-                                self.named[PREDECESSOR].val() | (bits::<ROLES>(1) << self.who_code.val());
-                        }
-                    )?
-                    $(
-                        self.who.next = Who::$next;
-                        self.who_code.next = self.who.val().into();
-                        if self.applies.val() {
-                            self.named[SUCCESSOR].next =
-                                self.named[SUCCESSOR].val() | (bits::<ROLES>(1) << self.who_code.val());
-                        }
-                    )?
-                    $(
-                        self.who.next = Who::$head;
-                        self.who_code.next = self.who.val().into();
-                        if self.applies.val() {
-                            self.named[HEAD].next =
-                                self.named[HEAD].val() | (bits::<ROLES>(1) << self.who_code.val());
-                        }
-                    )?
-                    $(
-                        self.who.next = Who::$target;
-                        self.who_code.next = self.who.val().into();
-                        if self.applies.val() {
-                            self.named[TARGET].next =
-                                self.named[TARGET].val() | (bits::<ROLES>(1) << self.who_code.val());
-                        }
-                    )?
-                    $(
-                        self.who.next = Who::$argument;
-                        self.who_code.next = self.who.val().into();
-                        if self.applies.val() {
-                            self.named[ARGUMENT].next =
-                                self.named[ARGUMENT].val() | (bits::<ROLES>(1) << self.who_code.val());
-                        }
-                    )?
-                    $(if self.applies.val() { $(self.$flag.next = true;)+ })?
-                )+
-            }
-        }
-    };
+        $(and($($extra:ident),+))?;
+    )+) => {{
+        use $crate::protocol::{notation::*, terms::*};
+        &[$(Row {
+            one_of: [
+                &[$(Event::$event as usize),+],
+                &[$($(CACHE + CacheState::$state as usize),+)?],
+                &[$($(MEMORY + MemoryState::$kept as usize),+)?],
+            ],
+            all_of: &[$($(FACTS + Fact::$met as usize),+)?],
+            none_of: &[
+                $($(CACHE + CacheState::$other as usize,)+)?
+                $($(FACTS + Fact::$unmet as usize,)+)?
+            ],
+            actions: &[
+                $(NEW_CACHE + CacheState::$cache as usize,)?
+                $(NEW_MEMORY + MemoryState::$memory as usize,)?
+                $(names(PREDECESSOR, Who::$previous),)?
+                $(names(SUCCESSOR, Who::$next),)?
+                $(names(HEAD, Who::$head),)?
+                $(RECALL + Recall::$recall as usize,)?
+                $(GRANT + Grant::$grant as usize,)?
+                $(SEND + Event::$send as usize,)?
+                $(names(ARGUMENT, Who::$argument),)?
+                $(names(TARGET, Who::$target),)?
+                $($(EXTRAS + Extra::$extra as usize,)+)?
+            ],
+        }),+]
+    }};
 }
 
 pub(super) use rows;
+
+/// The output that puts `who` in one of a decision's places for a node.
+pub const fn names(place: usize, who: super::Who) -> usize {
+    WHO + place * ROLES + who as usize
+}

@@ -80,14 +80,14 @@ impl Testbench for DirectoryBench {
     }
 
     fn scenario(&self, _params: &Params) -> String {
-        "# Node 1 reads line 5 of node 2, behind node 3. Then node 4 joins, and purges it.
-        n1 event read 2 5 0 0 1 -> joining-to-read
-        n1 event fresh 2 5 2 3 1 -> attaching-fresh
-        n1 event attach 2 5 4 0 1 -> attaching-fresh
-        n1 event done 2 5 3 0 1 -> head-fresh
-        n1 event attach 2 5 4 0 1 -> mid
-        n1 event purge 2 5 4 0 1 -> invalid
-        n1 event purge 2 5 4 0 1 -> illegal"
+        "# Node 1 reads line 1 of node 2, behind node 3. Then node 4 joins, and purges it.
+        n1 event read 2 1 0 0 1 -> joining-to-read
+        n1 event fresh 2 1 2 3 1 -> attaching-fresh
+        n1 event attach 2 1 4 0 1 -> attaching-fresh
+        n1 event done 2 1 3 0 1 -> head-fresh
+        n1 event attach 2 1 4 0 1 -> mid
+        n1 event purge 2 1 4 0 1 -> invalid
+        n1 event purge 2 1 4 0 1 -> illegal"
             .to_owned()
     }
 
