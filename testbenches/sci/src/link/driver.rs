@@ -55,7 +55,7 @@ pub fn start(shape: LinkShape, options: &Options) -> Result<Rig> {
                 partial: Packet::new(),
             },
         ],
-        ring: Ring::default(),
+        ring: Ring::new(shape),
         sending: None,
         undelivered: Default::default(),
     });
@@ -126,6 +126,11 @@ impl Bench for Driver {
             "refuse" => self.ring.refusals = first,
             "lose" => self.ring.losses = first,
             "damage" => self.ring.damage = Some((first as usize, 1 << operation.number(1))),
+            "stretch" => self.ring.stretches = true,
+            "listen" => {
+                self.ring.listener = Some((agent, cycle.sim.cycle()));
+                return Ok(());
+            }
             "hold" => self.ring.hops_in = first,
             _ => result = self.ring.hops_out.into(),
         }
@@ -167,6 +172,7 @@ impl Bench for Driver {
                 queue.partial.push(symbol.data.to_u16());
                 cycle.progress();
                 if !symbol.flag {
+                    self.ring.verdicts.deliver(class);
                     let mut packet = std::mem::take(&mut queue.partial);
                     packet
                         .iter_mut()

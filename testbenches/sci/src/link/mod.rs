@@ -3,6 +3,8 @@
 mod driver;
 mod packet;
 mod ring;
+mod scenarios;
+mod verdicts;
 
 use uncore_harness::{
     Design, Directed, Field, Language, Parameter, Params, Random, Rig, Script, Testbench, Traffic,
@@ -43,10 +45,9 @@ fn shape(params: &Params) -> LinkShape {
     }
 }
 
-fn sizes(params: &Params) -> Vec<u64> {
-    let all = DATA_BYTES.into_iter().map(|bytes| bytes as u64);
-    all.filter(|&bytes| bytes <= params.number("largest"))
-        .collect()
+fn sizes(largest: usize) -> Vec<u64> {
+    let fitting = DATA_BYTES.into_iter().filter(|&bytes| bytes <= largest);
+    fitting.map(|bytes| bytes as u64).collect()
 }
 
 struct LinkBench;
@@ -64,9 +65,13 @@ impl Testbench for LinkBench {
             language.agent("peer", format!("n{peer}"));
         }
         language.agent("ring", "ring");
+        let (all, own) = (sizes(DATA_BYTES[3]), sizes(params.count("largest")));
         let packet = |name, help, class, first| {
             (Verb::new(name, help).by(class).takes(first))
-                .takes(Field::one_of("BYTES", &sizes(params)))
+                .takes(Field::one_of(
+                    "BYTES",
+                    if name == "pass" { &all } else { &own },
+                ))
                 .takes(Field::bits("SEED", 32))
         };
         let setting = |name, help, field| Verb::new(name, help).by(&["ring"]).takes(field);
@@ -116,6 +121,9 @@ impl Testbench for LinkBench {
                 "sets the count in idle symbols",
                 Field::number("HOPS", 0..=62),
             ),
+            Verb::new("stretch", "makes the next packet for the node too long").by(&["ring"]),
+            (Verb::new("listen", "gives the cycles until the node's next packet").by(&["ring"]))
+                .returns(Field::bits("CYCLES", 32)),
             (Verb::new("hops", "gives the count in the node's latest idle symbol").by(&["ring"]))
                 .returns(Field::bits("HOPS", 8)),
         ] {
@@ -125,35 +133,11 @@ impl Testbench for LinkBench {
     }
 
     fn scenario(&self, params: &Params) -> String {
-        let [short, long] = [16, 64].map(|bytes| params.number("largest").min(bytes));
-        format!(
-            "n2 pass 2 {short} 1 -> 4
-            n2 pass 0x100 {short} 2 -> none
-            sync
-            ring refuse 1
-            n1 request 2 {long} 3
-            sync
-            ring damage 5 0
-            n2 send 1 {long} 4"
-        )
+        scenarios::tour(shape(params))
     }
 
     fn directed(&self, params: &Params) -> Vec<Directed> {
-        let hungry = params.number("nodes") - 1;
-        let stopped = "ring hold 9\nring idle 20\nring hops -> 8\nsync\nn1 request 2 0 1\n\
-            ring idle 300\nring hops -> 8\nring hold 0\nring idle 100\nring hops -> 0\n";
-        let largest = params.number("largest");
-        let flood = format!("n2 pass 2 {largest} 7\n").repeat(2);
-        let hunger = format!(
-            "{flood}n1 idle 30\nn1 request 2 0 1\nring idle 145\nring hops -> {hungry}\nsync\n\
-            ring idle 20\nring hops -> 0\n"
-        );
-        let overdue = "ring hold 1\nring idle 20\nsync\nn1 respond 2 0 1\n";
-        vec![
-            Directed::new("stopped", stopped),
-            Directed::new("hunger", hunger),
-            Directed::new("overdue", overdue),
-        ]
+        scenarios::directed(shape(params))
     }
 
     fn start(&self, params: &Params, options: &Options) -> Result<Rig, Error> {
@@ -164,7 +148,7 @@ impl Testbench for LinkBench {
         Box::new(Packets {
             nodes: params.number("nodes"),
             slots: 2 * params.number("depth"),
-            sizes: sizes(params),
+            sizes: sizes(params.count("largest")),
             used: 1,
         })
     }
@@ -187,7 +171,7 @@ impl Traffic for Packets {
         let (ring, peer) = (self.nodes as usize, 2 + random.below(self.nodes - 1));
         let (bytes, seed) = (random.pick(&self.sizes[..self.used]), random.below(1 << 32));
         let (agent, other) = (peer as usize - 1, 2 + random.below(self.nodes - 1));
-        match random.below(20) {
+        match random.below(21) {
             0..=5 => script.line(
                 0,
                 random.pick(&["request", "respond"]),
@@ -201,6 +185,7 @@ impl Traffic for Packets {
                 match trouble {
                     17 => script.line(ring, "refuse", &[random.below(4)]),
                     18 => script.line(ring, "lose", &[random.below(3)]),
+                    19 => script.line(ring, "stretch", &[]),
                     _ => script.line(ring, "damage", &[random.below(256), random.below(16)]),
                 }
             }

@@ -3,9 +3,10 @@
 use std::collections::{HashMap, VecDeque};
 
 use uncore_harness::{Check, Cycle, Mismatch, Value};
-use uncore_sci::link::{BUSY, ECHO, HOPS, SEQUENCE, SLOT};
+use uncore_sci::link::{BUSY, ECHO, HOPS, LinkShape, SEQUENCE, SLOT};
 
 use super::packet::{Packet, TICKET, USERS, is_echo, opened, sealed};
+use super::verdicts::Verdicts;
 
 pub const ID: u16 = 1;
 const FLAG: u64 = 1 << 16;
@@ -19,8 +20,24 @@ struct Attempt {
     due: u64,
 }
 
+/// The latest packet from one of the node's slots.
+#[derive(Default)]
+struct Sending {
+    packet: Packet,
+    began: u64,
+    /// Its busy echoes that no copy has followed yet.
+    refusals: u64,
+}
+
 #[derive(Default)]
 pub struct Ring {
+    timeout: u64,
+    pub verdicts: Verdicts,
+    sendings: [Sending; 8],
+    /// An agent that waits for the node's next packet, and since when.
+    pub listener: Option<(usize, u64)>,
+    /// The next packet for the node gets one symbol too many, under a right CRC.
+    pub stretches: bool,
     /// Symbols on their way to the node, each with the agent whose passing packet it begins.
     symbols: VecDeque<(u64, Option<usize>)>,
     arriving: Packet,
@@ -43,8 +60,16 @@ pub struct Ring {
 }
 
 impl Ring {
+    pub fn new(shape: LinkShape) -> Self {
+        Self {
+            timeout: 1 << shape.timeout_bits(),
+            verdicts: Verdicts::new(shape.depth),
+            ..Self::default()
+        }
+    }
+
     pub fn is_quiet(&self) -> bool {
-        self.symbols.is_empty() && self.unsent.is_empty()
+        self.symbols.is_empty() && self.unsent.is_empty() && self.verdicts.is_quiet()
     }
 
     pub fn send(&mut self, agent: usize, slot: u16, mut packet: Packet) {
@@ -59,11 +84,18 @@ impl Ring {
     pub fn pass(&mut self, agent: Option<usize>, packet: Packet) {
         self.passing
             .extend(agent.map(|agent| (agent, packet.clone())));
-        self.transmit(&packet, agent);
+        self.transmit(&packet, agent, None);
     }
 
-    fn transmit(&mut self, packet: &[u16], agent: Option<usize>) {
-        let damage = self.damage.take_if(|_| packet[0] == ID);
+    /// Sends a packet or an echo to the node, and tells whether it is sound.
+    fn address(&mut self, mut packet: Packet) -> bool {
+        let (damage, stretches) = (self.damage.take(), std::mem::take(&mut self.stretches));
+        packet.extend(stretches.then_some(0));
+        self.transmit(&sealed(packet), None, damage);
+        damage.is_none() && !stretches
+    }
+
+    fn transmit(&mut self, packet: &[u16], agent: Option<usize>, damage: Option<(usize, u64)>) {
         for (place, &data) in packet.iter().enumerate() {
             let flag = if place + 1 < packet.len() { FLAG } else { 0 };
             // Damage to the target would make it another packet that passes.
@@ -86,8 +118,10 @@ impl Ring {
             && self.hops_out == 0
         {
             attempt.due = now + TIMEOUT;
-            let packet = sealed(attempt.packet.clone());
-            self.transmit(&packet, None);
+            let packet = attempt.packet.clone();
+            if self.address(packet.clone()) {
+                self.verdicts.expect(&packet);
+            }
         }
         let (symbol, agent) = self
             .symbols
@@ -117,6 +151,10 @@ impl Ring {
             return Ok(());
         }
         let packet = opened(packet).ok_or(Mismatch::new("a packet's CRC", "right", "wrong"))?;
+        match is_echo(&packet) {
+            true => self.verdicts.judge(&packet)?,
+            false => self.time_packet(&packet, cycle)?,
+        }
         if self.losses > 0 {
             self.losses -= 1;
             Ok(())
@@ -126,6 +164,22 @@ impl Ring {
         } else {
             self.take_packet(packet, cycle)
         }
+    }
+
+    /// A packet comes again only for a busy echo, or when its time is up.
+    fn time_packet(&mut self, packet: &Packet, cycle: &mut Cycle) -> Check {
+        if let Some((agent, since)) = self.listener.take_if(|(_, since)| *since <= self.began) {
+            cycle.finish(agent, self.began - since);
+        }
+        let latest = &mut self.sendings[usize::from(packet[1] >> SLOT & 7)];
+        let waited = self.began - std::mem::replace(&mut latest.began, self.began);
+        if latest.packet != *packet {
+            (latest.packet, latest.refusals) = (packet.clone(), 0);
+        } else if waited < self.timeout {
+            let early = Mismatch::new("the cycles before a repeat", self.timeout, waited);
+            latest.refusals = latest.refusals.checked_sub(1).ok_or(early)?;
+        }
+        Ok(())
     }
 
     fn take_echo(&mut self, echo: &[u16], cycle: &mut Cycle) {
@@ -148,13 +202,14 @@ impl Ring {
         let is_new = *latest != ticket >> SEQUENCE & 1;
         let busy = is_new && self.refusals > 0;
         self.refusals -= u64::from(busy);
+        self.sendings[usize::from(ticket >> SLOT)].refusals += u64::from(busy);
         if is_new && !busy {
             *latest ^= 1;
             packet[1] &= USERS | 1 << SLOT;
             take_one(&mut self.unsent, &packet, "a packet from the node", cycle)?;
         }
         let command = 1 << ECHO | u16::from(busy) << BUSY | ticket;
-        self.transmit(&sealed(vec![ID, command, target]), None);
+        self.address(vec![ID, command, target]);
         Ok(())
     }
 }
