@@ -1,5 +1,7 @@
 //! The arguments that choose designs and their parameters.
 
+use std::ops::RangeInclusive;
+
 use anyhow::{Result, anyhow};
 use clap::Args;
 use uncore_harness::{Design, Params, unknown};
@@ -60,4 +62,21 @@ impl Simulator {
 pub fn number(text: &str) -> Result<u64, String> {
     let number = uncore_harness::parse_number(text)?;
     u64::try_from(number).map_err(|_| "it is wider than 64 bits".to_owned())
+}
+
+/// Reads `FIRST..LAST`, with both included and either left out, or a single number.
+pub fn range(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let ends = ["..=", "..", ":", "-"]
+        .iter()
+        .find_map(|dots| text.split_once(dots));
+    let (first, last) = ends.unwrap_or((text, text));
+    let end = |text: &str, open| match text.trim() {
+        "" => Ok(open),
+        text => number(text),
+    };
+    let range = end(first, 0)?..=end(last, u64::MAX)?;
+    if range.is_empty() {
+        return Err("it ends before it starts; write it like 100..200".to_owned());
+    }
+    Ok(range)
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod choice;
+mod diff;
 mod explore;
 mod export;
 mod flow;
@@ -18,6 +19,8 @@ mod test;
 mod timeline;
 mod timing;
 mod usage;
+mod view;
+mod wave;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -42,6 +45,8 @@ struct Arguments {
 enum Command {
     List(list::List),
     Sim(sim::Sim),
+    View(view::View),
+    Diff(diff::Diff),
     Export(export::Export),
     Test(test::Test),
     Routes(routes::Routes),
@@ -61,6 +66,8 @@ fn run(Arguments { command, json }: Arguments) -> anyhow::Result<bool> {
     match command {
         Command::List(list) => list.run(json),
         Command::Sim(sim) => sim.run(json),
+        Command::View(view) => view.run(json),
+        Command::Diff(diff) => diff.run(json),
         Command::Export(export) => export.run(json),
         Command::Test(test) => test.run(json),
         Command::Routes(routes) => routes.run(json),

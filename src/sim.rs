@@ -1,18 +1,19 @@
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 use serde_json::{Map, json};
 use uncore_harness::{Design, Directed, Kind, Length, Outcome, Params, Scenario, Stimulus};
 use uncore_regression::{quote, sim_command};
-use uncore_toolchain::{Options, verilog};
+use uncore_toolchain::{Engine, Options};
 
 use crate::choice::{Settings, Simulator, number};
 use crate::handover::Handover;
 use crate::output::{counted, print, print_json};
 use crate::timeline::Timeline;
+use crate::wave::Waves;
 
 const DEFAULT_SEED: u64 = 1;
 const DEFAULT_CYCLES: u64 = 10_000;
@@ -43,12 +44,8 @@ pub struct Sim {
     simulator: Simulator,
     #[command(flatten)]
     handover: Handover,
-    /// Write a wave to this .vcd file
-    #[arg(long, value_name = "FILE")]
-    wave: Option<PathBuf>,
-    /// Write the wave, a GTKWave layout and the Verilog to this folder
-    #[arg(short, long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    waves: Waves,
 }
 
 /// A finished run, as the command reports it.
@@ -79,27 +76,18 @@ impl Sim {
             Some(scenario) => Stimulus::Scenario(scenario),
             None => self.random(&design, &params),
         };
-        let in_folder = (self.out.as_ref()).map(|out| out.join(design.top_module() + ".vcd"));
+        // Every engine writes the same wave, so the command in it names none.
+        let command = sim_command(&design, &params, &self.spell(stimulus), Engine::default());
         let options = Options {
             engine,
-            wave: self.wave()?.or(in_folder.clone()),
-            ..self.handover.options()
+            ..self
+                .waves
+                .add_to(self.handover.options(), &design, command)?
         };
 
         crate::stop_runs_on_ctrl_c()?;
         let mut outcome = design.run(&params, stimulus, &options)?;
-        let mut files = Vec::from_iter(options.wave);
-        if let (Some(folder), Some(wave)) = (&self.out, in_folder) {
-            let verilog = verilog::export(outcome.sim.netlist(), folder)?;
-            if copy(&files[0], &wave)? {
-                files.push(wave.clone());
-            }
-            files.push(uncore_harness::write_layout(
-                &wave,
-                &design.chief_signals(&params),
-            )?);
-            files.push(verilog);
-        }
+        let mut files = self.waves.complete(&design, &options, &outcome.sim)?;
 
         let repeat = sim_command(&design, &params, &self.spell(stimulus), engine);
         let repeat = self.handover.repeat(repeat);
@@ -139,18 +127,6 @@ impl Sim {
         Stimulus::Random { seed, length }
     }
 
-    fn wave(&self) -> Result<Option<PathBuf>> {
-        if let Some(wave) = &self.wave {
-            ensure!(
-                (wave.extension()).is_some_and(|ending| ending.eq_ignore_ascii_case("vcd")),
-                "{}: a wave is written as VCD; name it {}",
-                wave.display(),
-                wave.with_extension("vcd").display()
-            );
-        }
-        Ok(self.wave.clone())
-    }
-
     /// The options that give `stimulus`.
     fn spell(&self, stimulus: Stimulus) -> String {
         match (stimulus, &self.scenario, &self.directed) {
@@ -172,15 +148,6 @@ impl Sim {
             _ => format!("the {name} scenario"),
         }
     }
-}
-
-/// Copies a file unless both paths lead to it, and says whether it did.
-fn copy(from: &Path, to: &Path) -> Result<bool> {
-    let apart = !same_file::is_same_file(from, to).unwrap_or(false);
-    if apart {
-        std::fs::copy(from, to).with_context(|| to.display().to_string())?;
-    }
-    Ok(apart)
 }
 
 impl<'a> Summary<'a> {

@@ -81,7 +81,7 @@ fn every_design_writes_its_wave_layout_and_verilog() {
         let file = |ending| format!("out/{}.{ending}", design.top_module());
         assert_eq!(
             report["files"],
-            serde_json::json!(["vcd", "gtkw", "v"].map(file))
+            serde_json::json!(["vcd", "gtkw", "sucl", "html", "v"].map(file))
         );
         assert!(
             shell

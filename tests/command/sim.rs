@@ -89,7 +89,7 @@ fn bad_input_gets_one_line_and_writes_nothing() {
         ("sim fifo --cycles 1e6", "`1e6` is not a number"),
         ("sim fifo --scenario .", "cannot read"),
         ("sim fifo --directed fill", "did you mean `fill-and-drain`?"),
-        ("sim fifo --wave w.fst", "name it w.vcd"),
+        ("sim fifo --wave w.txt", "name it w.vcd or w.fst"),
     ] {
         shell.refuses(&format!("{line} --out out --json"), remedy);
     }

@@ -17,6 +17,7 @@ pub use elaborate::{Part, elaborate, join};
 pub use engine::Engine;
 pub use error::{Error, Result};
 pub use netlist::Netlist;
+pub use sim::{CAPTION_SCOPE, Caption, PERIOD_NS, WAVE_VERSION, WaveLimits};
 pub use sim::{Coverage, Edit, Input, Options, Output, Recording, Sim, Wiring};
 
 /// Everything needed to write a block, test it and export it.

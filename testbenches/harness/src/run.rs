@@ -10,6 +10,7 @@ use crate::bench::Mismatch;
 use crate::design::{Design, Tests};
 use crate::error::Result;
 use crate::failure::{Cause, Failure};
+use crate::journal::Journal;
 use crate::parameter::Params;
 use crate::scenario::Scenario;
 use crate::sequencer::{Record, Sequencer};
@@ -136,14 +137,16 @@ impl Design {
         let mut options = options.clone();
         options.name.get_or_insert_with(|| self.top_module());
         let patience = (self.patience)(params);
+        let journal =
+            (options.wave.is_some()).then(|| Journal::new(self, params, &mut options.captions));
+        let verdict = journal.as_ref().map(|journal| journal.verdict);
         let mut ending = match (&self.tests, stimulus) {
             (Tests::Soak(block), Stimulus::Random { seed, length }) => {
                 let params = params.with_number("seed", seed);
                 soak::run(block.as_ref(), &params, length, patience, &options)?
             }
-            _ => self.run_agents(params, stimulus, patience, &options)?,
+            _ => self.run_agents(params, stimulus, journal, &options)?,
         };
-        ending.sim.finish()?;
         let cycle = ending.sim.cycle();
         // A soak design checks itself from its first cycle, and a hang is a stall.
         let unchecked = match (&self.tests, stimulus) {
@@ -167,8 +170,11 @@ impl Design {
                 error => return Err(error.into()),
             },
         };
+        let failure = failure.map(|(cycle, cause)| Failure { cycle, cause });
+        let text = (failure.as_ref()).map_or("passed".to_owned(), Failure::to_string);
+        (ending.sim).finish_with(verdict.map(|index| (index, text.as_str())))?;
         Ok(Outcome {
-            failure: failure.map(|(cycle, cause)| Failure { cycle, cause }),
+            failure,
             sim: ending.sim,
             checked: ending.checked,
             records: ending.records,
@@ -193,13 +199,13 @@ impl Design {
         &self,
         params: &Params,
         stimulus: Stimulus,
-        patience: u64,
+        journal: Option<Journal>,
         options: &Options,
     ) -> Result<Ending> {
         let rig = self.testbench()?.start(params, options)?;
         let built = Instant::now();
         let directed = matches!(stimulus, Stimulus::Scenario(_));
-        let mut sequencer = Sequencer::new(rig, patience, directed);
+        let mut sequencer = Sequencer::new(rig, (self.patience)(params), directed, journal);
         let mut batches = 0;
         let ran = match stimulus {
             Stimulus::Scenario(scenario) => {
@@ -210,6 +216,7 @@ impl Design {
                 run_batches(&mut sequencer, generator, length, &mut batches)
             }
         };
+        sequencer.publish();
         let checked = sequencer.checked();
         let mut records = sequencer.records.unwrap_or_default();
         if let Stimulus::Scenario(scenario) = stimulus {

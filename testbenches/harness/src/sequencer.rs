@@ -5,6 +5,7 @@ use std::collections::{BinaryHeap, VecDeque};
 
 use crate::bench::{Cycle, Events, Mismatch, Rig};
 use crate::failure::Cause;
+use crate::journal::Journal;
 use crate::language::IDLE;
 use crate::run::{SUSPICIOUS_CYCLES, Stop, apply_reset, check_for_interrupt};
 use crate::scenario::{Line, Operation, Scenario, Step};
@@ -46,6 +47,7 @@ pub(crate) struct Sequencer {
     pub records: Option<Vec<Record>>,
     /// The cycle at which to stop, unless the design seems to have hung.
     pub deadline: u64,
+    journal: Option<Journal>,
     patience: u64,
     events: Events,
     finished: u64,
@@ -55,16 +57,17 @@ pub(crate) struct Sequencer {
 }
 
 impl Sequencer {
-    pub fn new(rig: Rig, patience: u64, keep_records: bool) -> Self {
+    pub fn new(rig: Rig, patience: u64, keep_records: bool, journal: Option<Journal>) -> Self {
         Self {
             rig,
             records: keep_records.then(Vec::new),
             deadline: u64::MAX,
             patience,
             events: Events {
-                notes: keep_records.then(Vec::new),
+                notes: (keep_records || journal.is_some()).then(Vec::new),
                 ..Events::default()
             },
+            journal,
             finished: 0,
             agents: Vec::new(),
             runnable: VecDeque::new(),
@@ -125,7 +128,7 @@ impl Sequencer {
             let seen = self.drive_and_observe();
             self.collect(section)?;
             seen?;
-            self.rig.sim.tick()?;
+            self.tick()?;
         }
         section.lines.clear();
         while !self.rig.bench.is_quiet(&mut self.rig.sim) {
@@ -174,6 +177,9 @@ impl Sequencer {
             }
             let line = section.lines[place];
             let operation = section.scenario.operation(line);
+            if let Some(journal) = &mut self.journal {
+                journal.begin(&operation);
+            }
             if line.verb != IDLE {
                 let (sim, events) = (&mut self.rig.sim, &mut self.events);
                 let begun = self.rig.bench.begin(&operation, &mut Cycle { sim, events });
@@ -203,16 +209,33 @@ impl Sequencer {
         if let Some((agent, _)) = self.events.finished.pop() {
             return Err(unasked(&format!("agent {agent}")));
         }
+        self.tick()
+    }
+
+    fn tick(&mut self) -> Result<(), Stop> {
+        self.publish();
         Ok(self.rig.sim.tick()?)
     }
 
+    /// Puts this cycle's transactions in the wave.
+    pub fn publish(&mut self) {
+        if let Some(journal) = &mut self.journal {
+            journal.publish(&mut self.rig.sim);
+        }
+    }
+
     fn collect_notes(&mut self) {
-        if let (Some(notes), Some(records)) = (&mut self.events.notes, &mut self.records) {
-            for (agent, note) in notes.drain(..) {
-                let latest = self.agents.get(agent).map(|agent| agent.latest_record);
-                if let Some(record) = latest.and_then(|latest| records.get_mut(latest)) {
-                    record.notes.push(note);
-                }
+        let Some(notes) = &mut self.events.notes else {
+            return;
+        };
+        for (agent, note) in notes.drain(..) {
+            if let Some(journal) = &mut self.journal {
+                journal.note(agent, &note);
+            }
+            if let (Some(records), Some(agent)) = (&mut self.records, self.agents.get(agent))
+                && let Some(record) = records.get_mut(agent.latest_record)
+            {
+                record.notes.push(note);
             }
         }
     }
@@ -239,6 +262,9 @@ impl Sequencer {
         } else {
             Err(disappointed(&section.scenario.operation(line), &result))
         };
+        if let Some(journal) = &mut self.journal {
+            journal.end(&section.scenario.operation(line), &result);
+        }
         if let Some(records) = &mut self.records {
             let record = &mut records[section.first_record + place];
             (record.end, record.result) = (Some(now), Some(result));

@@ -15,6 +15,7 @@ pub use coverage::Coverage;
 pub use recording::Recording;
 use uncore_cells::Packed;
 use wave::Wave;
+pub use wave::{CAPTION_SCOPE, Caption, PERIOD_NS, WAVE_VERSION, WaveLimits};
 pub use wiring::Wiring;
 
 use crate::engine::{Backend, Stop, Watch};
@@ -29,8 +30,11 @@ pub struct Options {
     pub engine: Engine,
     /// The top module's name; by default the block's, in snake case.
     pub name: Option<String>,
-    /// Where to stream a VCD.
+    /// Where to stream a wave: an FST if the name ends in `.fst`, or else a VCD.
     pub wave: Option<PathBuf>,
+    pub wave_limits: WaveLimits,
+    /// Text signals for the wave, which [`Sim::caption`] changes.
+    pub captions: Vec<Caption>,
     /// Whether to collect [`Sim::coverage`].
     pub coverage: bool,
     /// Whether to collect [`Sim::recording`].
@@ -182,16 +186,19 @@ impl Sim {
             },
             wave: match &options.wave {
                 Some(path) => {
-                    let view = view(Wave::signals(&design))?;
-                    Some((Wave::create(path, &design, &view.watch)?, view))
+                    let wave = Wave::create(path, &design, options)?;
+                    let view = view(wave.signals())?;
+                    Some((wave, view))
                 }
                 None => None,
             },
             design,
             backend,
         };
-        if let Some((wave, view)) = &mut sim.wave {
-            wave.start(view.sample(&mut *sim.backend))?;
+        if let Some((wave, view)) = &mut sim.wave
+            && wave.untraced(0) == 0
+        {
+            wave.power_up(view.sample(&mut *sim.backend))?;
         }
         Ok(sim)
     }
@@ -283,19 +290,27 @@ impl Sim {
 
     /// Gives `cycles` rising edges with the inputs unchanged.
     pub fn run(&mut self, cycles: u64) -> Result<()> {
-        let observed = self.wave.is_some() || self.coverage.is_some() || self.recording.is_some();
         let end = self.cycle.saturating_add(cycles);
         while self.cycle < end {
-            if observed {
+            let unobserved = self.unobserved();
+            if unobserved == 0 {
                 self.observe()?;
             }
-            let verdict = self
-                .backend
-                .run(&mut self.cycle, if observed { 1 } else { cycles });
+            let count = unobserved.clamp(1, end - self.cycle);
+            let verdict = self.backend.run(&mut self.cycle, count);
             self.views.iter_mut().for_each(|view| view.fresh = false);
             verdict.map_err(|stop| self.explain(stop))?;
         }
         Ok(())
+    }
+
+    /// How many cycles from this one on nobody looks at.
+    fn unobserved(&self) -> u64 {
+        match &self.wave {
+            _ if self.coverage.is_some() || self.recording.is_some() => 0,
+            Some((wave, _)) => wave.untraced(self.cycle),
+            None => u64::MAX,
+        }
     }
 
     fn observe(&mut self) -> Result<()> {
@@ -307,15 +322,20 @@ impl Sim {
             view.fresh = false;
             collector.observe(view.sample(backend));
         }
-        self.write_wave()
+        match &mut self.wave {
+            Some((wave, view)) if wave.untraced(self.cycle) == 0 => {
+                view.fresh = false;
+                wave.cycle(self.cycle, view.sample(backend))
+            }
+            _ => Ok(()),
+        }
     }
 
-    fn write_wave(&mut self) -> Result<()> {
-        let Some((wave, view)) = &mut self.wave else {
-            return Ok(());
-        };
-        view.fresh = false;
-        wave.cycle(self.cycle, view.sample(&mut *self.backend))
+    /// Changes the text of one of [`Options::captions`] from this cycle on.
+    pub fn caption(&mut self, index: usize, text: &str) {
+        if let Some((wave, _)) = &mut self.wave {
+            wave.caption(self.cycle, index, text);
+        }
     }
 
     #[cold]
@@ -354,12 +374,20 @@ impl Sim {
 
     /// Completes the wave. Dropping the simulation does too, but cannot report an error.
     pub fn finish(&mut self) -> Result<()> {
-        let written = self.write_wave();
-        written.and(
-            self.wave
-                .take()
-                .map_or(Ok(()), |(wave, _)| wave.finish(self.cycle)),
-        )
+        self.finish_with(None)
+    }
+
+    /// Completes the wave with a last caption, which its limits on cycles do not keep out.
+    pub fn finish_with(&mut self, caption: Option<(usize, &str)>) -> Result<()> {
+        let Some((mut wave, mut view)) = self.wave.take() else {
+            return Ok(());
+        };
+        // A run that ends before the wave's first cycle leaves its last one there.
+        if wave.untraced(self.cycle) == 0 || wave.is_empty() {
+            view.fresh = false;
+            wave.cycle(self.cycle, view.sample(&mut *self.backend))?;
+        }
+        wave.finish(caption)
     }
 }
 

@@ -1,0 +1,199 @@
+//! Streams a VCD or an FST. Cycle n starts with the rising edge at 4n ns. Cycle 0 has no edge,
+//! so it shows the design at power-up for 2 ns and then with its first inputs.
+
+mod format;
+mod fst;
+mod header;
+mod limits;
+mod vcd;
+
+use std::fs::File;
+use std::io;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use format::{Code, Format};
+use header::Header;
+use limits::Reach;
+pub use limits::WaveLimits;
+
+use super::Options;
+use crate::netlist::{Hierarchy, SignalRef};
+use crate::{Error, Result, file};
+
+pub const PERIOD_NS: u64 = 4;
+/// What a wave's `$version` says.
+pub const WAVE_VERSION: &str = "Uncore";
+/// The scope below the top module that holds the captions.
+pub const CAPTION_SCOPE: &str = "testbench";
+
+/// A text signal that is no part of the design, such as an agent's transactions.
+#[derive(Clone, Debug)]
+pub struct Caption {
+    /// A word, or a dotted path of words.
+    pub name: String,
+    /// Its text until [`Sim::caption`](super::Sim::caption) changes it. Not empty.
+    pub text: String,
+}
+
+pub struct Wave {
+    path: PathBuf,
+    format: Box<dyn Format>,
+    header: Header,
+    cycles: RangeInclusive<u64>,
+    /// Where each source's words start in a sample, and lastly their total.
+    starts: Vec<usize>,
+    /// For each word of a sample, the source that it is part of.
+    owners: Vec<u32>,
+    /// The values as the file has them.
+    written: Vec<u64>,
+    captions: Vec<String>,
+    unwritten_captions: Vec<usize>,
+    last_cycle: Option<u64>,
+}
+
+impl Wave {
+    /// Writes the header. The format is FST if the name ends in `.fst`.
+    pub fn create(path: &Path, design: &Hierarchy, options: &Options) -> Result<Self> {
+        let reach = Reach::new(design, &options.wave_limits)?;
+        file::make_parent(path)?;
+        let file = File::create(path).map_err(Error::at(path))?;
+        let mut format: Box<dyn Format> = match path.extension() {
+            Some(ending) if ending.eq_ignore_ascii_case("fst") => Box::new(fst::Fst::new(file)),
+            _ => Box::new(vcd::Vcd::new(file)),
+        };
+        let header = Header::write(&mut *format, &reach, &options.captions);
+        format.end_declarations().map_err(Error::at(path))?;
+        let (mut starts, mut owners) = (vec![0], Vec::new());
+        for (variables, source) in header.variables.iter().zip(0..) {
+            owners.resize(owners.len() + variables[0].width.div_ceil(64), source);
+            starts.push(owners.len());
+        }
+        let captions = Vec::from_iter(options.captions.iter().map(|it| it.text.clone()));
+        Ok(Self {
+            path: path.to_owned(),
+            format,
+            header,
+            cycles: options.wave_limits.cycles.clone(),
+            written: vec![0; owners.len()],
+            starts,
+            owners,
+            unwritten_captions: Vec::from_iter(0..captions.len()),
+            captions,
+            last_cycle: None,
+        })
+    }
+
+    /// The signals that a sample must hold, in order.
+    pub fn signals(&self) -> Vec<SignalRef> {
+        self.header.sources.clone()
+    }
+
+    /// How many cycles from `cycle` on are outside the wave.
+    pub fn untraced(&self, cycle: u64) -> u64 {
+        if cycle > *self.cycles.end() {
+            u64::MAX
+        } else {
+            self.cycles.start().saturating_sub(cycle)
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.last_cycle.is_none()
+    }
+
+    pub fn caption(&mut self, cycle: u64, index: usize, text: &str) {
+        if self.captions[index] != text {
+            text.clone_into(&mut self.captions[index]);
+            // Until the first cycle is written, all of them wait already.
+            if !self.is_empty() && self.cycles.contains(&cycle) {
+                self.unwritten_captions.push(index);
+            }
+        }
+    }
+
+    /// Writes the values before any input is driven.
+    pub fn power_up(&mut self, words: &[u64]) -> Result<()> {
+        self.write(|wave| {
+            wave.edge(0, false)?;
+            wave.values(0, words);
+            Ok(())
+        })
+    }
+
+    pub fn cycle(&mut self, cycle: u64, words: &[u64]) -> Result<()> {
+        self.write(|wave| {
+            let (start, middle) = (cycle * PERIOD_NS, cycle * PERIOD_NS + PERIOD_NS / 2);
+            if cycle == 0 {
+                wave.format.time(middle)?;
+                wave.values(cycle, words);
+                return Ok(());
+            }
+            wave.edge(start, true)?;
+            wave.values(cycle, words);
+            wave.edge(middle, false)
+        })
+    }
+
+    /// Ends the file. A last caption is written in the last cycle that it has, whatever its limits.
+    pub fn finish(mut self, last_caption: Option<(usize, &str)>) -> Result<()> {
+        if let Some((index, text)) = last_caption {
+            (self.format).text(self.header.first_caption + index as Code, text);
+        }
+        let end = self.last_cycle.map_or(0, |last| (last + 1) * PERIOD_NS);
+        self.write(|wave| {
+            wave.format.time(end)?;
+            wave.format.finish()
+        })
+    }
+
+    fn write(&mut self, part: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<()> {
+        part(self).map_err(Error::at(&self.path))
+    }
+
+    fn edge(&mut self, time: u64, level: bool) -> io::Result<()> {
+        self.format.time(time)?;
+        if let Some(clock) = self.header.clock {
+            self.format.bit(clock, level);
+        }
+        Ok(())
+    }
+
+    fn values(&mut self, cycle: u64, words: &[u64]) {
+        if self.last_cycle.replace(cycle).is_none() {
+            self.written = words.iter().map(|word| !word).collect();
+        }
+        self.compare(words);
+        for index in self.unwritten_captions.drain(..) {
+            let code = self.header.first_caption + index as Code;
+            self.format.text(code, &self.captions[index]);
+        }
+    }
+
+    /// Finds the sources that changed, 64 words at a time and without a branch for each.
+    fn compare(&mut self, words: &[u64]) {
+        for (chunk, base) in words.chunks(64).zip((0..).step_by(64)) {
+            let pairs = chunk.iter().zip(&self.written[base..]).enumerate();
+            let mut changed = pairs.fold(0_u64, |mask, (place, (new, old))| {
+                mask | u64::from(new != old) << place
+            });
+            while changed != 0 {
+                let source = self.owners[base + changed.trailing_zeros() as usize] as usize;
+                let range = self.starts[source]..self.starts[source + 1];
+                changed &= u64::MAX.unbounded_shl((range.end - base) as u32);
+                self.change(source, &words[range]);
+            }
+        }
+    }
+
+    /// Writes the new value of one of [`Self::signals`], which must differ from its last.
+    #[inline]
+    fn change(&mut self, source: usize, new: &[u64]) {
+        let old = &mut self.written[self.starts[source]..][..new.len()];
+        self.format.change(&self.header.variables[source], old, new);
+        match (old, new) {
+            ([old], [new]) => *old = *new,
+            (old, new) => old.copy_from_slice(new),
+        }
+    }
+}
