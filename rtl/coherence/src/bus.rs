@@ -30,6 +30,8 @@ pub struct Bus {
     pub duties: Vec<Signal<Out, Duty>>,
     /// For each lane of each cache: its miss is over.
     pub answers: Vec<Signal<Out, Bit>>,
+    /// The same, while that is yet to come; for a property.
+    pub owes: Vec<Signal<Out, Bit>>,
     pub replies: Vec<Signal<In, Reply>>,
     pub tags: Vec<Signal<In, Address>>,
     pub words: Vec<Signal<In, Word>>,
@@ -58,6 +60,10 @@ pub struct Bus {
     aims: Signal<Local, Bit>,
     good_word: Signal<Local, Bit>,
     duty: Signal<Local, Duty>,
+    phases: Signal<Local, Bits<8>>,
+    unanswered: Signal<Local, Bit>,
+    the_bus_is_in_one_phase: Assert,
+    words_move_only_while_it_works: Assert,
     only_a_held_cache_gives_or_takes_words: Vec<Assert>,
     _abandons: bool,
 }
@@ -68,6 +74,7 @@ impl Bus {
         Self {
             duties: several(cpus),
             answers: several(lanes),
+            owes: several(lanes),
             replies: several(cpus),
             tags: several(cpus),
             words: several(cpus),
@@ -172,6 +179,24 @@ impl Logic for Bus {
                 && ((self.good_word.val() && self.opening.q.val())
                     || (self.finishes.val() && !self.planner.fills.val()));
             self.answers[i].next = self.answered[i].q.val();
+        }
+
+        self.phases.next = bit_cast::<8, 3>(self.stage.q.val().get_bits::<3>(0))
+            .replace_bit(3, self.working.q.val())
+            .replace_bit(4, self.launching.q.val())
+            .replace_bit(5, self.ending.q.val())
+            .replace_bit(6, self.resting.q.val())
+            .replace_bit(7, self.idle.q.val());
+        self.the_bus_is_in_one_phase.holds.next =
+            self.phases.val().any() && !(self.phases.val() & (self.phases.val() - 1)).any();
+        self.words_move_only_while_it_works.holds.next = self.phases.val().get_bits::<4>(0).any()
+            || !(self.mover.busy.val() || self.opening.q.val() || self.mover.arrives.val());
+        self.unanswered.next = self.phases.val().get_bits::<3>(0).any()
+            || self.launching.q.val()
+            || self.opening.q.val()
+            || (self.working.q.val() && (self.planner.moves.val() || !self.planner.fills.val()));
+        for i in 0..self.owes.len() {
+            self.owes[i].next = self.unanswered.val() && self.planner.asks[i].val();
         }
     }
 }

@@ -52,6 +52,7 @@ pub struct Lookups {
     reads: Signal<Local, Bit>,
     writes: Signal<Local, Bit>,
     marks: Signal<Local, Bit>,
+    an_access_holds_until_it_is_done: Vec<Assert>,
     _lanes: usize,
 }
 
@@ -67,6 +68,7 @@ impl Lookups {
             compared: several(lanes),
             hit: several(lanes),
             acted: several(lanes),
+            an_access_holds_until_it_is_done: several(lanes),
             _lanes: lanes,
             ..Self::default()
         }
@@ -121,6 +123,13 @@ impl Logic for Lookups {
                     && !self.hit[i].q.val()
                     && !(self.acted[i].q.val() && self.upgrading.q.val())
                     && !self.answers[i].val());
+
+            self.an_access_holds_until_it_is_done[i].holds.next = (self.taken[i].q.val()
+                && self.valid[i].val())
+                || !(self.taken[i].q.val()
+                    || self.compared[i].q.val()
+                    || self.acted[i].q.val()
+                    || self.answers[i].val());
         }
         self.idle.d.next = self.enable.val() && !self.occupied.val();
         // The turn rests with lane 0, whose processor waits.

@@ -32,7 +32,9 @@ pub struct MissQueue {
     unseen: Vec<Reg<Bit>>,
     seen: Vec<Reg<Bit>>,
     none_seen: Reg<Bit>,
+    offered: Signal<Local, Bit>,
     a_parked_miss_comes_again: Cover,
+    a_lane_has_one_miss_at_a_time: Vec<Assert>,
     only_a_miss_that_was_taken_is_answered: Vec<Assert>,
 }
 
@@ -48,6 +50,7 @@ impl MissQueue {
             again: Picker::new(lanes),
             unseen: several(lanes),
             seen: several(lanes),
+            a_lane_has_one_miss_at_a_time: several(lanes),
             none_seen: Reg::new(true),
             only_a_miss_that_was_taken_is_answered: several(lanes),
             ..Self::default()
@@ -82,6 +85,10 @@ impl Logic for MissQueue {
             self.waiting[i].next = self.seen[i].q.val();
             self.resumed[i].next = self.again.picked[i].val();
 
+            self.offered.next = self.unseen[i].q.val() || self.first_time.picked[i].val();
+            self.a_lane_has_one_miss_at_a_time[i].holds.next = !(self.offered.val()
+                && self.seen[i].q.val())
+                && !(self.missed[i].val() && (self.offered.val() || self.seen[i].q.val()));
             self.only_a_miss_that_was_taken_is_answered[i].holds.next =
                 self.seen[i].q.val() || !self.answered[i].val();
         }

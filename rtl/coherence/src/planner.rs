@@ -41,7 +41,7 @@ pub struct Planner {
     choice: Vec<DataReg<Bit>>,
     asker: Vec<DataReg<Bit>>,
     for_chosen: DataReg<Mesi>,
-    for_others: DataReg<Mesi>,
+    leaves_shared: DataReg<Bit>,
     owner: Vec<DataReg<Bit>>,
     owned: DataReg<Bit>,
     victim: DataReg<Address>,
@@ -84,7 +84,7 @@ impl Planner {
 impl Logic for Planner {
     #[hdl_gen]
     fn update(&mut self) {
-        data_setup!(self, current, filling, giving, for_chosen, for_others);
+        data_setup!(self, current, filling, giving, for_chosen, leaves_shared);
         data_setup!(self, owned, victim, to_displace, to_move);
         self.offered.next = self.order.val().miss;
         self.action.next = self.order.val().action;
@@ -94,12 +94,8 @@ impl Logic for Planner {
             self.current.d.next.address = self.offered.val().address & self._line_mask;
             self.filling.d.next = self.brings.val();
             self.giving.d.next = self.action.val() == Action::Give;
-            self.for_others.d.next = Mesi::Invalid;
-            if self.action.val() == Action::Share
-                || (self.brings.val() && self.offered.val().intent == Intent::Read)
-            {
-                self.for_others.d.next = Mesi::Shared;
-            }
+            self.leaves_shared.d.next = self.action.val() == Action::Share
+                || (self.brings.val() && self.offered.val().intent == Intent::Read);
         }
         for i in 0..self.asks.len() {
             data_setup!(self, asker[i]);
@@ -158,7 +154,10 @@ impl Logic for Planner {
         self.miss.next = self.current.q.val();
         self.objects.next = self.any.val().objects;
         self.granted.next = self.for_chosen.q.val();
-        self.others.next = self.for_others.q.val();
+        self.others.next = Mesi::Invalid;
+        if self.leaves_shared.q.val() {
+            self.others.next = Mesi::Shared;
+        }
         self.moves.next = self.to_move.q.val();
         self.displaces.next = self.to_displace.q.val();
         self.from_cache.next = self.to_displace.q.val() || self.owned.q.val();

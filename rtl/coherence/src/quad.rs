@@ -108,6 +108,7 @@ impl Logic for Quad {
         }
         for i in 0..(self.ports.len() * self._lanes) {
             self.queue.answered[i].next = self.bus.answers[i].val();
+            self.rules.owed_answers[i].next = self.bus.owes[i].val();
             self.rules.waiting[i].next = self.queue.waiting[i].val();
             self.rules.resumed[i].next = self.queue.resumed[i].val();
         }

@@ -19,6 +19,7 @@ pub struct QuadRules {
     pub misses: Vec<Signal<In, Miss>>,
     pub waiting: Vec<Signal<In, Bit>>,
     pub resumed: Vec<Signal<In, Bit>>,
+    pub owed_answers: Vec<Signal<In, Bit>>,
     pub copies: Vec<Signal<In, Mesi>>,
     orders: StreamInRules<Order>,
     filling: Reg<Bit>,
@@ -35,6 +36,7 @@ pub struct QuadRules {
     an_answer_fits_a_miss_that_was_taken: Assume,
     no_miss_is_answered_while_on_offer: Assume,
     during_a_fill_the_store_only_answers_its_reads: Assume,
+    a_miss_waits_for_its_answer: Vec<Assert>,
     a_line_has_one_writer_or_many_readers: Assert,
 }
 
@@ -45,6 +47,8 @@ impl QuadRules {
             misses: several(lanes),
             waiting: several(lanes),
             resumed: several(lanes),
+            owed_answers: several(lanes),
+            a_miss_waits_for_its_answer: several(lanes),
             copies: several(shape.cpus),
             ..Self::default()
         }
@@ -66,6 +70,8 @@ impl Logic for QuadRules {
         self.known.next = false;
         self.stale.next = false;
         for i in 0..self.misses.len() {
+            self.a_miss_waits_for_its_answer[i].holds.next =
+                self.waiting[i].val() || !self.owed_answers[i].val() || self.seize.val();
             self.known.next = self.known.val()
                 || (self.waiting[i].val() && self.misses[i].val() == self.miss.val());
             self.stale.next = self.stale.val() || (self.resumed[i].val() && !self.waiting[i].val());

@@ -48,7 +48,7 @@ fn a_sound_machine_has_no_errors() {
 
 #[test]
 fn both_checkers_trip_on_a_seeded_fault() {
-    for fault in [("Bus", "data", 0), ("Store", "port_word", 7)] {
+    for fault in [("Mover", "data", 0), ("Store", "port_word", 7)] {
         let cause = failure(Some(fault));
         let counted = matches!(&cause, Some(Cause::Model(it)) if it.what.contains("`errors`"));
         assert!(counted, "{fault:?}: {cause:?}");
