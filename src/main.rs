@@ -9,6 +9,7 @@ mod flow;
 mod handover;
 mod lint;
 mod list;
+mod litmus;
 mod mutate;
 mod output;
 mod prove;
@@ -49,6 +50,7 @@ enum Command {
     Diff(diff::Diff),
     Export(export::Export),
     Test(test::Test),
+    Litmus(litmus::Litmus),
     Routes(routes::Routes),
     Explore(explore::Explore),
     Bench(bench::Bench),
@@ -70,6 +72,7 @@ fn run(Arguments { command, json }: Arguments) -> anyhow::Result<bool> {
         Command::Diff(diff) => diff.run(json),
         Command::Export(export) => export.run(json),
         Command::Test(test) => test.run(json),
+        Command::Litmus(litmus) => litmus.run(json),
         Command::Routes(routes) => routes.run(json),
         Command::Explore(explore) => explore.run(json),
         Command::Bench(bench) => bench.run(json),

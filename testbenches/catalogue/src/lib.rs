@@ -1,5 +1,6 @@
 //! The list of designs. A line here makes a design known to every command.
 
+use uncore_coherence_bench::StartBare;
 use uncore_harness::{Design, Error, Result, unknown};
 
 #[rustfmt::skip]
@@ -55,6 +56,24 @@ pub fn designs() -> Vec<Design> {
         uncore_prim_bench::random_source(),
         uncore_prim_bench::signature(),
     ]
+}
+
+/// The machines that litmus tests run on.
+#[rustfmt::skip]
+pub const COHERENT: &[(&str, StartBare)] = &[
+    ("numaq", uncore_sci_bench::bare_numaq),
+];
+
+/// How to start `design` for litmus tests.
+pub fn coherent(design: &Design) -> Result<StartBare> {
+    let found = COHERENT.iter().find(|(name, _)| *name == design.name);
+    found.map(|(_, start)| *start).ok_or_else(|| {
+        let names = Vec::from_iter(COHERENT.iter().map(|(name, _)| *name)).join(" or ");
+        Error::BadInput(format!(
+            "{} is no coherent machine; try {names}",
+            design.name
+        ))
+    })
 }
 
 /// The design called `name`, in any letter case.

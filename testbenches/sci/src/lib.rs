@@ -10,4 +10,4 @@ mod system;
 
 pub use directory::sci_directory;
 pub use link::sci_link;
-pub use system::{numaq, numaq_soak};
+pub use system::{bare_numaq, numaq, numaq_soak};

@@ -7,7 +7,9 @@ mod noise;
 mod scenarios;
 mod traffic;
 
-use uncore_coherence_bench::{Layout, consistency, consistency_parameter};
+use uncore_coherence_bench::{
+    BareMachine, Layout, bare_machine, consistency, consistency_parameter,
+};
 use uncore_harness::{Design, Directed, Language, Parameter, Params, Rig, Testbench, Traffic};
 use uncore_sci::{Numaq, NumaqSoak, Shape};
 use uncore_toolchain::{Error, Netlist, Options, elaborate};
@@ -55,6 +57,11 @@ pub fn numaq_soak() -> Design {
         "nodes=2 cpus=1",
         "nodes=3 cpus=2 consistency=release depth=1",
     ])
+}
+
+pub fn bare_numaq(params: &Params, options: &Options) -> Result<BareMachine, Error> {
+    let shape = simulated(params);
+    bare_machine!(Numaq::new(shape), Layout(shape.quad()), options)
 }
 
 fn shape(params: &Params) -> Shape {
