@@ -39,6 +39,8 @@ pub struct Proof {
     pub quick: bool,
 }
 
+pub type Parts = fn(&Params) -> uncore_toolchain::Result<Vec<Netlist>>;
+
 /// All that the commands know of a design. One of its constructors and a few of the methods
 /// after them make an entry for the catalogue.
 pub struct Design {
@@ -50,6 +52,8 @@ pub struct Design {
     /// Settings to test and lint besides the defaults, such as `"cpus=1 clusters=4"`.
     pub corners: Vec<&'static str>,
     pub proofs: Vec<Proof>,
+    /// Blocks of the design that its proofs take one by one, in place of the whole.
+    pub proved_parts: Option<Parts>,
     pub target_mhz: u32,
     /// The settings at which it is timed and replayed on gates; `""` unless it is too large.
     pub synthesized_at: &'static str,
@@ -131,6 +135,7 @@ impl Design {
             parameters: Vec::new(),
             corners: Vec::new(),
             proofs: Vec::new(),
+            proved_parts: None,
             target_mhz: 250,
             synthesized_at: "",
             register_map: &[],
@@ -163,6 +168,13 @@ impl Design {
 
     pub fn long_proofs(self, settings: &[&'static str]) -> Self {
         self.prove(settings, false)
+    }
+
+    /// For a design whose proof does not converge whole. Each part is proved under its own
+    /// assumptions, which the design's simulations check.
+    pub fn proved_in_parts(mut self, parts: Parts) -> Self {
+        self.proved_parts = Some(parts);
+        self
     }
 
     fn prove(mut self, settings: &[&'static str], quick: bool) -> Self {

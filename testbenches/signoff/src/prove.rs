@@ -34,7 +34,17 @@ pub fn run(subject: &Subject, plan: &Plan) -> Result<Run<Proof>> {
             trace: plan.out.join(words.join("-").replace('=', "") + ".vcd"),
             simulated: simulate(subject)?,
         };
-        Ok(prove(netlist, &settings)?)
+        let Some(parts) = subject.design.proved_parts else {
+            return Ok(prove(netlist, &settings)?);
+        };
+        let mut whole = Proof::default();
+        for part in parts(&subject.params)? {
+            // A second counter-example would overwrite the wave of the first.
+            if whole.trace.is_none() {
+                whole.add(prove(&part, &settings)?);
+            }
+        }
+        Ok(whole)
     };
     let options = format!("--seconds {} --depth {}", plan.limit.as_secs(), plan.depth);
     subject.run(("prove", &options), flow, Proof::failure)

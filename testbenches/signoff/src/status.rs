@@ -154,7 +154,8 @@ impl Results {
                 let rest = proof.bound().map_or(String::new(), |depth| {
                     format!(", the rest to cycle {depth}")
                 });
-                format!("{proved}/{} proved{rest}", proof.assertions.len())
+                let how = design.proved_parts.map_or("", |_| " in parts");
+                format!("{proved}/{} proved{how}{rest}", proof.assertions.len())
             });
             match &run.settings[..] {
                 [] => outcome,

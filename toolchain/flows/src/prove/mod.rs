@@ -75,7 +75,7 @@ pub struct Finding {
     pub status: Status,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Proof {
     pub assertions: Vec<Finding>,
     pub covers: Vec<Finding>,
@@ -114,6 +114,17 @@ impl Proof {
         (!open.is_empty()).then(|| open.join("\n"))
     }
 
+    /// Joins the proof of another part of the same design.
+    pub fn add(&mut self, part: Self) {
+        if part.bound().is_some() {
+            self.needed_depth = self.needed_depth.max(part.needed_depth);
+        }
+        self.assertions.extend(part.assertions);
+        self.covers.extend(part.covers);
+        self.assumptions.extend(part.assumptions);
+        self.trace = self.trace.take().or(part.trace);
+    }
+
     fn accept(&mut self, simulated: &Coverage) {
         for cover in &mut self.covers {
             let hits = simulated
@@ -127,12 +138,11 @@ impl Proof {
 
     /// The depth of the proof, unless every assertion that holds does so for ever.
     pub fn bound(&self) -> Option<u32> {
-        self.assertions
-            .iter()
-            .find_map(|assertion| match assertion.status {
-                Status::Bounded { depth } => Some(depth),
-                _ => None,
-            })
+        let depths = self.assertions.iter().filter_map(|it| match it.status {
+            Status::Bounded { depth } => Some(depth),
+            _ => None,
+        });
+        depths.min()
     }
 
     /// The cycle in which the deepest cover is reached.
