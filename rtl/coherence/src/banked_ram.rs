@@ -1,4 +1,5 @@
 use uncore_cells::prelude::*;
+use uncore_prim::several;
 
 use crate::sweep::Sweep;
 use crate::{ADDRESS, Address, Word};
@@ -10,7 +11,8 @@ const BANKS: usize = 1 << BANK_BITS;
 ///
 /// Its 16 banks are cleared side by side, so the sweep is a sixteenth as long.
 ///
-/// - Latency: `word` follows `read` by 2 cycles, and is zero in all other cycles.
+/// - Latency: `word` follows `read` by 2 cycles, or 4 if it is `spread`, and is zero in all
+///   other cycles.
 /// - Reset: raises `ready` when the sweep is over. Writes before that are lost.
 /// - Assumes: no read before `ready`, or together with a write.
 #[derive(LogicBlock, Contract, Default)]
@@ -28,12 +30,19 @@ pub struct BankedRam {
     /// The bank that was read, one-hot.
     fetched: Reg<Bits<BANKS>>,
     selected: Reg<Word>,
+    /// If it is spread, registers before all the banks, and one behind each.
+    staged_reads: Vec<Reg<Bits<BANKS>>>,
+    staged_writes: Vec<Reg<Bits<BANKS>>>,
+    staged_row: Vec<DataReg<Address>>,
+    staged_data: Vec<DataReg<Word>>,
+    caught: Vec<Reg<Word>>,
     bank: Signal<Local, Bits<BANKS>>,
     reads: Signal<Local, Bits<BANKS>>,
     writes: Signal<Local, Bits<BANKS>>,
     row: Signal<Local, Address>,
     data: Signal<Local, Word>,
     gathered: Signal<Local, Word>,
+    _spread: bool,
 }
 
 impl BankedRam {
@@ -46,6 +55,14 @@ impl BankedRam {
             sweep: Sweep::new(swept_bits.min(bits - BANK_BITS)),
             ..Self::default()
         }
+    }
+
+    /// Gives the ways to and from the banks a cycle each, for a memory that covers much of a chip.
+    pub fn spread(mut self) -> Self {
+        (self.staged_reads, self.staged_writes) = (several(1), several(1));
+        (self.staged_row, self.staged_data) = (several(1), several(1));
+        (self.caught, self._spread) = (several(BANKS), true);
+        self
     }
 }
 
@@ -72,6 +89,19 @@ impl Logic for BankedRam {
             self.data.next = 0.into();
         }
 
+        for i in 0..self.staged_row.len() {
+            reg_setup!(self, staged_reads[i], staged_writes[i]);
+            data_setup!(self, staged_row[i], staged_data[i]);
+            self.staged_reads[i].d.next = self.reads.val();
+            self.staged_writes[i].d.next = self.writes.val();
+            self.staged_row[i].d.next = self.row.val();
+            self.staged_data[i].d.next = self.data.val();
+            self.reads.next = self.staged_reads[i].q.val();
+            self.writes.next = self.staged_writes[i].q.val();
+            self.row.next = self.staged_row[i].q.val();
+            self.data.next = self.staged_data[i].q.val();
+        }
+
         self.fetched.d.next = self.reads.val();
         self.gathered.next = 0.into();
         for i in 0..BANKS {
@@ -84,6 +114,17 @@ impl Logic for BankedRam {
             if self.fetched.q.val().get_bit(i) {
                 self.gathered.next = self.gathered.val() | self.banks[i].read_data.val();
             }
+        }
+        if self._spread {
+            self.gathered.next = 0.into();
+        }
+        for i in 0..self.caught.len() {
+            reg_setup!(self, caught[i]);
+            self.caught[i].d.next = 0.into();
+            if self.fetched.q.val().get_bit(i) {
+                self.caught[i].d.next = self.banks[i].read_data.val();
+            }
+            self.gathered.next = self.gathered.val() | self.caught[i].q.val();
         }
         self.selected.d.next = self.gathered.val();
         self.word.next = self.selected.q.val();
