@@ -1,6 +1,7 @@
 //! A node's two tables, and the protocol between them.
 
 mod cache_directory;
+mod decision_rules;
 mod entry_rules;
 mod races;
 
@@ -9,6 +10,7 @@ use uncore_coherence::{Decoder, Table};
 use uncore_prim::several;
 
 use self::cache_directory::CacheDirectory;
+use self::decision_rules::DecisionRules;
 use self::entry_rules::EntryRules;
 use self::races::Races;
 use crate::LINE;
@@ -91,7 +93,10 @@ pub struct Directory<const N: usize, const M: usize, const E: usize> {
     situation: Signal<Local, Situation>,
     memory_code: Signal<Local, Bits<2>>,
     races: Races,
-    rules: EntryRules,
+    /// Each of these two helps to prove the other.
+    as_read: EntryRules,
+    as_written: EntryRules,
+    rules: DecisionRules,
     given_line: DataReg<Bits<LINE>>,
     given_argument: DataReg<Bits<N>>,
     one_event_at_a_time: Assume,
@@ -116,7 +121,7 @@ impl<const N: usize, const M: usize, const E: usize> Directory<N, M, E> {
 impl<const N: usize, const M: usize, const E: usize> Logic for Directory<N, M, E> {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, memory_table, cache, races, rules);
+        child_setup!(self, memory_table, cache, races, as_read, as_written, rules);
         reg_setup!(self, stage, decided, writes_memory);
         data_setup!(self, at_home, claims, fetched, memory_entry);
         data_setup!(self, given_line, given_argument);
@@ -195,10 +200,21 @@ impl<const N: usize, const M: usize, const E: usize> Logic for Directory<N, M, E
         self.races.clues.next = self.pointers.clues.val();
         self.rules.valid.next = self.done.val();
         self.rules.situation.next = self.situation.val();
-        self.rules.has_previous.next = self.cache.predecessor.val().any();
-        self.rules.has_next.next = self.pointers.clues.val().has_next;
-        self.rules.has_head.next = self.pointers.head.val().any();
         self.rules.decision.next = self.decided.q.val();
+        self.as_read.valid.next = self.stage.q.val().get_bit(ASK);
+        self.as_read.state.next = self.cache.state.val();
+        self.as_read.memory.next = self.memory_state.variant.val();
+        self.as_read.at_home.next = self.at_home.q.val();
+        self.as_read.has_previous.next = self.cache.predecessor.val().any();
+        self.as_read.has_next.next = self.cache.successor.val().any();
+        self.as_read.has_head.next = self.pointers.head.val().any();
+        self.as_written.valid.next = self.done.val();
+        self.as_written.state.next = self.decided.q.val().cache;
+        self.as_written.memory.next = self.decided.q.val().memory;
+        self.as_written.at_home.next = self.at_home.q.val();
+        self.as_written.has_previous.next = self.nodes[PREDECESSOR].q.val().any();
+        self.as_written.has_next.next = self.nodes[SUCCESSOR].q.val().any();
+        self.as_written.has_head.next = self.nodes[HEAD].q.val().any();
         self.one_event_at_a_time.holds.next =
             !self.start.val() || (self.ready.val() && !self.stage.q.val().any());
         self.given_line.d.next = self.line.val();

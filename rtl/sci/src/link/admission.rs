@@ -4,9 +4,10 @@ use uncore_prim::several;
 
 use super::LinkShape;
 use super::batches::Batches;
-use super::once_rules::OnceRules;
+use super::header_rules::HeaderRules;
 use super::place::Place;
 use super::symbol::{SEQUENCE, SLOT};
+use super::watcher::Watcher;
 use crate::NODE;
 
 /// What the receiver knows of one slot of one sender.
@@ -22,7 +23,8 @@ struct Record {
 ///
 /// - Latency: the verdict comes 1 cycle after `sound`.
 /// - Reset: knows no sender, once `ready` is high.
-/// - Assumes: the checker's timing.
+/// - Assumes: `sound` comes 6 or more cycles after `parsed`, once, and the header holds from
+///   `parsed` to the verdict.
 #[derive(LogicBlock, Contract, Default)]
 pub struct Admission {
     pub clock: Signal<In, Clock>,
@@ -50,7 +52,11 @@ pub struct Admission {
     refuses: Reg<Bit>,
     revised: Reg<Record>,
     judges: Signal<Local, Bit>,
-    rules: OnceRules,
+    watcher: Watcher,
+    rules: HeaderRules,
+    queued: Signal<Local, Bit>,
+    a_new_packet_is_acknowledged_only_if_queued: Assert,
+    a_queued_packet_is_acknowledged: Assert,
     a_repeated_packet_takes_no_effect: Cover,
 }
 
@@ -73,7 +79,7 @@ impl Admission {
 impl Logic for Admission {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, records, rules);
+        child_setup!(self, records, watcher, rules);
         reg_setup!(self, fetched, record, is_new, answers, refuses, revised);
         self.ready.next = self.records.ready.val();
         self.place.node.next = self.source.val();
@@ -123,11 +129,20 @@ impl Logic for Admission {
         self.answer.next = self.answers.q.val();
         self.busy.next = self.refuses.q.val();
 
-        self.rules.place.next = self.place.address.val();
-        self.rules.sequence.next = self.command.val().get_bit(SEQUENCE);
-        self.rules.follow.next = self.command.val().get_bit(0);
-        self.rules.queued.next = self.accept[0].val() || self.accept[1].val();
-        self.rules.acknowledged.next = self.answer.val() && !self.busy.val();
+        self.rules.ready.next = self.ready.val();
+        self.rules.parsed.next = self.parsed.val();
+        self.rules.sound.next = self.sound.val();
+        self.rules.header.next =
+            (self.place.address.val() << 1).replace_bit(0, self.command.val().get_bit(SEQUENCE));
+        self.watcher.place.next = self.place.address.val();
+        self.watcher.sequence.next = self.command.val().get_bit(SEQUENCE);
+        self.watcher.follow.next = self.command.val().get_bit(0);
+        self.queued.next = self.accept[0].val() || self.accept[1].val();
+        self.watcher.queued.next = self.queued.val();
+        self.a_new_packet_is_acknowledged_only_if_queued.holds.next = self.queued.val()
+            || !(self.answer.val() && !self.busy.val() && self.watcher.is_new.val());
+        self.a_queued_packet_is_acknowledged.holds.next =
+            !self.queued.val() || (self.answer.val() && !self.busy.val());
         self.a_repeated_packet_takes_no_effect.holds.next =
             self.sound.val() && !self.is_new.q.val();
     }

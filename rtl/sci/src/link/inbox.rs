@@ -29,7 +29,10 @@ pub struct Inbox {
     starting: Reg<Bit>,
     serving: Reg<Bit>,
     frees: Signal<Local, Bit>,
+    /// A packet has begun, and has not been accepted.
+    open: Reg<Bit>,
     only_a_stored_packet_is_accepted: Assume,
+    a_packet_is_accepted_once_and_after_its_end: Assume,
     never_takes_more_than_its_depth: Assert,
     _last: usize,
 }
@@ -86,6 +89,14 @@ impl Logic for Inbox {
             }
         }
 
+        reg_setup!(self, open);
+        self.open.d.next = self.body.val().first || (self.open.q.val() && !self.accept.val());
+        self.a_packet_is_accepted_once_and_after_its_end.holds.next =
+            !self.body.val().valid || self.body.val().first || self.open.q.val();
+        if self.accept.val() {
+            self.a_packet_is_accepted_once_and_after_its_end.holds.next = self.open.q.val()
+                && !(self.body.val().first || self.body.val().valid || self.arriving.q.val().valid);
+        }
         self.only_a_stored_packet_is_accepted.holds.next =
             !self.accept.val() || self.storing.q.val();
         self.never_takes_more_than_its_depth.holds.next =

@@ -6,8 +6,8 @@ mod checker;
 mod crc;
 mod echoer;
 mod fairness;
+mod header_rules;
 mod inbox;
-mod once_rules;
 mod outbox;
 mod packet_ram;
 mod place;
@@ -17,26 +17,25 @@ mod sealer;
 mod shape;
 mod slot;
 mod stamper;
+mod station;
 mod stripper;
 mod symbol;
 mod user_rules;
+mod watcher;
 
 use uncore_cells::prelude::*;
 use uncore_prim::StreamOut;
 
-use self::admission::Admission;
+pub use self::admission::Admission;
 use self::checker::Checker;
-use self::echoer::Echoer;
 use self::fairness::Fairness;
-use self::inbox::Inbox;
-use self::outbox::Outbox;
-use self::pump::Pump;
+pub use self::inbox::Inbox;
+pub use self::outbox::Outbox;
 pub use self::shape::LinkShape;
-use self::stripper::Stripper;
+pub use self::station::Station;
 pub use self::symbol::{
     BUSY, DATA_BYTES, ECHO, HEADER_SYMBOLS, HOPS, SEQUENCE, SIZE, SLOT, Symbol,
 };
-use self::user_rules::UserRules;
 use crate::NODE;
 
 /// A node's place on an SCI ring. It delivers every packet exactly once, in any order.
@@ -49,7 +48,7 @@ use crate::NODE;
 /// - Reset: all nodes together. `ready` rises after a cycle for each slot of each node, or up
 ///   to twice that.
 /// - Assumes: a packet's target is on the ring, its source is `id`, and its length fits its size.
-///   All links of a ring have the same shape.
+///   All links of a ring have the same shape, and nothing arrives before `ready`.
 #[derive(LogicBlock, Contract, Default)]
 pub struct Link {
     pub clock: Signal<In, Clock>,
@@ -65,29 +64,23 @@ pub struct Link {
     pub send: Signal<In, Symbol>,
     pub requests: StreamOut<Symbol>,
     pub responses: StreamOut<Symbol>,
-    stripper: Stripper,
+    station: Station,
     checker: Checker,
     admission: Admission,
     inboxes: Vec<Inbox>,
-    echoer: Echoer,
     outbox: Outbox,
     fairness: Fairness,
-    pump: Pump,
     receipt: Reg<symbol::Receipt>,
-    rules: UserRules,
 }
 
 impl Link {
     pub fn new(shape: LinkShape) -> Self {
         Self {
-            stripper: Stripper::new(shape.nodes),
+            station: Station::new(shape),
             admission: Admission::new(shape),
             inboxes: (0..2).map(|_| Inbox::new(shape)).collect(),
             outbox: Outbox::new(shape),
-            echoer: Echoer::new(shape.echo_depth()),
             fairness: Fairness::new(shape),
-            pump: Pump::new(shape.bypass_depth()),
-            rules: UserRules::new(shape),
             ..Self::default()
         }
     }
@@ -96,14 +89,12 @@ impl Link {
 impl Logic for Link {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(
-            self, stripper, checker, admission, echoer, outbox, fairness, pump
-        );
+        child_setup!(self, station, checker, admission, outbox, fairness);
         reg_setup!(self, receipt);
         self.ready.next = self.outbox.ready.val() && self.admission.ready.val();
-        self.stripper.id.next = self.id.val();
-        self.stripper.arriving.next = self.link_in.val();
-        self.checker.taken.next = self.stripper.taken.val();
+        self.station.id.next = self.id.val();
+        self.station.link_in.next = self.link_in.val();
+        self.checker.taken.next = self.station.taken.val();
 
         self.admission.parsed.next = self.checker.parsed.val();
         self.admission.command.next = self.checker.command.val();
@@ -117,11 +108,10 @@ impl Logic for Link {
         }
         StreamOut::<Symbol>::link(&mut self.requests, &mut self.inboxes[0].pop);
         StreamOut::<Symbol>::link(&mut self.responses, &mut self.inboxes[1].pop);
-        self.echoer.id.next = self.id.val();
-        self.echoer.answer.next = self.admission.answer.val();
-        self.echoer.busy.next = self.admission.busy.val();
-        self.echoer.command.next = self.checker.command.val();
-        self.echoer.source.next = self.checker.source.val();
+        self.station.answer.next = self.admission.answer.val();
+        self.station.busy.next = self.admission.busy.val();
+        self.station.command.next = self.checker.command.val();
+        self.station.source.next = self.checker.source.val();
 
         self.receipt.d.next = self.checker.receipt.val();
         self.outbox.receipt.next = self.receipt.q.val();
@@ -131,23 +121,11 @@ impl Logic for Link {
         self.request_room.next = self.outbox.room[0].val();
         self.response_room.next = self.outbox.room[1].val();
 
-        self.pump.passing.next = self.stripper.passing.val();
-        StreamOut::<Symbol>::join(&mut self.echoer.pop, &mut self.pump.echo);
-        StreamOut::<Symbol>::join(&mut self.outbox.pop, &mut self.pump.own);
-        self.fairness.waiting.next = self.outbox.pop.valid.val() && !self.pump.own.ready.val();
-        self.fairness.hops.next = self.stripper.hops.val();
-        self.pump.may_send.next = self.fairness.may_send.val();
-        self.pump.hops.next = self.fairness.hops_out.val();
-        self.link_out.next = self.pump.leaving.val();
-
-        child_setup!(self, rules);
-        self.rules.ready.next = self.ready.val();
-        self.rules.arriving_flag.next = self.link_in.val().flag;
-        self.rules.valid.next = self.send_valid.val();
-        self.rules.flag.next = self.send.val().flag;
-        self.rules.room.next = self.request_room.val();
-        if self.send_response.val() {
-            self.rules.room.next = self.response_room.val();
-        }
+        StreamOut::<Symbol>::join(&mut self.outbox.pop, &mut self.station.own);
+        self.fairness.waiting.next = self.outbox.pop.valid.val() && !self.station.own.ready.val();
+        self.fairness.hops.next = self.station.hops_in.val();
+        self.station.may_send.next = self.fairness.may_send.val();
+        self.station.hops_out.next = self.fairness.hops_out.val();
+        self.link_out.next = self.station.link_out.val();
     }
 }

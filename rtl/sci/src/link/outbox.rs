@@ -6,6 +6,7 @@ use super::sealer::Sealer;
 use super::slot::Slot;
 use super::stamper::Stamper;
 use super::symbol::Receipt;
+use super::user_rules::UserRules;
 use super::{LinkShape, Symbol};
 
 /// The node's own packets, from their first symbol until they are accepted.
@@ -43,6 +44,7 @@ pub struct Outbox {
     sealed: Signal<Local, Bit>,
     playing: Signal<Local, Bit>,
     due: Signal<Local, Bits<8>>,
+    rules: UserRules,
     _slots: usize,
     _turn_mask: u64,
     _last_slot: u64,
@@ -62,6 +64,7 @@ impl Outbox {
             spare: several(2),
             loads: several(slots),
             turn: Reg::new(bits(1)),
+            rules: UserRules::new(shape),
             _slots: slots,
             _turn_mask: (1 << slots) - 1,
             _last_slot: slots as u64 - 1,
@@ -73,7 +76,7 @@ impl Outbox {
 impl Logic for Outbox {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, stamper, sealer, ram);
+        child_setup!(self, stamper, sealer, ram, rules);
         reg_setup!(self, filling, filled_slot, turn, played_slot, starting);
         self.ready.next = self.stamper.ready.val();
         self.first.next = self.valid.val() && !self.filling.q.val();
@@ -129,5 +132,12 @@ impl Logic for Outbox {
         self.ram.play.next = self.starting.q.val();
         self.ram.play_slot.next = self.played_slot.q.val();
         StreamOut::<Symbol>::link(&mut self.pop, &mut self.ram.pop);
+
+        self.rules.valid.next = self.valid.val();
+        self.rules.flag.next = self.symbol.val().flag;
+        self.rules.room.next = self.room[0].val();
+        if self.response.val() {
+            self.rules.room.next = self.room[1].val();
+        }
     }
 }

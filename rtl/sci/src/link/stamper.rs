@@ -3,6 +3,7 @@ use uncore_coherence::Table;
 
 use super::place::Place;
 use super::symbol::{SEQUENCE, Stage};
+use super::watcher::Watcher;
 use super::{LinkShape, Symbol};
 use crate::NODE;
 
@@ -35,6 +36,7 @@ pub struct Stamper {
     bit: Reg<Bit>,
     command_is_next: Reg<Bit>,
     ticket: Signal<Local, Bits<16>>,
+    watcher: Watcher,
 }
 
 impl Stamper {
@@ -50,7 +52,7 @@ impl Stamper {
 impl Logic for Stamper {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, sequences);
+        child_setup!(self, sequences, watcher);
         reg_setup!(
             self,
             looking,
@@ -94,5 +96,10 @@ impl Logic for Stamper {
         self.stamped.next = self.stamping.q.val();
         self.target.next = self.addressee.q.val();
         self.sequence.next = self.bit.q.val();
+
+        self.watcher.place.next = self.place.address.val();
+        self.watcher.sequence.next = self.bit.q.val();
+        self.watcher.follow.next = self.stamping.q.val().data.get_bit(15);
+        self.watcher.queued.next = self.stamping.q.val().first;
     }
 }

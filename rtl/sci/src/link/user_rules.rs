@@ -5,19 +5,16 @@ use super::{HEADER_SYMBOLS, LinkShape};
 /// The symbols before the last in a packet without data.
 const SHORTEST: u64 = HEADER_SYMBOLS as u64 - 1;
 
-/// What a link assumes of its user and of its ring. Once it is ready, any symbols may arrive.
+/// What a link assumes of the packets that its user gives it.
 #[derive(LogicBlock, Contract, Default)]
 pub struct UserRules {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub ready: Signal<In, Bit>,
-    pub arriving_flag: Signal<In, Bit>,
     pub valid: Signal<In, Bit>,
     pub flag: Signal<In, Bit>,
     /// There is room for the kind of packet that the user names.
     pub room: Signal<In, Bit>,
     given: Reg<Bits<8>>,
-    nothing_arrives_before_ready: Assume,
     a_packet_begins_only_with_room: Assume,
     a_packet_has_a_header_and_fits_a_slot: Assume,
     _most: u64,
@@ -44,8 +41,6 @@ impl Logic for UserRules {
             self.given.d.next = 0.into();
             self.a_packet_has_a_header_and_fits_a_slot.holds.next = self.given.q.val() >= SHORTEST;
         }
-        self.nothing_arrives_before_ready.holds.next =
-            self.ready.val() || !self.arriving_flag.val();
         self.a_packet_begins_only_with_room.holds.next =
             !self.valid.val() || self.given.q.val().any() || self.room.val();
     }

@@ -8,9 +8,10 @@ use crate::{BLOCK_BITS, DirectoryShape, LINE_BITS, NODE};
 ///
 /// A line is in memory if this node is its home, and otherwise in its place in the remote cache.
 ///
-/// - Latency: `word` comes 4 cycles after a read, and is zero at other times.
+/// - Latency: `word` comes 6 cycles after a read of memory or blocks, and 4 after any other.
 /// - Reset: memory and blocks are zero, once `ready` is high.
-/// - Assumes: the bus and the controller never access it in the same cycle.
+/// - Assumes: the bus and the controller never access it in the same cycle, and a run of reads
+///   from one place ends before the next begins.
 #[derive(LogicBlock, Contract, Default)]
 pub struct Store {
     pub clock: Signal<In, Clock>,
@@ -39,7 +40,8 @@ pub struct Store {
     port_word: Reg<Word>,
     other_word: Reg<Word>,
     gathered: Reg<Word>,
-    reads: Reg<Bits<3>>,
+    /// One bit for each word on its way, which is valid when it reaches the lowest.
+    reads: Reg<Bits<5>>,
     chosen: Signal<Local, StoreAccess>,
     is_local: Signal<Local, Bit>,
     lines: Signal<Local, Bit>,
@@ -50,8 +52,8 @@ pub struct Store {
 impl Store {
     pub fn new(shape: DirectoryShape) -> Self {
         Self {
-            memory: BankedRam::new(shape.memory_bits + LINE_BITS, shape.swept_bits),
-            blocks: BankedRam::new(BLOCK_BITS, shape.swept_bits),
+            memory: BankedRam::new(shape.memory_bits + LINE_BITS, shape.swept_bits).spread(),
+            blocks: BankedRam::new(BLOCK_BITS, shape.swept_bits).spread(),
             remote: LeanMemory::new(shape.remote_bits + LINE_BITS),
             ..Self::default()
         }
@@ -114,8 +116,13 @@ impl Logic for Store {
         if self.remote_was_read.q.val() {
             self.other_word.d.next = self.remote.read_data.val();
         }
-        self.reads.d.next = (self.reads.q.val() << 1).replace_bit(0, self.access.q.val().read);
-        self.word_valid.next = self.reads.q.val().get_bit(2);
+        self.reads.d.next = self.reads.q.val() >> 1;
+        if self.access.q.val().read && (self.in_memory.q.val() || self.in_blocks.q.val()) {
+            self.reads.d.next = (self.reads.q.val() >> 1) | 0b10000;
+        } else if self.access.q.val().read {
+            self.reads.d.next = (self.reads.q.val() >> 1) | 0b100;
+        }
+        self.word_valid.next = self.reads.q.val().get_bit(0);
         self.word.next = self.gathered.q.val();
         self.gathered.d.next =
             self.memory.word.val() | self.blocks.word.val() | self.other_word.q.val();

@@ -20,7 +20,7 @@ use crate::parameters::{self, briefly_swept, directory_shape};
 
 /// The node under test.
 const ID: u64 = 1;
-const SMALLEST: &str = "memory_lines=4 remote_lines=2";
+const SMALLEST: &str = "memory_lines=2 remote_lines=2";
 
 pub fn sci_directory() -> Design {
     let summary = "A node's local memory table and cache directory, with the SCI protocol";

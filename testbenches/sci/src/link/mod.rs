@@ -10,7 +10,7 @@ use uncore_harness::{
     Design, Directed, Field, Language, Parameter, Params, Random, Rig, Script, Testbench, Traffic,
     Verb,
 };
-use uncore_sci::link::{DATA_BYTES, Link, LinkShape};
+use uncore_sci::link::{Admission, DATA_BYTES, Inbox, Link, LinkShape, Outbox, Station};
 use uncore_toolchain::{Error, Netlist, Options, elaborate};
 
 use crate::parameters::{self, link_shape};
@@ -34,6 +34,7 @@ pub fn sci_link() -> Design {
             "depth=2 largest=64",
             SMALLEST,
         ])
+        .proved_in_parts(parts)
         .long_proofs(&[SMALLEST])
         .patience(|params| 10_000 + 1_000 * params.number("nodes"))
 }
@@ -43,6 +44,17 @@ fn shape(params: &Params) -> LinkShape {
         largest: params.count("largest"),
         ..link_shape(params)
     }
+}
+
+/// The checker and the rule of fairness assert nothing, so these hold all the link's assertions.
+fn parts(params: &Params) -> Result<Vec<Netlist>, Error> {
+    let shape = shape(params);
+    Ok(vec![
+        elaborate(&Admission::new(shape), "admission")?,
+        elaborate(&Inbox::new(shape), "inbox")?,
+        elaborate(&Outbox::new(shape), "outbox")?,
+        elaborate(&Station::new(shape), "station")?,
+    ])
 }
 
 fn sizes(largest: usize) -> Vec<u64> {

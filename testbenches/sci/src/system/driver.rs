@@ -1,7 +1,7 @@
 //! Wires the machine, and hands each verb to the part of the bench that does it.
 
 use uncore_cells::prelude::Bit;
-use uncore_coherence_bench::{Layout, PortWires, Processors};
+use uncore_coherence_bench::{Layout, Processors, port_wires};
 use uncore_harness::{Bench, Check, Cycle, Operation, Rig};
 use uncore_sci::{Numaq, Shape};
 use uncore_toolchain::{Options, Output, Result, Sim, Wiring};
@@ -14,17 +14,9 @@ pub fn start(shape: Shape, options: &Options) -> Result<Rig> {
     let layout = Layout(shape.quad());
     let mut wiring = Wiring::new(Numaq::new(shape), |machine| &mut machine.clock);
     let reset = Some(wiring.input(|machine| &mut machine.reset));
-    let ports = (0..layout.processors()).map(|i| PortWires {
-        offer: wiring.input(move |machine| &mut machine.request[i].valid),
-        request: wiring.input(move |machine| &mut machine.request[i].data),
-        taken: wiring.output(|machine| &machine.request[i].ready),
-        answered: wiring.output(|machine| &machine.response[i].valid),
-        response: wiring.output(|machine| &machine.response[i].data),
-        take: wiring.input(move |machine| &mut machine.response[i].ready),
-        landed: wiring.output(|machine| &machine.landed[i]),
-    });
+    let ports = port_wires!(wiring, layout.processors());
     let bench = Box::new(Driver {
-        processors: Processors::new(layout, ports.collect()),
+        processors: Processors::new(layout, ports),
         blocks: Blocks::new(layout, &mut wiring),
         host: Host::new(layout, &mut wiring),
         noise: Noise::new(shape.nodes(), &mut wiring),
