@@ -12,14 +12,14 @@ pub struct BlockStore {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     pub port: StorePort,
-    words: Vec<Memory<StoredWord, BEAT_ADDRESS_BITS>>,
+    words: Vec<LeanMemory<StoredWord, BEAT_ADDRESS_BITS>>,
     answers: Reg<Bit>,
 }
 
 impl BlockStore {
     pub fn new(beat_bits: usize) -> Self {
         Self {
-            words: vec![Memory::new(beat_bits), Memory::new(beat_bits)],
+            words: vec![LeanMemory::new(beat_bits), LeanMemory::new(beat_bits)],
             ..Self::default()
         }
     }
@@ -30,12 +30,10 @@ impl Logic for BlockStore {
     fn update(&mut self) {
         reg_setup!(self, answers);
         for i in 0..2 {
-            self.words[i].clock.next = self.clock.val();
+            child_setup!(self, words[i]);
             self.words[i].write_enable.next = self.port.write.val().get_bit(i);
             self.words[i].write_address.next = self.port.beat.val();
-            // Synthesis sees from this that it need not order a read and a write.
-            self.words[i].read_enable.next =
-                self.port.read.val() && !self.port.write.val().get_bit(i);
+            self.words[i].read_enable.next = self.port.read.val();
             self.words[i].read_address.next = self.port.beat.val();
         }
         self.words[0].write_data.next = self.port.new_even.val();

@@ -32,6 +32,15 @@ pub struct CheckGroup {
     flipped: Reg<Bits<GROUP_BITS>>,
 }
 
+impl CheckGroup {
+    pub fn new() -> Self {
+        Self {
+            secded: Secded::for_late_words(),
+            ..Self::default()
+        }
+    }
+}
+
 impl Logic for CheckGroup {
     #[hdl_gen]
     fn update(&mut self) {

@@ -33,7 +33,15 @@ pub struct Checker {
     flip_bit: DataReg<Bits<7>>,
     decoding: Reg<Bit>,
     replying: Reg<Bit>,
-    decoded: DataReg<MemoryReply>,
+    even: DataReg<Bits<64>>,
+    odd: DataReg<Bits<64>>,
+    /// A bit for each group: the words' low halves, and then their high ones.
+    corrected: DataReg<Bits<4>>,
+    /// Corrected or failed. To tell which would take a fourth LUT before the register.
+    unsound: DataReg<Bits<4>>,
+    corrects: Signal<Local, Bits<4>>,
+    failed: Signal<Local, Bits<4>>,
+    fails: Signal<Local, Bits<4>>,
     data_mask: Signal<Local, Bits<64>>,
     check_mask: Signal<Local, Bits<14>>,
     one_job_at_a_time: Assert,
@@ -44,6 +52,7 @@ pub struct Checker {
 impl Checker {
     pub fn new(beat_bits: usize, sweeps: bool) -> Self {
         Self {
+            groups: std::array::from_fn(|_| CheckGroup::new()),
             sweeping: Reg::new(sweeps),
             serving: Reg::new(!sweeps),
             own_words: Reg::new(if sweeps { 3 } else { 0 }.into()),
@@ -59,7 +68,7 @@ impl Logic for Checker {
         reg_setup!(
             self, sweeping, serving, fetching, own_beat, own_words, decoding, replying
         );
-        data_setup!(self, flip_words, flip_bit, decoded);
+        data_setup!(self, flip_words, flip_bit, even, odd, corrected, unsound);
         self.cleared.next = !self.sweeping.q.val();
         self.request.ready.next = self.serving.q.val() && self.store.ready.val();
         self.store.read.next = false;
@@ -71,10 +80,10 @@ impl Logic for Checker {
                 bit_cast::<COUNT_BITS, BEAT_ADDRESS_BITS>(self.request.data.val().beat);
             self.flip_words.d.next = self.request.data.val().words;
             self.flip_bit.d.next = self.request.data.val().even.get_bits::<7>(0);
+            self.store.read.next =
+                self.request.valid.val() && self.request.data.val().access != Access::Write;
             if self.request.valid.val() && self.request.data.val().access == Access::Write {
                 self.store.write.next = self.request.data.val().words;
-            } else {
-                self.store.read.next = self.request.valid.val();
             }
         }
 
@@ -136,30 +145,34 @@ impl Logic for Checker {
 
         self.decoding.d.next = self.store.answers.val() && !self.fetching.q.val();
         self.replying.d.next = self.decoding.q.val();
-        self.decoded.d.next.even = bit_cast::<64, 32>(self.groups[0].data.val())
+        self.even.d.next = bit_cast::<64, 32>(self.groups[0].data.val())
             | (bit_cast::<64, 32>(self.groups[1].data.val()) << 32);
-        self.decoded.d.next.odd = bit_cast::<64, 32>(self.groups[2].data.val())
+        self.odd.d.next = bit_cast::<64, 32>(self.groups[2].data.val())
             | (bit_cast::<64, 32>(self.groups[3].data.val()) << 32);
-        self.decoded.d.next.corrected = bits::<2>(0)
-            .replace_bit(
-                0,
-                self.groups[0].corrected.val() || self.groups[1].corrected.val(),
-            )
-            .replace_bit(
-                1,
-                self.groups[2].corrected.val() || self.groups[3].corrected.val(),
-            );
-        self.decoded.d.next.failed = bits::<2>(0)
-            .replace_bit(
-                0,
-                self.groups[0].failed.val() || self.groups[1].failed.val(),
-            )
-            .replace_bit(
-                1,
-                self.groups[2].failed.val() || self.groups[3].failed.val(),
-            );
+        self.corrects.next = 0.into();
+        self.fails.next = 0.into();
+        for half in 0..2 {
+            for word in 0..2 {
+                self.corrects.next = self.corrects.val().replace_bit(
+                    2 * half + word,
+                    self.groups[2 * word + half].corrected.val(),
+                );
+                self.fails.next = self
+                    .fails
+                    .val()
+                    .replace_bit(2 * half + word, self.groups[2 * word + half].failed.val());
+            }
+        }
+        self.corrected.d.next = self.corrects.val();
+        self.unsound.d.next = self.corrects.val() | self.fails.val();
+        self.failed.next = self.unsound.q.val() & !self.corrected.q.val();
         self.reply_valid.next = self.replying.q.val();
-        self.reply.next = self.decoded.q.val();
+        self.reply.next.even = self.even.q.val();
+        self.reply.next.odd = self.odd.q.val();
+        self.reply.next.corrected =
+            self.corrected.q.val().get_bits::<2>(0) | self.corrected.q.val().get_bits::<2>(2);
+        self.reply.next.failed =
+            self.failed.val().get_bits::<2>(0) | self.failed.val().get_bits::<2>(2);
 
         self.one_job_at_a_time.holds.next = !self.serving.q.val()
             || !(self.sweeping.q.val() || self.fetching.q.val() || self.own_words.q.val().any());

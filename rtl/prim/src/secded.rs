@@ -5,9 +5,11 @@
 use uncore_cells::prelude::*;
 
 use crate::secded_rules::SecdedRules;
+use crate::several;
 
 pub const DATA_BITS: usize = 32;
 const CHECK_BITS: usize = 7;
+const CHECKS_AT: u64 = DATA_BITS as u64;
 pub const STORED_BITS: usize = DATA_BITS + CHECK_BITS;
 
 /// The check bits that each data bit enters. Of the 35 sets of three, the ones left out are
@@ -39,26 +41,41 @@ pub struct Secded {
     pub failed: Signal<Out, Bit>,
     /// The data bits that enter each check bit.
     rows: Vec<Constant<Bits<DATA_BITS>>>,
+    /// The same for each part in turn.
+    pieces: Vec<Constant<Bits<DATA_BITS>>>,
     word: Reg<Bits<DATA_BITS>>,
-    syndrome: Reg<Bits<CHECK_BITS>>,
+    /// Their sum is the syndrome.
+    parts: Vec<Reg<Bits<CHECK_BITS>>>,
+    new_checks: Signal<Local, Bits<CHECK_BITS>>,
     checks: Signal<Local, Bits<CHECK_BITS>>,
+    syndrome: Signal<Local, Bits<CHECK_BITS>>,
     wrong: Signal<Local, Bits<DATA_BITS>>,
     rules: SecdedRules,
+    _parts: usize,
 }
 
 impl Default for Secded {
     fn default() -> Self {
-        let row = |check| {
-            let enters = |(bit, column): (usize, &usize)| (column >> check & 1) << bit;
-            Constant::new(
-                COLUMNS
-                    .iter()
-                    .enumerate()
-                    .map(enters)
-                    .sum::<usize>()
-                    .to_bits(),
-            )
+        Self::in_parts(1)
+    }
+}
+
+impl Secded {
+    /// The same, with one LUT before its register, for a `stored` that comes late in the cycle,
+    /// as block RAM's does.
+    pub fn for_late_words() -> Self {
+        Self::in_parts(4)
+    }
+
+    /// Each check's 16 inputs at most are summed in `parts` groups, and registered apart.
+    fn in_parts(parts: usize) -> Self {
+        let mask = |check: usize, skipped, count| {
+            let enters = (0..DATA_BITS).filter(|&bit| COLUMNS[bit] >> check & 1 == 1);
+            let bits = enters.skip(skipped).take(count).map(|bit| 1_usize << bit);
+            Constant::new(bits.sum::<usize>().to_bits())
         };
+        let size = 16 / parts;
+        let piece = |n| mask(n % CHECK_BITS, n / CHECK_BITS * size, size);
         Self {
             clock: Signal::default(),
             reset: Signal::default(),
@@ -69,12 +86,18 @@ impl Default for Secded {
             data: Signal::default(),
             corrected: Signal::default(),
             failed: Signal::default(),
-            rows: (0..CHECK_BITS).map(row).collect(),
+            rows: (0..CHECK_BITS)
+                .map(|check| mask(check, 0, DATA_BITS))
+                .collect(),
+            pieces: (0..parts * CHECK_BITS).map(piece).collect(),
             word: Reg::default(),
-            syndrome: Reg::default(),
+            parts: several(parts),
+            new_checks: Signal::default(),
+            syndrome: Signal::default(),
             checks: Signal::default(),
             wrong: Signal::default(),
             rules: SecdedRules::default(),
+            _parts: parts,
         }
     }
 }
@@ -82,32 +105,52 @@ impl Default for Secded {
 impl Logic for Secded {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, word, syndrome);
-        self.to_store.next = bit_cast::<STORED_BITS, DATA_BITS>(self.new_data.val());
-        self.checks.next = 0.into();
+        reg_setup!(self, word);
+        if self.valid.val() {
+            self.word.d.next = self.stored.val().get_bits::<DATA_BITS>(0);
+        }
+        self.new_checks.next = 0.into();
+        self.syndrome.next = 0.into();
+        for part in 0..self._parts {
+            reg_setup!(self, parts[part]);
+            self.checks.next = 0.into();
+            for i in 0..CHECK_BITS {
+                self.checks.next = self.checks.val().replace_bit(
+                    i,
+                    (self.new_data.val() & self.pieces[part * CHECK_BITS + i].val()).xor(),
+                );
+            }
+            self.new_checks.next = self.new_checks.val() ^ self.checks.val();
+            for i in 0..CHECK_BITS {
+                self.checks.next = self.checks.val().replace_bit(
+                    i,
+                    (self.stored.val().get_bits::<DATA_BITS>(0)
+                        & self.pieces[part * CHECK_BITS + i].val())
+                    .xor(),
+                );
+            }
+            if part == self._parts - 1 {
+                self.checks.next =
+                    self.checks.val() ^ self.stored.val().get_bits::<CHECK_BITS>(DATA_BITS);
+            }
+            if self.valid.val() {
+                self.parts[part].d.next = self.checks.val();
+            }
+            self.syndrome.next = self.syndrome.val() ^ self.parts[part].q.val();
+        }
+        self.to_store.next = bit_cast::<STORED_BITS, DATA_BITS>(self.new_data.val())
+            | (bit_cast::<STORED_BITS, CHECK_BITS>(self.new_checks.val()) << CHECKS_AT);
+
         self.wrong.next = !bits::<DATA_BITS>(0);
         for i in 0..CHECK_BITS {
-            self.to_store.next = self.to_store.val().replace_bit(
-                DATA_BITS + i,
-                (self.new_data.val() & self.rows[i].val()).xor(),
-            );
-            self.checks.next = self.checks.val().replace_bit(
-                i,
-                (self.stored.val().get_bits::<DATA_BITS>(0) & self.rows[i].val()).xor(),
-            );
             // A bit is wrong if all three of its checks fail: one LUT, with the inversion.
-            if !self.syndrome.q.val().get_bit(i) {
+            if !self.syndrome.val().get_bit(i) {
                 self.wrong.next = self.wrong.val() & !self.rows[i].val();
             }
         }
-        if self.valid.val() {
-            self.word.d.next = self.stored.val().get_bits::<DATA_BITS>(0);
-            self.syndrome.d.next =
-                self.checks.val() ^ self.stored.val().get_bits::<CHECK_BITS>(DATA_BITS);
-        }
         self.data.next = self.word.q.val() ^ self.wrong.val();
-        self.corrected.next = self.syndrome.q.val().xor();
-        self.failed.next = self.syndrome.q.val().any() && !self.corrected.val();
+        self.corrected.next = self.syndrome.val().xor();
+        self.failed.next = self.syndrome.val().any() && !self.corrected.val();
 
         child_setup!(self, rules);
         self.rules.valid.next = self.valid.val();
