@@ -1,18 +1,23 @@
 use uncore_cells::prelude::*;
+use uncore_prim::OrderRules;
 
-use crate::{Flit, STOP_DELAY};
+use crate::flit::MARKED_WORD;
+use crate::{Geometry, STOP_DELAY};
 
-const INDEX: usize = 3;
-const DEPTH: usize = 1 << INDEX;
+/// A word and a header's two marks, which fill five LUT RAMs.
+pub const STORED: usize = MARKED_WORD + 1;
+/// The addresses are Johnson counters, which need no logic but an inverter.
+const INDEX: usize = 4;
+const DEPTH: usize = 2 * INDEX;
 /// `stop` rises when this place fills, which leaves room for the flits already under way.
 const BRIM: usize = DEPTH - STOP_DELAY - 1;
 
-/// The flits of one lane that have arrived and wait: up to nine, in LUT RAM.
+/// The flits of one lane that have arrived and wait: eight in LUT RAM, and the oldest in the
+/// register after it.
 ///
-/// It differs from a FIFO in that it cannot refuse a flit, and warns with `stop` instead, and
-/// in that a flit which need not wait passes within the cycle.
+/// It differs from a `Fifo` in that it cannot refuse a flit, and warns with `stop` instead.
 ///
-/// - Latency: none while it is empty and `take` is high, else at least 2 cycles.
+/// - Latency: 2 cycles.
 /// - Reset: empty.
 /// - Assumes: nothing is pushed 3 cycles after `stop` was high.
 #[derive(LogicBlock, Contract, Default)]
@@ -20,66 +25,87 @@ pub struct Backlog {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     pub push: Signal<In, Bit>,
-    pub flit: Signal<In, Flit>,
+    pub word: Signal<In, Bits<STORED>>,
     pub stop: Signal<Out, Bit>,
-    /// `oldest` is a flit. If it is not taken, it may vanish for a cycle.
+    pub empty: Signal<Out, Bit>,
+    /// `oldest` is a flit.
     pub offers: Signal<Out, Bit>,
-    pub oldest: Signal<Out, Flit>,
+    pub oldest: Signal<Out, Bits<STORED>>,
     pub take: Signal<In, Bit>,
-    flits: Memory<Flit, INDEX>,
+    words: Memory<Bits<STORED>, INDEX>,
     write_at: Reg<Bits<INDEX>>,
     read_at: Reg<Bits<INDEX>>,
     /// A one for each flit in the memory, so that no flag needs a comparison.
     filled: Reg<Bits<DEPTH>>,
-    /// The memory's output holds a flit.
     fetched: Reg<Bit>,
-    /// Either of the two is not zero.
-    waiting: Reg<Bit>,
-    stores: Signal<Local, Bit>,
+    /// The register is free for the next flit, if there is one.
     fetches: Signal<Local, Bit>,
+    count: Signal<Local, Bits<DEPTH>>,
+    /// They follow one bit of the data. All bits take the same way.
+    order_rules: Vec<OrderRules<Bit>>,
     never_overflows: Assert,
-    waiting_tells_the_truth: Assert,
+    addresses_meet_when_empty_or_full: Assert,
     fills_up: Cover,
+}
+
+impl Backlog {
+    pub fn new(geometry: Geometry) -> Self {
+        Self {
+            order_rules: geometry.if_ruled(|| OrderRules::new(DEPTH + 1)),
+            ..Self::default()
+        }
+    }
 }
 
 impl Logic for Backlog {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, write_at, read_at, filled, fetched, waiting);
+        reg_setup!(self, write_at, read_at, filled, fetched);
         self.stop.next = self.filled.q.val().get_bit(BRIM);
-        self.offers.next = self.fetched.q.val() || (self.push.val() && !self.waiting.q.val());
-        self.oldest.next = self.flit.val();
-        if self.waiting.q.val() {
-            self.oldest.next = self.flits.read_data.val();
-        }
+        self.empty.next = !self.filled.q.val().get_bit(0) && !self.fetched.q.val();
+        self.offers.next = self.fetched.q.val();
+        self.oldest.next = self.words.read_data.val();
 
-        self.stores.next = self.push.val() && (self.waiting.q.val() || !self.take.val());
-        self.fetches.next =
-            self.filled.q.val().get_bit(0) && (self.take.val() || !self.fetched.q.val());
-        self.flits.clock.next = self.clock.val();
-        self.flits.write_enable.next = self.push.val();
-        self.flits.write_address.next = self.write_at.q.val();
-        self.flits.write_data.next = self.flit.val();
-        self.flits.read_enable.next = self.fetches.val();
-        self.flits.read_address.next = self.read_at.q.val();
-        if self.stores.val() {
-            self.write_at.d.next = self.write_at.q.val() + 1;
+        self.fetches.next = self.take.val() || !self.fetched.q.val();
+        self.words.clock.next = self.clock.val();
+        self.words.write_enable.next = self.push.val();
+        self.words.write_address.next = self.write_at.q.val();
+        self.words.write_data.next = self.word.val();
+        self.words.read_enable.next = self.fetches.val();
+        self.words.read_address.next = self.read_at.q.val();
+        if self.push.val() {
+            self.write_at.d.next = (self.write_at.q.val() << 1)
+                .replace_bit(0, !self.write_at.q.val().get_bit(INDEX - 1));
         }
-        if self.fetches.val() {
-            self.read_at.d.next = self.read_at.q.val() + 1;
+        if self.fetches.val() && self.filled.q.val().get_bit(0) {
+            self.read_at.d.next = (self.read_at.q.val() << 1)
+                .replace_bit(0, !self.read_at.q.val().get_bit(INDEX - 1));
         }
-        if self.stores.val() && !self.fetches.val() {
-            self.filled.d.next = (self.filled.q.val() << 1) | 1;
-        } else if self.fetches.val() && !self.stores.val() {
-            self.filled.d.next = self.filled.q.val() >> 1;
+        self.count.next = self.filled.q.val();
+        if self.push.val() != self.fetches.val() {
+            self.count.next = self.filled.q.val() >> 1;
+            if self.push.val() {
+                self.count.next = self.filled.q.val() << 1;
+            }
         }
+        self.filled.d.next = self
+            .count
+            .val()
+            .replace_bit(0, self.count.val().get_bit(0) || self.push.val());
         self.fetched.d.next =
             self.filled.q.val().get_bit(0) || (self.fetched.q.val() && !self.take.val());
-        self.waiting.d.next = self.stores.val() || self.fetched.d.val();
 
+        for i in 0..self.order_rules.len() {
+            child_setup!(self, order_rules[i]);
+            self.order_rules[i].pushes.next = self.push.val();
+            self.order_rules[i].pushed.next = self.word.val().get_bit(0);
+            self.order_rules[i].pops.next = self.offers.val() && self.take.val();
+            self.order_rules[i].popped.next = self.oldest.val().get_bit(0);
+        }
         self.never_overflows.holds.next = !(self.push.val() && self.filled.q.val().all());
-        self.waiting_tells_the_truth.holds.next =
-            self.waiting.q.val() == (self.filled.q.val().any() || self.fetched.q.val());
+        self.addresses_meet_when_empty_or_full.holds.next = (self.write_at.q.val()
+            == self.read_at.q.val())
+            == (self.filled.q.val().all() || !self.filled.q.val().any());
         self.fills_up.holds.next = self.filled.q.val().all();
     }
 }

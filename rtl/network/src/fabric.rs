@@ -1,5 +1,5 @@
 use uncore_cells::prelude::*;
-use uncore_prim::{StreamIn, StreamOut, several};
+use uncore_prim::{StreamIn, StreamInRules, StreamOut, several};
 use uncore_t3d::{Axis, Torus};
 
 use crate::{CLASSES, Flit, Geometry, MeshShape, Router, TaggedFlit};
@@ -9,9 +9,11 @@ const NOBODY: usize = usize::MAX;
 
 /// Routers and their links: the T3D's torus, or DASH's two meshes.
 ///
-/// - Latency: 4 cycles for each router that a packet passes, the first and the last included.
+/// Whatever the tags say, no packets wait for each other in a circle.
+///
+/// - Latency: 9 cycles to a neighbour, 4 for each further hop, and 3 more for each turn.
 /// - Reset: empty.
-/// - Assumes: no leg goes more than once round its ring, where a packet would wait for itself.
+/// - Assumes: a flit, once offered, stays until it is taken.
 #[derive(LogicBlock, Contract)]
 pub struct Fabric {
     pub clock: Signal<In, Clock>,
@@ -20,9 +22,12 @@ pub struct Fabric {
     pub inject: Vec<StreamIn<TaggedFlit>>,
     pub eject: Vec<StreamOut<Flit>>,
     routers: Vec<Router>,
+    inject_rules: Vec<StreamInRules<TaggedFlit>>,
     no_packet: Constant<TaggedFlit>,
     /// The router that each port of each router leads to.
     _peers: Vec<usize>,
+    /// For each port of each router, the channels whose terminus it is.
+    _termini: Vec<usize>,
     _ports: usize,
     _streams: usize,
     _classes: usize,
@@ -33,7 +38,13 @@ impl Fabric {
     /// neighbour along an axis, its links lead back to itself.
     pub fn new(torus: &Torus) -> Self {
         let peer = |node, axis, down| torus.neighbour(node, axis, down).or(Some(node));
-        Self::joined(Geometry::TORUS, torus.nodes(), torus.nodes(), peer)
+        let mut fabric = Self::joined(Geometry::TORUS, torus.nodes(), torus.nodes(), peer);
+        for (link, channels) in fabric._termini.iter_mut().enumerate() {
+            let (node, axis, down) = port_of(Geometry::TORUS, link);
+            let ends = |channel| usize::from(torus.is_terminus(node, axis, down, channel));
+            *channels = ends(false) | ends(true) << 1;
+        }
+        fabric
     }
 
     /// A mesh for each class, in the [`MeshShape`] of `nodes`. What leaves by an edge is lost.
@@ -57,8 +68,10 @@ impl Fabric {
         peer: impl Fn(usize, Axis, bool) -> Option<usize>,
     ) -> Self {
         let ports = geometry.ports();
-        let peer = |link| peer(link / ports, Axis::ALL[link % ports / 2], link % 2 == 1);
-        let peers = (0..routers * ports).map(|link| peer(link).unwrap_or(NOBODY));
+        let peers = (0..routers * ports).map(|link| {
+            let (router, axis, down) = port_of(geometry, link);
+            peer(router, axis, down).unwrap_or(NOBODY)
+        });
         Self {
             clock: Signal::default(),
             reset: Signal::default(),
@@ -66,12 +79,20 @@ impl Fabric {
             inject: several(nodes * CLASSES),
             eject: several(nodes * CLASSES),
             routers: (0..routers).map(|_| Router::new(geometry)).collect(),
+            inject_rules: several(nodes * CLASSES),
             _peers: peers.collect(),
+            _termini: vec![0; routers * ports],
             _ports: ports,
             _streams: nodes * CLASSES,
             _classes: geometry.classes,
         }
     }
+}
+
+/// The router, axis and direction of an entry of the tables.
+fn port_of(geometry: Geometry, link: usize) -> (usize, Axis, bool) {
+    let (router, port) = (link / geometry.ports(), link % geometry.ports());
+    (router, Axis::ALL[port / 2], port % 2 == 1)
 }
 
 impl Logic for Fabric {
@@ -86,6 +107,10 @@ impl Logic for Fabric {
                 &mut self.eject[i],
                 &mut self.routers[i / self._classes].eject[i % self._classes],
             );
+            child_setup!(self, inject_rules[i]);
+            self.inject_rules[i].valid.next = self.inject[i].valid.val();
+            self.inject_rules[i].ready.next = self.inject[i].ready.val();
+            self.inject_rules[i].data.next = self.inject[i].data.val();
         }
         for r in 0..self.routers.len() {
             child_setup!(self, routers[r]);
@@ -96,6 +121,8 @@ impl Logic for Fabric {
                 self.routers[r].eject[0].ready.next = true;
             }
             for port in 0..self._ports {
+                self.routers[r].terminus[port].next =
+                    self._termini[r * self._ports + port].to_bits();
                 if self._peers[r * self._ports + port] == NOBODY {
                     self.routers[r].link_out[port].stop.next = 0.into();
                     self.routers[r].link_in[port + 1 - 2 * (port % 2)]

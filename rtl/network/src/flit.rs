@@ -1,7 +1,7 @@
 //! What a node hands to the network and gets from it. The first field is lowest.
 
 use uncore_cells::prelude::*;
-use uncore_t3d::RoutingTag;
+use uncore_t3d::{Leg, RoutingTag};
 
 /// Data bits of a flit and of a link.
 pub const FLIT_BITS: usize = 16;
@@ -17,9 +17,22 @@ pub const PARITY_AT: usize = FLIT_BITS;
 pub const TAIL_AT: usize = FLIT_BITS + 1;
 pub const WORD: usize = FLIT_BITS + 2;
 
-/// A steering flit's data has two fields of this width. The lower counts the links left in
-/// its leg, the one that it is on included. The upper is the way to take after the leg.
-pub const FIELD: usize = 4;
+/// A word on its way to a turnout has one more bit: it is a header, and its last leg is over.
+pub const ARRIVED_AT: usize = WORD;
+pub const MARKED_WORD: usize = WORD + 1;
+
+/// Bits of a tag, of each of its legs, and of the count of hops with which a leg starts.
+pub const TAG_BITS: usize = <RoutingTag as Synth>::BITS;
+pub const LEG_BITS: usize = <Leg as Synth>::BITS;
+pub const HOPS_BITS: usize = 4;
+/// A header is a tag without the X leg's direction and channel, which its lane tells. So the
+/// later legs lie this much lower.
+pub const LEFT_OUT: usize = TAG_BITS - FLIT_BITS;
+
+/// Where a header counts the hops along `axis`.
+pub fn hops_at(axis: usize) -> usize {
+    (axis * LEG_BITS).saturating_sub(LEFT_OUT)
+}
 
 /// One piece of a packet. The network delivers every bit as it was given, bad parity too.
 #[derive(Copy, Clone, Debug, Default, PartialEq, LogicStruct, Packed)]

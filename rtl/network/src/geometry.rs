@@ -1,9 +1,13 @@
-//! A router's ports and ways, and the turns that routing in the order of the axes allows.
+//! A router's ports, ways and lanes.
 
 use crate::CLASSES;
 
 /// The most ways that a router has, and so the width of a set of them.
 pub const WAYS: usize = 13;
+/// The most channels that a class has on a link.
+pub const CHANNELS: usize = 2;
+/// The most that compete for one link, one lane or one funnel.
+pub const RIVALS: usize = 4;
 
 /// What tells one router from another.
 ///
@@ -15,7 +19,8 @@ pub struct Geometry {
     pub(crate) axes: usize,
     pub(crate) channels: usize,
     pub(crate) classes: usize,
-    pub(crate) has_patience_rules: bool,
+    /// See [`Router::with_rules`](crate::Router::with_rules).
+    pub(crate) has_rules: bool,
 }
 
 impl Geometry {
@@ -30,15 +35,23 @@ impl Geometry {
     /// Unless there are 1 to 3 axes, 1 or 2 channels and 1 or 2 classes.
     pub const fn new(axes: usize, channels: usize, classes: usize) -> Self {
         assert!(
-            matches!((axes, channels, classes), (1..=3, 1..=2, 1..=CLASSES)),
+            matches!(
+                (axes, channels, classes),
+                (1..=3, 1..=CHANNELS, 1..=CLASSES)
+            ),
             "a router has 1 to 3 axes, 1 or 2 channels and 1 or 2 classes"
         );
         Self {
             axes,
             channels,
             classes,
-            has_patience_rules: false,
+            has_rules: false,
         }
+    }
+
+    /// A property that only a router with its rules has.
+    pub(crate) fn if_ruled<T>(self, property: impl FnOnce() -> T) -> Vec<T> {
+        Vec::from_iter(self.has_rules.then(property))
     }
 
     /// The ports with links.
@@ -49,27 +62,5 @@ impl Geometry {
     /// The node's way, which is also the number of the others.
     pub(crate) const fn node(self) -> usize {
         self.ports() * self.channels
-    }
-
-    /// A packet goes straight on, to a later axis, or to the node.
-    fn leads(self, from: usize, to: usize) -> bool {
-        let axis = |way| way / (2 * self.channels);
-        from == to || from == self.node() || axis(from) < axis(to)
-    }
-
-    /// The ways by which a packet may leave after it came by `from`.
-    pub(crate) fn exits(self, from: usize) -> u64 {
-        self.set(|to| self.leads(from, to))
-    }
-
-    /// The ways by which a packet may have come if it leaves by `to`.
-    pub(crate) fn entries(self, to: usize) -> u64 {
-        self.set(|from| self.leads(from, to))
-    }
-
-    fn set(self, has: impl Fn(usize) -> bool) -> u64 {
-        (0..=self.node())
-            .map(|way| u64::from(has(way)) << way)
-            .sum()
     }
 }

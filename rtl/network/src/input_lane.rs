@@ -1,21 +1,20 @@
 use uncore_cells::prelude::*;
 
-use crate::backlog::Backlog;
-use crate::flit::{FIELD, PARITY_AT};
-use crate::geometry::WAYS;
-use crate::head::{FeedOut, Head};
-use crate::{FLIT_BITS, Flit, Geometry};
+use crate::backlog::{Backlog, STORED};
+use crate::feed::AheadOut;
+use crate::flit::{ARRIVED_AT, HOPS_BITS, MARKED_WORD, PARITY_AT, TAIL_AT, WORD, hops_at};
+use crate::funnel::OfferOut;
+use crate::{Flit, Geometry};
 
-const STEERING_BITS: usize = 2 * FIELD;
+/// Marks a header whose leg is over.
+const TURNS_AT: usize = MARKED_WORD;
 
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
+/// One lane of an incoming link: counts each header's hops down, and buffers the flits.
 ///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
+/// A packet goes straight on while its leg has hops left, unless this is the lane's terminus.
+/// Otherwise it leaves the axis. A header is never a tail, whatever its `tail` says.
 ///
-/// - Latency: 1 cycle from a steering flit to `want`.
+/// - Latency: 2 cycles for a flit. A header that finds the lane empty asks its way after 1.
 /// - Reset: empty.
 #[derive(LogicBlock, Contract, Default)]
 pub struct InputLane {
@@ -23,34 +22,45 @@ pub struct InputLane {
     pub reset: Signal<In, Bit>,
     pub push: Signal<In, Bit>,
     pub flit: Signal<In, Flit>,
+    pub terminus: Signal<In, Bit>,
     pub stop: Signal<Out, Bit>,
-    pub feed: FeedOut,
+    pub ahead: AheadOut,
+    pub aside: OfferOut<MARKED_WORD>,
     backlog: Backlog,
-    head: Head,
-    /// The head's register holds a steering flit that goes no further.
-    dropped: Reg<Bit>,
-    /// Such a flit had bad parity, and the next has not come yet.
-    damaged: Reg<Bit>,
-    links_left: Signal<Local, Bits<FIELD>>,
-    /// The bits of `links_left` that change when it counts down. A carry chain would be slower.
-    borrows: Signal<Local, Bits<FIELD>>,
+    /// A header has come in, and its tail has not.
+    inside: Reg<Bit>,
+    /// The two ways of the oldest packet, until its tail has gone.
+    keeps_on: Reg<Bit>,
+    turns: Reg<Bit>,
+    /// Follows `keeps_on`, but falls a cycle later.
+    eager: Reg<Bit>,
+    connected: Reg<Bit>,
+    incoming: Signal<Local, Bits<WORD>>,
+    stored: Signal<Local, Bits<STORED>>,
+    hops: Signal<Local, Bits<HOPS_BITS>>,
+    /// The bits of `hops` that change when it counts down. A carry chain would be slower.
+    borrows: Signal<Local, Bits<HOPS_BITS>>,
     leg_ends: Signal<Local, Bit>,
-    turn: Signal<Local, Bits<WAYS>>,
-    spoils: Signal<Local, Bit>,
-    onward: Signal<Local, Flit>,
-    a_leg_ends: Cover,
-    _straight: u64,
-    _turns: u64,
-    _node: u64,
+    oldest: Signal<Local, Bits<STORED>>,
+    at_the_tail: Signal<Local, Bit>,
+    leads: Signal<Local, Bit>,
+    a_packet_wants_one_way: Assert,
+    a_leg_is_cut_short: Vec<Cover>,
+    _hops_at: usize,
+    _hops_shift: u64,
+    /// The bits of a header that count hops along later axes.
+    _later_hops: u64,
 }
 
 impl InputLane {
-    pub fn new(geometry: Geometry, way: usize) -> Self {
-        let (straight, node) = (1 << way, 1 << geometry.node());
+    pub fn new(geometry: Geometry, axis: usize) -> Self {
+        let hops = |later| ((1 << HOPS_BITS) - 1) << hops_at(later);
         Self {
-            _straight: straight,
-            _turns: geometry.exits(way) - straight - node,
-            _node: node,
+            backlog: Backlog::new(geometry),
+            _hops_at: hops_at(axis),
+            _hops_shift: hops_at(axis) as u64,
+            _later_hops: (axis + 1..geometry.axes).map(hops).sum::<u64>(),
+            a_leg_is_cut_short: geometry.if_ruled(Cover::default),
             ..Self::default()
         }
     }
@@ -59,48 +69,60 @@ impl InputLane {
 impl Logic for InputLane {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, backlog, head);
-        reg_setup!(self, dropped, damaged);
+        child_setup!(self, backlog);
+        reg_setup!(self, inside, keeps_on, turns, eager, connected);
+        self.incoming.next = self.flit.val().into();
+        self.stored.next = bit_cast::<STORED, WORD>(self.incoming.val());
+        self.hops.next = self.incoming.val().get_bits::<HOPS_BITS>(self._hops_at);
+        self.borrows.next =
+            !((self.hops.val() << 1) | (self.hops.val() << 2) | (self.hops.val() << 3));
+        self.leg_ends.next = self.hops.val() == 1 || self.terminus.val();
+        if !self.inside.q.val() {
+            self.stored.next = (self.stored.val()
+                ^ (bit_cast::<STORED, HOPS_BITS>(self.borrows.val()) << self._hops_shift))
+                .replace_bit(
+                    PARITY_AT,
+                    self.flit.val().parity != self.borrows.val().xor(),
+                )
+                .replace_bit(TAIL_AT, false)
+                .replace_bit(TURNS_AT, self.leg_ends.val())
+                .replace_bit(ARRIVED_AT, !(self.incoming.val() & self._later_hops).any());
+        }
+        if self.push.val() {
+            self.inside.d.next = !self.inside.q.val() || !self.flit.val().tail;
+        }
         self.backlog.push.next = self.push.val();
-        self.backlog.flit.next = self.flit.val();
-        self.backlog.take.next = self.head.takes.val();
+        self.backlog.word.next = self.stored.val();
+        self.backlog.take.next = self.connected.q.val() || self.aside.ready.val();
         self.stop.next = self.backlog.stop.val();
-        FeedOut::link(&mut self.feed, &mut self.head.feed);
 
-        self.onward.next = self.backlog.oldest.val();
-        self.links_left.next = self.onward.val().data.get_bits::<FIELD>(0);
-        self.leg_ends.next = self.links_left.val() == 1 && !self.onward.val().tail;
-        self.turn.next =
-            (bits::<WAYS>(1) << self.onward.val().data.get_bits::<FIELD>(FIELD)) & self._turns;
-        self.head.opens.next = self.backlog.offers.val();
-        if self.leg_ends.val() && self.turn.val().any() {
-            self.head.route.next = self.turn.val();
-        } else if self.leg_ends.val() || self.onward.val().tail {
-            self.head.route.next = self._node.into();
-        } else {
-            self.head.route.next = self._straight.into();
+        self.oldest.next = self.backlog.oldest.val();
+        self.ahead.asks.next = self.keeps_on.q.val()
+            || (self.backlog.offers.val()
+                && !self.turns.q.val()
+                && !self.oldest.val().get_bit(TURNS_AT));
+        self.ahead.eager.next = self.eager.q.val();
+        self.ahead.word.next = self.oldest.val().get_bits::<WORD>(0);
+        self.ahead.moves.next = self.connected.q.val() && self.backlog.offers.val();
+        self.aside.asks.next = self.turns.q.val()
+            || (self.backlog.offers.val() && self.oldest.val().get_bit(TURNS_AT));
+        self.aside.valid.next = self.backlog.offers.val();
+        self.aside.word.next = self.oldest.val().get_bits::<MARKED_WORD>(0);
+
+        self.at_the_tail.next = self.backlog.offers.val() && self.oldest.val().get_bit(TAIL_AT);
+        self.connected.d.next =
+            self.ahead.called.val() && !(self.at_the_tail.val() && self.connected.q.val());
+        self.leads.next = self.push.val() && !self.inside.q.val() && self.backlog.empty.val();
+        self.keeps_on.d.next = (self.leads.val() && !self.leg_ends.val())
+            || (self.ahead.asks.val() && !(self.at_the_tail.val() && self.connected.q.val()));
+        self.eager.d.next = (self.leads.val() && !self.leg_ends.val()) || self.ahead.asks.val();
+        self.turns.d.next = (self.leads.val() && self.leg_ends.val())
+            || (self.aside.asks.val() && !(self.at_the_tail.val() && self.aside.ready.val()));
+
+        self.a_packet_wants_one_way.holds.next = !(self.ahead.asks.val() && self.aside.asks.val());
+        for i in 0..self.a_leg_is_cut_short.len() {
+            self.a_leg_is_cut_short[i].holds.next =
+                self.leads.val() && self.terminus.val() && self.hops.val() != 1;
         }
-        self.dropped.d.next =
-            self.head.between.val() && self.backlog.offers.val() && self.leg_ends.val();
-        self.head.loads.next =
-            self.backlog.offers.val() && !(self.head.between.val() && self.leg_ends.val());
-
-        self.borrows.next = !((self.links_left.val() << 1)
-            | (self.links_left.val() << 2)
-            | (self.links_left.val() << 3));
-        if self.head.between.val() {
-            self.onward.next.data =
-                self.onward.val().data ^ bit_cast::<FLIT_BITS, FIELD>(self.borrows.val());
-            self.onward.next.parity = self.onward.val().parity ^ self.borrows.val().xor();
-        }
-        self.spoils.next = self.damaged.q.val()
-            || (self.dropped.q.val()
-                && self.head.feed.word.val().get_bits::<STEERING_BITS>(0).xor()
-                    != self.head.feed.word.val().get_bit(PARITY_AT));
-        self.damaged.d.next = self.spoils.val() && !self.backlog.offers.val();
-        self.onward.next.parity = self.onward.val().parity ^ self.spoils.val();
-        self.head.flit.next = self.onward.val();
-
-        self.a_leg_ends.holds.next = self.dropped.q.val();
     }
 }

@@ -1,13 +1,12 @@
 use uncore_cells::prelude::*;
 
 use crate::flit::{PARITY_AT, TAIL_AT, WORD};
-use crate::geometry::WAYS;
 use crate::link::{LANES, LinkOut, LinkOutRules};
-use crate::patience_rules::PatienceRules;
+use crate::rounds::Rounds;
 use crate::{FLIT_BITS, Flit, Geometry};
 
 /// Cycles in which every lane has had its turn twice.
-const TWO_ROUNDS: u64 = 4 * LANES as u64;
+const TWO_ROUNDS: usize = 4 * LANES;
 
 /// The sending end of a link: shares it among its lanes, and registers what crosses to it.
 ///
@@ -27,22 +26,18 @@ pub struct Outlet {
     pub word: Signal<In, Bits<WORD>>,
     pub link: LinkOut,
     chosen: Reg<Bits<LANES>>,
-    /// The lanes that were due in the last cycle.
-    were_due: Reg<Bits<LANES>>,
-    /// The lanes that have had a turn in this round.
-    served: Reg<Bits<LANES>>,
+    rounds: Rounds,
     valid: Reg<Bits<LANES>>,
     flit: DataReg<Flit>,
-    due: Signal<Local, Bits<LANES>>,
-    patience: Vec<PatienceRules>,
-    rules: LinkOutRules,
+    rules: Vec<LinkOutRules>,
     a_wanted_lane_is_stopped: Cover,
 }
 
 impl Outlet {
     pub fn new(geometry: Geometry) -> Self {
         Self {
-            patience: PatienceRules::if_wanted(geometry.has_patience_rules, TWO_ROUNDS),
+            rounds: Rounds::new(geometry, TWO_ROUNDS),
+            rules: geometry.if_ruled(LinkOutRules::default),
             ..Self::default()
         }
     }
@@ -51,18 +46,14 @@ impl Outlet {
 impl Logic for Outlet {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, rules);
-        reg_setup!(self, chosen, were_due, served, valid);
+        child_setup!(self, rounds);
+        reg_setup!(self, chosen, valid);
         data_setup!(self, flit);
-        self.due.next = self.wanted.val() & !self.link.stop.val() & !self.served.q.val();
-        self.chosen.d.next = self.due.val()
-            & !((self.due.val() << 1) | (self.due.val() << 2) | (self.due.val() << 3));
+        self.rounds.requests.next = self.wanted.val() & !self.link.stop.val();
+        self.rounds.holder.next = self.chosen.q.val();
+        self.rounds.chance.next = true;
+        self.chosen.d.next = self.rounds.first.val();
         self.turn.next = self.chosen.q.val();
-        self.were_due.d.next = self.due.val();
-        self.served.d.next = 0.into();
-        if (self.were_due.q.val() & !self.chosen.q.val()).any() {
-            self.served.d.next = self.served.q.val() | self.chosen.q.val();
-        }
 
         self.valid.d.next = self.crosses.val();
         self.flit.d.next.data = self.word.val().get_bits::<FLIT_BITS>(0);
@@ -71,15 +62,11 @@ impl Logic for Outlet {
         self.link.valid.next = self.valid.q.val();
         self.link.flit.next = self.flit.q.val();
 
-        for i in 0..self.patience.len() {
-            child_setup!(self, patience[i]);
-            self.patience[i].waiting.next = bit_cast::<WAYS, LANES>(
-                self.wanted.val() & !self.link.stop.val() & !self.chosen.q.val(),
-            );
-            self.patience[i].chance.next = true;
+        for i in 0..self.rules.len() {
+            child_setup!(self, rules[i]);
+            self.rules[i].valid.next = self.link.valid.val();
+            self.rules[i].stop.next = self.link.stop.val();
         }
-        self.rules.valid.next = self.link.valid.val();
-        self.rules.stop.next = self.link.stop.val();
         self.a_wanted_lane_is_stopped.holds.next = (self.wanted.val() & self.link.stop.val()).any();
     }
 }

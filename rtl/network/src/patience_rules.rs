@@ -1,6 +1,6 @@
 use uncore_cells::prelude::*;
 
-use crate::geometry::WAYS;
+use crate::geometry::RIVALS;
 
 /// Asserts that nobody starves: no one waits through more than `limit` chances in a row.
 ///
@@ -10,24 +10,22 @@ use crate::geometry::WAYS;
 pub struct PatienceRules {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub waiting: Signal<In, Bits<WAYS>>,
+    pub waiting: Signal<In, Bits<RIVALS>>,
     /// Somebody could be served in this cycle.
     pub chance: Signal<In, Bit>,
-    watched: Reg<Bits<WAYS>>,
+    watched: Reg<Bits<RIVALS>>,
     missed: Reg<Bits<5>>,
     nobody_starves: Assert,
     _limit: u64,
 }
 
 impl PatienceRules {
-    /// The rules, if they are `wanted`.
-    pub fn if_wanted(wanted: bool, limit: u64) -> Vec<Self> {
-        let rules = || Self {
+    pub fn new(limit: usize) -> Self {
+        Self {
             watched: Reg::new(1.into()),
-            _limit: limit,
+            _limit: limit as u64,
             ..Self::default()
-        };
-        wanted.then(rules).into_iter().collect()
+        }
     }
 }
 
@@ -41,7 +39,7 @@ impl Logic for PatienceRules {
             self.missed.d.next = 0.into();
             if self.waiting.val().any() {
                 self.watched.d.next = (self.watched.q.val() << 1)
-                    .replace_bit(0, self.watched.q.val().get_bit(WAYS - 1));
+                    .replace_bit(0, self.watched.q.val().get_bit(RIVALS - 1));
             }
         }
         self.nobody_starves.holds.next = self.missed.q.val() <= self._limit;

@@ -2,20 +2,21 @@ use uncore_cells::prelude::*;
 use uncore_prim::{StreamIn, StreamInRules, StreamOut, StreamOutRules, several};
 
 use crate::flit::WORD;
-use crate::geometry::WAYS;
 use crate::link::LinkInRules;
 use crate::outlet::Outlet;
 use crate::plane::Plane;
-use crate::{Flit, Geometry, LANES, LinkIn, LinkOut, TaggedFlit};
+use crate::{CHANNELS, Flit, Geometry, LANES, LinkIn, LinkOut, TaggedFlit};
 
 /// A wormhole router that takes packets along the axes in their order, as their tags say.
 ///
 /// Links are named by the direction of travel: `link_out[p]` joins the next router's
-/// `link_in[p]`. A router knows nothing of its place, so all of a network's are alike.
-/// Packets of one class with the same source and tag stay in order, and none starves.
+/// `link_in[p]`. A router has no address, so all of a network's are alike. Packets of one class
+/// with the same source and tag stay in order, and none starves.
 ///
-/// - Latency: 4 cycles from link to link, from `inject` to a link, and from a link to `eject`.
-/// - Rate: a flit a cycle on every link and stream, and 2 idle cycles between a lane's packets.
+/// - Latency: a header takes 4 cycles to a link from `inject` or straight on, and 7 round a
+///   corner. The flit after it takes 4 from a link to `eject`.
+/// - Rate: a flit a cycle on every link and stream. Between a lane's packets are 2 idle cycles,
+///   or 3 after a corner.
 /// - Reset: empty.
 /// - Assumes: the links and `inject` keep their rules.
 #[derive(LogicBlock, Contract, Default)]
@@ -28,28 +29,35 @@ pub struct Router {
     /// One of each for every port.
     pub link_in: Vec<LinkIn>,
     pub link_out: Vec<LinkOut>,
+    /// The channels of `link_in` on which no packet may go straight on.
+    pub terminus: Vec<Signal<In, Bits<CHANNELS>>>,
     planes: Vec<Plane>,
     outlets: Vec<Outlet>,
     inject_rules: Vec<StreamInRules<TaggedFlit>>,
     eject_rules: Vec<StreamOutRules<Flit>>,
     link_rules: Vec<LinkInRules>,
-    arrives: Signal<Local, Bits<WAYS>>,
-    turn: Signal<Local, Bits<WAYS>>,
+    part: Signal<Local, Bits<CHANNELS>>,
     stop: Signal<Local, Bits<LANES>>,
     wanted: Signal<Local, Bits<LANES>>,
     crosses: Signal<Local, Bits<LANES>>,
     word: Signal<Local, Bits<WORD>>,
-    _ports: usize,
     _channels: usize,
     _classes: usize,
+    _lanes_of_a_class: u64,
 }
 
 impl Router {
-    /// A router that also asserts that nobody starves. That holds of the router alone, so
-    /// a network need not spend time on it.
-    pub fn with_patience_rules(mut geometry: Geometry) -> Self {
-        geometry.has_patience_rules = true;
-        Self::new(geometry)
+    /// A router that also states the rules of its ports, and asserts that its buffers keep their
+    /// order and that nobody starves. That holds of the router alone, so a network need not spend
+    /// time on it.
+    pub fn with_rules(mut geometry: Geometry) -> Self {
+        geometry.has_rules = true;
+        Self {
+            inject_rules: several(geometry.classes),
+            eject_rules: several(geometry.classes),
+            link_rules: several(geometry.ports()),
+            ..Self::new(geometry)
+        }
     }
 
     pub fn new(geometry: Geometry) -> Self {
@@ -59,14 +67,12 @@ impl Router {
             eject: several(classes),
             link_in: several(ports),
             link_out: several(ports),
+            terminus: several(ports),
             planes: (0..classes).map(|_| Plane::new(geometry)).collect(),
             outlets: (0..ports).map(|_| Outlet::new(geometry)).collect(),
-            inject_rules: several(classes),
-            eject_rules: several(classes),
-            link_rules: several(ports),
-            _ports: ports,
             _channels: geometry.channels,
             _classes: classes,
+            _lanes_of_a_class: geometry.channels as u64,
             ..Self::default()
         }
     }
@@ -76,33 +82,57 @@ impl Logic for Router {
     #[hdl_gen]
     fn update(&mut self) {
         for class in 0..self._classes {
-            child_setup!(self, planes[class], inject_rules[class], eject_rules[class]);
+            child_setup!(self, planes[class]);
             StreamIn::<TaggedFlit>::link(&mut self.inject[class], &mut self.planes[class].inject);
             StreamOut::<Flit>::link(&mut self.eject[class], &mut self.planes[class].eject);
-            self.arrives.next = 0.into();
-            self.turn.next = 0.into();
-            for port in 0..self._ports {
-                self.planes[class].flits[port].next = self.link_in[port].flit.val();
-                for channel in 0..self._channels {
-                    self.arrives.next = self.arrives.val().replace_bit(
-                        port * self._channels + channel,
-                        self.link_in[port]
-                            .valid
-                            .val()
-                            .get_bit(class * self._channels + channel),
-                    );
-                    self.turn.next = self.turn.val().replace_bit(
-                        port * self._channels + channel,
-                        self.outlets[port]
-                            .turn
-                            .val()
-                            .get_bit(class * self._channels + channel),
-                    );
-                }
-            }
-            self.planes[class].arrives.next = self.arrives.val();
-            self.planes[class].turn.next = self.turn.val();
+        }
 
+        for port in 0..self.outlets.len() {
+            child_setup!(self, outlets[port]);
+            LinkOut::link(&mut self.link_out[port], &mut self.outlets[port].link);
+            self.stop.next = 0.into();
+            self.wanted.next = 0.into();
+            self.crosses.next = 0.into();
+            self.word.next = 0.into();
+            for class in 0..self._classes {
+                self.planes[class].ports[port].flit.next = self.link_in[port].flit.val();
+                self.planes[class].ports[port].terminus.next = self.terminus[port].val();
+                self.planes[class].ports[port].arrives.next =
+                    self.link_in[port]
+                        .valid
+                        .val()
+                        .get_bits::<CHANNELS>(class * self._channels);
+                self.planes[class].ports[port].turn.next = self.outlets[port]
+                    .turn
+                    .val()
+                    .get_bits::<CHANNELS>(class * self._channels);
+                self.word.next = self.word.val() | self.planes[class].ports[port].word.val();
+
+                // The last class comes first, and ends up highest.
+                self.part.next = self.planes[self._classes - 1 - class].ports[port]
+                    .stop
+                    .val();
+                self.stop.next = (self.stop.val() << self._lanes_of_a_class)
+                    | bit_cast::<LANES, CHANNELS>(self.part.val());
+                self.part.next = self.planes[self._classes - 1 - class].ports[port]
+                    .wanted
+                    .val();
+                self.wanted.next = (self.wanted.val() << self._lanes_of_a_class)
+                    | bit_cast::<LANES, CHANNELS>(self.part.val());
+                self.part.next = self.planes[self._classes - 1 - class].ports[port]
+                    .crosses
+                    .val();
+                self.crosses.next = (self.crosses.val() << self._lanes_of_a_class)
+                    | bit_cast::<LANES, CHANNELS>(self.part.val());
+            }
+            self.link_in[port].stop.next = self.stop.val();
+            self.outlets[port].wanted.next = self.wanted.val();
+            self.outlets[port].crosses.next = self.crosses.val();
+            self.outlets[port].word.next = self.word.val();
+        }
+
+        for class in 0..self.inject_rules.len() {
+            child_setup!(self, inject_rules[class], eject_rules[class]);
             self.inject_rules[class].valid.next = self.inject[class].valid.val();
             self.inject_rules[class].ready.next = self.inject[class].ready.val();
             self.inject_rules[class].data.next = self.inject[class].data.val();
@@ -110,47 +140,10 @@ impl Logic for Router {
             self.eject_rules[class].ready.next = self.eject[class].ready.val();
             self.eject_rules[class].data.next = self.eject[class].data.val();
         }
-
-        for port in 0..self._ports {
-            child_setup!(self, outlets[port], link_rules[port]);
-            LinkOut::link(&mut self.link_out[port], &mut self.outlets[port].link);
-            self.stop.next = 0.into();
-            self.wanted.next = 0.into();
-            self.crosses.next = 0.into();
-            self.word.next = 0.into();
-            for class in 0..self._classes {
-                self.word.next = self.word.val() | self.planes[class].words[port].val();
-                for channel in 0..self._channels {
-                    self.stop.next = self.stop.val().replace_bit(
-                        class * self._channels + channel,
-                        self.planes[class]
-                            .stop
-                            .val()
-                            .get_bit(port * self._channels + channel),
-                    );
-                    self.wanted.next = self.wanted.val().replace_bit(
-                        class * self._channels + channel,
-                        self.planes[class]
-                            .wanted
-                            .val()
-                            .get_bit(port * self._channels + channel),
-                    );
-                    self.crosses.next = self.crosses.val().replace_bit(
-                        class * self._channels + channel,
-                        self.planes[class]
-                            .crosses
-                            .val()
-                            .get_bit(port * self._channels + channel),
-                    );
-                }
-            }
-            self.link_in[port].stop.next = self.stop.val();
-            self.outlets[port].wanted.next = self.wanted.val();
-            self.outlets[port].crosses.next = self.crosses.val();
-            self.outlets[port].word.next = self.word.val();
-
+        for port in 0..self.link_rules.len() {
+            child_setup!(self, link_rules[port]);
             self.link_rules[port].valid.next = self.link_in[port].valid.val();
-            self.link_rules[port].stop.next = self.stop.val();
+            self.link_rules[port].stop.next = self.link_in[port].stop.val();
         }
     }
 }

@@ -1,61 +1,63 @@
 use uncore_cells::prelude::*;
 use uncore_prim::several;
 
-use crate::Geometry;
+use crate::crossing_rules::CrossingRules;
+use crate::feed::{AheadIn, Feed};
 use crate::flit::{TAIL_AT, WORD};
-use crate::geometry::WAYS;
-use crate::head::FeedIn;
+use crate::geometry::RIVALS;
 use crate::lane_owner::LaneOwner;
+use crate::{CHANNELS, Geometry};
 
-/// The crossbar of one class, with only the turns that the order of the axes allows.
+/// One port's part of the crossbar, for one class.
 ///
-/// A packet that wants a way in one cycle can own it in the next. In each cycle in which the
-/// way has its `turn`, the owner is called, and a cycle later its flit crosses.
+/// Each of its lanes serves the incoming lane of the same way, and the feeds: the injector, and
+/// the turnouts of earlier axes. A packet that wants a lane in one cycle can own it in the
+/// next. When the lane has its `turn` the owner is called, and a cycle later its flit crosses.
 ///
-/// - Reset: every way is free.
-/// - Assumes: the ways of one port never have their turns together.
+/// - Reset: every lane is free.
+/// - Assumes: two lanes never have their turns together.
 #[derive(LogicBlock, Contract, Default)]
 pub struct Switch {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    /// One for each way in.
-    pub feeds: Vec<FeedIn>,
-    /// The ways out that some packet wants.
-    pub wanted: Signal<Out, Bits<WAYS>>,
-    pub turn: Signal<In, Bits<WAYS>>,
-    /// The ways out by which a flit crosses now.
-    pub crosses: Signal<Out, Bits<WAYS>>,
-    /// What crosses to each port, the node's last. It is zero unless the port had a turn.
-    pub words: Vec<Signal<Out, Bits<WORD>>>,
+    pub feeds: Vec<Signal<In, Feed>>,
+    /// The feeds for which the switch will be set in the next cycle.
+    pub called: Signal<Out, Bits<RIVALS>>,
+    /// These four are by channel.
+    pub lanes: Vec<AheadIn>,
+    pub wanted: Signal<Out, Bits<CHANNELS>>,
+    pub turn: Signal<In, Bits<CHANNELS>>,
+    pub crosses: Signal<Out, Bits<CHANNELS>>,
+    /// It is zero unless a lane had its turn.
+    pub word: Signal<Out, Bits<WORD>>,
+    /// Their rivals are the feeds, and then the incoming lane.
     owners: Vec<LaneOwner>,
-    /// The way in to which each port is connected.
-    settings: Vec<Reg<Bits<WAYS>>>,
-    moves: Signal<Local, Bits<WAYS>>,
-    ends: Signal<Local, Bits<WAYS>>,
-    requests: Signal<Local, Bits<WAYS>>,
-    setting: Signal<Local, Bits<WAYS>>,
-    called: Signal<Local, Bits<WAYS>>,
+    set_for_feed: DataReg<Bits<RIVALS>>,
+    set_for_lane: DataReg<Bits<CHANNELS>>,
+    called_lanes: Signal<Local, Bits<CHANNELS>>,
+    feed: Signal<Local, Feed>,
+    requests: Signal<Local, Bits<RIVALS>>,
+    moves: Signal<Local, Bits<RIVALS>>,
+    tails: Signal<Local, Bits<RIVALS>>,
     chosen: Signal<Local, Bits<WORD>>,
-    _channels: usize,
-    _ways: usize,
-    /// For each port in turn, the set of ways that lead to it.
-    _crosspoints: u128,
+    rules: Vec<CrossingRules>,
+    _ruled: bool,
+    _feeds: usize,
+    _first_way: usize,
 }
 
 impl Switch {
-    pub fn new(geometry: Geometry) -> Self {
-        let (ways, ports) = (geometry.node() + 1, geometry.ports() + 1);
-        let crosspoints = (0..ways).fold(0, |all, way| {
-            all | u128::from(geometry.entries(way)) << (way / geometry.channels * WAYS)
-        });
+    pub fn new(geometry: Geometry, port: usize) -> Self {
+        let feeds = 1 + port / 2;
+        let owner = |_| LaneOwner::new(geometry, feeds + 1);
         Self {
-            feeds: several(ways),
-            words: several(ports),
-            owners: (0..ways).map(|way| LaneOwner::new(geometry, way)).collect(),
-            settings: several(ports),
-            _channels: geometry.channels,
-            _ways: ways,
-            _crosspoints: crosspoints,
+            feeds: several(feeds),
+            lanes: several(geometry.channels),
+            owners: (0..geometry.channels).map(owner).collect(),
+            rules: several(geometry.channels * usize::from(geometry.has_rules)),
+            _ruled: geometry.has_rules,
+            _feeds: feeds,
+            _first_way: port * geometry.channels,
             ..Self::default()
         }
     }
@@ -64,68 +66,92 @@ impl Switch {
 impl Logic for Switch {
     #[hdl_gen]
     fn update(&mut self) {
+        data_setup!(self, set_for_feed, set_for_lane);
+        self.word.next = 0.into();
         self.moves.next = 0.into();
-        self.ends.next = 0.into();
-        for from in 0..self._ways {
-            self.moves.next = self
-                .moves
+        self.tails.next = 0.into();
+        for i in 0..self._feeds {
+            self.feed.next = self.feeds[i].val();
+            self.moves.next = self.moves.val().replace_bit(i, self.feed.val().moves);
+            self.tails.next = self
+                .tails
                 .val()
-                .replace_bit(from, self.feeds[from].moves.val());
-            self.ends.next = self
-                .ends
-                .val()
-                .replace_bit(from, self.feeds[from].word.val().get_bit(TAIL_AT));
+                .replace_bit(i, self.feed.val().word.get_bit(TAIL_AT));
+            self.chosen.next = 0.into();
+            if self.set_for_feed.q.val().get_bit(i) {
+                self.chosen.next = self.feed.val().word;
+            }
+            self.word.next = self.word.val() | self.chosen.val();
         }
-        self.ends.next = self.ends.val() & self.moves.val();
 
         self.wanted.next = 0.into();
         self.crosses.next = 0.into();
-        for to in 0..self._ways {
-            child_setup!(self, owners[to]);
+        self.called.next = 0.into();
+        self.called_lanes.next = 0.into();
+        for c in 0..self.lanes.len() {
+            child_setup!(self, owners[c]);
             self.requests.next = 0.into();
-            for from in 0..self._ways {
+            for i in 0..self._feeds {
+                self.feed.next = self.feeds[i].val();
                 self.requests.next = self
                     .requests
                     .val()
-                    .replace_bit(from, self.feeds[from].want.val().get_bit(to));
+                    .replace_bit(i, self.feed.val().want.get_bit(self._first_way + c));
             }
-            self.owners[to].requests.next = self.requests.val();
-            self.owners[to].ends.next = self.ends.val();
-            self.wanted.next = self.wanted.val().replace_bit(to, self.requests.val().any());
+            self.wanted.next = self
+                .wanted
+                .val()
+                .replace_bit(c, self.requests.val().any() || self.lanes[c].eager.val());
+            self.requests.next = self
+                .requests
+                .val()
+                .replace_bit(self._feeds, self.lanes[c].asks.val());
+            self.moves.next = self
+                .moves
+                .val()
+                .replace_bit(self._feeds, self.lanes[c].moves.val());
+            self.tails.next = self
+                .tails
+                .val()
+                .replace_bit(self._feeds, self.lanes[c].word.val().get_bit(TAIL_AT));
+            self.owners[c].requests.next = self.requests.val();
+            self.owners[c].ends.next = self.moves.val() & self.tails.val();
             self.crosses.next = self
                 .crosses
                 .val()
-                .replace_bit(to, (self.owners[to].owner.val() & self.moves.val()).any());
-        }
+                .replace_bit(c, (self.owners[c].owner.val() & self.moves.val()).any());
 
-        self.called.next = 0.into();
-        for port in 0..self.settings.len() {
-            reg_setup!(self, settings[port]);
-            self.setting.next = 0.into();
-            for channel in 0..self._channels {
-                if port * self._channels + channel < self._ways
-                    && self.turn.val().get_bit(port * self._channels + channel)
-                {
-                    self.setting.next = self.setting.val()
-                        | self.owners[port * self._channels + channel].owner.val();
-                }
+            self.lanes[c].called.next =
+                self.turn.val().get_bit(c) && self.owners[c].owner.val().get_bit(self._feeds);
+            self.called_lanes.next = self
+                .called_lanes
+                .val()
+                .replace_bit(c, self.lanes[c].called.val());
+            if self.turn.val().get_bit(c) {
+                self.called.next =
+                    self.called.val() | self.owners[c].owner.val().replace_bit(self._feeds, false);
             }
-            self.settings[port].d.next = self.setting.val();
-            self.called.next = self.called.val() | self.setting.val();
             self.chosen.next = 0.into();
-            self.words[port].next = 0.into();
-            for from in 0..self._ways {
-                if (self._crosspoints >> (port * WAYS + from)) & 1 == 1 {
-                    self.chosen.next = 0.into();
-                    if self.settings[port].q.val().get_bit(from) {
-                        self.chosen.next = self.feeds[from].word.val();
-                    }
-                    self.words[port].next = self.words[port].val() | self.chosen.val();
-                }
+            if self.set_for_lane.q.val().get_bit(c) {
+                self.chosen.next = self.lanes[c].word.val();
+            }
+            self.word.next = self.word.val() | self.chosen.val();
+
+            if self._ruled {
+                child_setup!(self, rules[c]);
+                self.rules[c].owner.next = self.owners[c].owner.val();
+                self.rules[c].setting.next = self
+                    .set_for_feed
+                    .q
+                    .val()
+                    .replace_bit(self._feeds, self.set_for_lane.q.val().get_bit(c));
+                self.rules[c].moves.next = self.moves.val();
             }
         }
-        for from in 0..self._ways {
-            self.feeds[from].called.next = self.called.val().get_bit(from);
+        self.set_for_lane.d.next = self.called_lanes.val();
+        self.set_for_feed.d.next = self.called.val();
+        for c in 0..self.rules.len() {
+            self.rules[c].crosses.next = self.crosses.val();
         }
     }
 }

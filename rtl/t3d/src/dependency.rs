@@ -37,6 +37,14 @@ pub enum RouteError {
     },
     #[error("these channels can deadlock, each waiting for the next: {}", list(.0))]
     Cycle(Vec<Channel>),
+    #[error(
+        "entry {entry} of physical node {from} goes on by {channel}, but that node is the channel's terminus"
+    )]
+    PastTerminus {
+        from: usize,
+        entry: usize,
+        channel: Channel,
+    },
 }
 
 /// Channels that leave a node: three axes, two directions, two virtual channels.
@@ -82,19 +90,27 @@ enum Visit {
 pub fn check(tables: &Tables, machine: &Machine) -> Result<(), RouteError> {
     let torus = machine.torus();
     let mut graph = Graph(vec![Vec::new(); torus.nodes() * OUTPUTS]);
+    let mut overrun = None;
     for from in 0..torus.nodes() {
         let routes = tables.table(from).zip(machine.destinations());
         for (entry, (word, &wanted)) in routes.enumerate() {
             if !word.valid || !word.is_sound() {
                 return Err(RouteError::Unusable { from, entry });
             }
-            let reached =
+            let (reached, past_terminus) =
                 (graph.follow(torus, from, word.tag)).map_err(|(at, axis)| RouteError::NoLink {
                     from,
                     entry,
                     at,
                     axis,
                 })?;
+            if let Some(channel) = past_terminus {
+                overrun.get_or_insert(RouteError::PastTerminus {
+                    from,
+                    entry,
+                    channel,
+                });
+            }
             if reached != wanted {
                 return Err(RouteError::Misrouted {
                     from,
@@ -108,27 +124,31 @@ pub fn check(tables: &Tables, machine: &Machine) -> Result<(), RouteError> {
     let mut visits = vec![Visit::New; graph.0.len()];
     let mut starts = graph.0.iter().flatten();
     let cycle = starts.find_map(|&start| graph.cycle_from(start, &mut Vec::new(), &mut visits));
-    cycle.map_or(Ok(()), |cycle| Err(RouteError::Cycle(cycle)))
+    cycle.map(RouteError::Cycle).or(overrun).map_or(Ok(()), Err)
 }
 
 impl Graph {
-    /// Notes a route's dependencies. Returns where it ends, or the link that it lacks.
+    /// Notes a route's dependencies. Returns where it ends and a channel that it takes from
+    /// that channel's terminus, or else the link that it lacks.
     fn follow(
         &mut self,
         torus: &Torus,
         from: usize,
         tag: RoutingTag,
-    ) -> Result<usize, (usize, Axis)> {
-        let (mut node, mut held) = (from, None::<Channel>);
+    ) -> Result<(usize, Option<Channel>), (usize, Axis)> {
+        let (mut node, mut held, mut past_terminus) = (from, None::<Channel>, None);
         for axis in Axis::ALL {
             let leg = tag.along(axis);
-            for _ in 0..leg.hops.index() {
+            for hop in 0..leg.hops.index() {
                 let wanted = Channel {
                     node,
                     axis,
                     negative: leg.negative,
                     virtual_channel: leg.channel,
                 };
+                if hop > 0 && torus.is_terminus(node, axis, leg.negative, leg.channel) {
+                    past_terminus.get_or_insert(wanted);
+                }
                 if let Some(held) = held.replace(wanted)
                     && !self.0[held.index()].contains(&wanted)
                 {
@@ -139,7 +159,7 @@ impl Graph {
                     .ok_or((node, axis))?;
             }
         }
-        Ok(node)
+        Ok((node, past_terminus))
     }
 
     /// A depth-first search. Routes go X, Y, Z, so a path is at most three rings long.

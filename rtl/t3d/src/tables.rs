@@ -28,8 +28,8 @@ impl Tables {
         Ok(tables)
     }
 
-    /// Checks that every entry leads to its node, and that the channels' dependencies have no
-    /// cycle, so that wormhole routing cannot deadlock.
+    /// Checks that every entry leads to its node, that the channels' dependencies have no cycle,
+    /// and that no leg passes a [terminus](crate::Torus::is_terminus), where a router would end it.
     pub fn check(&self, machine: &Machine) -> Result<(), RouteError> {
         dependency::check(self, machine)
     }

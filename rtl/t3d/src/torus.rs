@@ -83,6 +83,22 @@ impl Torus {
         Some(ring[(position + step) % ring.len()])
     }
 
+    /// Whether a leg that reaches `node` in this direction and on this channel must end there.
+    ///
+    /// Each channel of each ring has one such node, so that its links cannot wait for each other
+    /// in a circle. Channel 0's is just past the dateline, and channel 1's half a ring further.
+    /// No shortest leg passes either.
+    pub fn is_terminus(&self, node: usize, axis: Axis, negative: bool, channel: bool) -> bool {
+        self.ring(node, axis).is_none_or(|(ring, position)| {
+            let past_the_dateline = if negative {
+                ring.len() - 1 - position
+            } else {
+                position
+            };
+            past_the_dateline == if channel { ring.len() / 2 } else { 0 }
+        })
+    }
+
     /// A place on the X ring by which packets leave `node`.
     pub fn exit(&self, node: usize) -> Place {
         self.anchors[node].x_ring

@@ -115,6 +115,17 @@ fn tables_without_a_dateline_are_refused_with_their_cycle() {
 }
 
 #[test]
+fn a_leg_that_passes_the_terminus_of_its_channel_is_refused() {
+    let machine = machine([5, 1, 1], 0);
+    let mut tables = Tables::shortest(&machine).unwrap();
+    tables.set(1, 3, along_x(2, false, true));
+    assert_eq!(
+        tables.check(&machine).unwrap_err().to_string(),
+        "entry 3 of physical node 1 goes on by node 2 +X channel 1, but that node is the channel's terminus"
+    );
+}
+
+#[test]
 fn an_entry_that_is_empty_spoilt_or_wrong_is_refused() {
     let (machine, from, entry) = (machine([1, 4, 1], 0), 2, 3);
     let good = Tables::shortest(&machine).unwrap();

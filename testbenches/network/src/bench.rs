@@ -68,9 +68,10 @@ impl PacketBench {
     fn start(&mut self, packet: Packet, timed_from: Option<u64>) {
         let (terminal, journey) = (&mut self.terminals[packet.agent], (self.plan)(packet));
         (terminal.flits, terminal.tag) = (journey.sent.into(), journey.tag);
-        terminal.may_pause = packet.may_pause();
+        (terminal.may_pause, terminal.at_terminus) = (packet.may_pause(), journey.at_terminus);
         let way = (packet.agent, journey.exit);
-        self.ledger.expect(way, journey.expected, timed_from);
+        self.ledger
+            .expect(way, journey.expected, packet.strays, timed_from);
     }
 }
 

@@ -9,6 +9,8 @@ use crate::packet::sender;
 
 struct Entry {
     flits: Vec<Flit>,
+    /// It takes a way of its own, so it may overtake or fall behind.
+    strays: bool,
     /// When it began, if its sender waits for it.
     timed_from: Option<u64>,
 }
@@ -30,9 +32,19 @@ impl Ledger {
         }
     }
 
-    pub fn expect(&mut self, way: (usize, usize), flits: Vec<Flit>, timed_from: Option<u64>) {
+    pub fn expect(
+        &mut self,
+        way: (usize, usize),
+        flits: Vec<Flit>,
+        strays: bool,
+        timed_from: Option<u64>,
+    ) {
         let entries = self.under_way.entry(way).or_default();
-        entries.push_back(Entry { flits, timed_from });
+        entries.push_back(Entry {
+            flits,
+            strays,
+            timed_from,
+        });
     }
 
     pub fn is_empty(&self) -> bool {
@@ -57,7 +69,7 @@ impl Ledger {
         let (flits, from) = (std::mem::take(&mut self.arriving[exit]), sender(flit));
         let what = || format!("the packet that left by {}", self.names[exit]);
         let entries = self.under_way.get_mut(&(from, exit));
-        let Some(entry) = entries.and_then(VecDeque::pop_front) else {
+        let Some(entry) = entries.and_then(|entries| take_due(entries, &flits)) else {
             let actual = format!("{:X?}", words(&flits));
             return Err(Mismatch::new(what(), "none from its sender", actual));
         };
@@ -83,6 +95,17 @@ impl Ledger {
             None => Ok(()),
         }
     }
+}
+
+/// Removes the entry that `flits` must equal: the oldest that keeps its order, unless they are
+/// a stray's.
+fn take_due(entries: &mut VecDeque<Entry>, flits: &[Flit]) -> Option<Entry> {
+    let oldest = entries.iter().position(|entry| !entry.strays);
+    let stray = || (entries.iter()).position(|entry| entry.strays && entry.flits == flits);
+    let equal = oldest
+        .filter(|&place| entries[place].flits == flits)
+        .or_else(stray);
+    entries.remove(equal.or(oldest).unwrap_or(0))
 }
 
 /// Each flit's data, with its parity above it.

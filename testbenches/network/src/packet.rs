@@ -22,6 +22,8 @@ pub struct Packet {
 /// A packet as it goes in, and as it must come out.
 pub struct Journey {
     pub tag: RoutingTag,
+    /// The lane by which it comes in ends at this router.
+    pub at_terminus: bool,
     pub sent: Vec<Flit>,
     /// The exit, numbered like the agents.
     pub exit: usize,
@@ -100,10 +102,10 @@ pub fn sender(tail: Flit) -> usize {
     tail.data.index() >> SENDER_AT
 }
 
-/// Writes a random `send`, and now and then a `block` or a `reset`.
-pub fn random_send(random: &mut Random, script: &mut Script, agent: usize, route: u64) {
+/// Writes a random `send` or `stray`, and now and then a `block` or a `reset`.
+pub fn random_send(random: &mut Random, script: &mut Script, agent: usize, verb: &str, route: u64) {
     let packet = Packet::random(random, agent, route);
-    script.line(agent, "send", &[route, packet.flits as u64, packet.seed]);
+    script.line(agent, verb, &[route, packet.flits as u64, packet.seed]);
     if random.chance(3) {
         script.line(agent, "block", &[random.below(60)]);
     }

@@ -10,25 +10,30 @@ use uncore_toolchain::{Netlist, Result};
 
 use crate::bench::PacketBench;
 use crate::packet::{Journey, Packet, add_verbs, random_send};
-use crate::steering::Steering;
+use crate::steering::{LEG_AT, Steering};
 use crate::wires::{Links, Streams};
 
 pub const CLASS_NAMES: [&str; 2] = ["request", "response"];
-/// In a link agent's `ROUTE`, above the steering flit's data: its parity is bad, and it is
-/// left out, so that the payload's first flit steers.
+/// In a link agent's `ROUTE`, above the header's data: its parity is bad, its lane ends at this
+/// router, and it claims to be a tail.
 const BAD_PARITY: u64 = 1 << 16;
-const LEFT_OUT: u64 = 1 << 17;
+const AT_TERMINUS: u64 = 1 << 17;
+const FALSE_TAIL: u64 = 1 << 18;
+const ROUTE_BITS: usize = 19;
 
 pub fn torus_router() -> Design {
     let summary = "A wormhole router with seven ports and four virtual channels";
     router("torus-router", "t3d", summary, [3, 2, 2])
         .corners(&["axes=1 classes=1", "axes=1 channels=1"])
-        .long_proofs(&["axes=1 channels=1 classes=1", ""])
+        .quick_proofs(&["axes=1 channels=1 classes=1"])
+        .long_proofs(&["axes=1", ""])
 }
 
 pub fn mesh_router() -> Design {
     let summary = "The same wormhole router, with five ports and one lane on each link";
-    router("mesh-router", "dash", summary, [2, 1, 1]).corners(&["axes=1", "axes=3"])
+    router("mesh-router", "dash", summary, [2, 1, 1])
+        .corners(&["axes=1", "axes=3"])
+        .long_proofs(&[""])
 }
 
 fn router(name: &str, family: &'static str, summary: &str, defaults: [u64; 3]) -> Design {
@@ -63,7 +68,7 @@ impl Lanes {
 
     fn router(self) -> Router {
         let Steering { axes, channels } = self.steering;
-        Router::with_patience_rules(Geometry::new(axes, channels, self.classes))
+        Router::with_rules(Geometry::new(axes, channels, self.classes))
     }
 
     fn count(self) -> usize {
@@ -103,17 +108,17 @@ impl Lanes {
     fn plan(self, packet: Packet) -> Journey {
         let ((class, way), route) = (self.class_and_way(packet.agent), packet.route);
         let (tag, mut sent) = (RoutingTag::unpack(&[route], 0), packet.payload());
+        let at_terminus = route & AT_TERMINUS != 0;
         let (exit, expected) = if way == self.steering.node() {
             self.steering.inject(tag, &sent)
         } else {
-            if route & LEFT_OUT == 0 {
-                sent.insert(0, Flit::new(route as u16, false));
-                sent[0].parity ^= route & BAD_PARITY != 0;
-            }
-            self.steering.forward(way, &sent)
+            sent.insert(0, Flit::new(route as u16, route & FALSE_TAIL != 0));
+            sent[0].parity ^= route & BAD_PARITY != 0;
+            self.steering.forward(way, at_terminus, &sent)
         };
         Journey {
             tag,
+            at_terminus,
             sent,
             exit: self.agent(class, exit),
             expected,
@@ -133,22 +138,22 @@ impl Testbench for RouterBench {
         for agent in 0..lanes.count() {
             language.agent("lane", lanes.name(agent));
         }
-        add_verbs(&mut language, &Field::bits("ROUTE", RoutingTag::BITS));
+        add_verbs(&mut language, &Field::bits("ROUTE", ROUTE_BITS));
         language
     }
 
     fn scenario(&self, _params: &Params) -> String {
-        "# One hop up X: a steering flit and four of payload.
+        "# One hop up X: a header and four of payload.
         node.request time 0x1 4 0 -> 8
         sync
-        # Straight on, with three links left.
-        xup.request0 time 0xF3 4 0 -> 8
+        # Straight on, with three hops left.
+        xup.request0 time 0x3 4 0 -> 8
         sync
-        # The last link: the steering flit is dropped.
-        xup.request0 time 0xF1 1 0 -> 4
+        # The last hop: the header is dropped.
+        xup.request0 time 0x1 1 0 -> 5
         sync
         # Two packets for one lane, each kept whole.
-        xup.request0 send 0xF2 6 2
+        xup.request0 send 0x2 6 2
         node.request send 0x2 6 4"
             .to_owned()
     }
@@ -157,11 +162,12 @@ impl Testbench for RouterBench {
         let lanes = Lanes::new(params);
         let links = (lanes.classes..lanes.count()).map(|agent| lanes.name(agent));
         let lines = |write: &dyn Fn(String) -> String| links.clone().map(write).collect::<String>();
+        // 0x822 has two hops left along every axis.
         let back_to_back = |lane| {
-            let sends = format!("{lane} send 0xF2 3 0\n").repeat(4);
-            format!("{sends}{lane} time 0xF2 3 0 -> 15\nsync\n")
+            let sends = format!("{lane} send 0x822 3 0\n").repeat(4);
+            format!("{sends}{lane} time 0x822 3 0 -> 15\nsync\n")
         };
-        let fill = |lane| format!("{lane} block 30\n{lane} time 0xF2 40 0 -> 73\nsync\n");
+        let fill = |lane| format!("{lane} block 30\n{lane} time 0x822 40 0 -> 73\nsync\n");
         let flood = |agent| format!("{} flood 500 1\n", lanes.name(agent));
         let jam = (1..lanes.count())
             .map(|agent| format!("{} block 60\n", lanes.name(agent)) + &flood(agent));
@@ -177,16 +183,16 @@ impl Testbench for RouterBench {
         ];
         if lanes.classes == 2 {
             let text = "xup.request0 block 200
-                xup.request0 send 0xF2 30 0
+                xup.request0 send 0x2 30 0
                 xup.response0 idle 40
-                xup.response0 time 0xF2 30 0 -> 34";
+                xup.response0 time 0x2 30 0 -> 34";
             all.push(Directed::new("responses-pass-blocked-requests", text));
         }
         if lanes.classes * lanes.steering.channels == LANES {
             let text = "# 123 flits for one link. They take turns, and so end together.
                 node.request time 0x1 40 0 -> 124
                 node.response time 0x1 40 0 -> 128
-                xup.request1 time 0xF2 40 0 -> 126";
+                xup.request1 time 0x2 40 0 -> 126";
             all.push(Directed::new("three-lanes-share-a-link", text));
         }
         all
@@ -206,14 +212,15 @@ impl Testbench for RouterBench {
             )
         });
         let streams = streams.collect();
-        let links = (0..2 * lanes.steering.axes).map(|port| Links::new(&mut wiring, port));
+        let Steering { axes, channels } = lanes.steering;
+        let links = (0..2 * axes).map(|port| Links::new(&mut wiring, port, channels));
         let plan = Box::new(move |packet| lanes.plan(packet));
         let bench = Box::new(PacketBench::new(
             &self.language(params),
             streams,
             links.collect(),
             plan,
-            1 << RoutingTag::BITS,
+            1 << ROUTE_BITS,
             reset,
         ));
         let (sim, reset) = (wiring.start(options)?, Some(reset));
@@ -250,27 +257,24 @@ impl Traffic for Crossings {
         ]);
         let agent = random.index(agents);
         let port = self.favourite.filter(|_| random.chance(90));
-        let wanted = port.map(|port| port * channels + random.index(channels));
+        let leg = |random: &mut Random, axis: usize| match port {
+            Some(port) if axis < port / 2 => random.below(4) << 4,
+            Some(port) if axis == port / 2 => random.below(64) & !16 | (port as u64 % 2) << 4,
+            _ => random.below(64) & random.pick(&[0x30, 0x3F, 0x3F]),
+        };
         let (_, way) = self.lanes.class_and_way(agent);
         let route = if way == steering.node() {
-            let mut leg = |axis: usize| match port {
-                Some(port) if axis < port / 2 => random.below(4) << 4,
-                Some(port) if axis == port / 2 => random.below(64) & !16 | (port as u64 % 2) << 4,
-                _ => random.below(64) & random.pick(&[0x30, 0x3F, 0x3F]),
-            };
-            (0..3).map(|axis| leg(axis) << (6 * axis)).sum()
+            (0..3).map(|axis| leg(random, axis) << (6 * axis)).sum()
         } else {
+            let own = way / (2 * channels);
             let straight = port.map_or(random.chance(30), |port| port == way / channels);
-            let left = if straight { random.below(16) } else { 1 };
-            let then = wanted.unwrap_or(random.index(16)) as u64;
-            let odd = random.pick(&[0, 0, 0, 0, 0, BAD_PARITY, LEFT_OUT, 0xFF00]);
-            left | then << 4
-                | if odd == 0xFF00 {
-                    odd & random.bits(16)
-                } else {
-                    odd
-                }
+            let mut header: u64 = (own + 1..3)
+                .map(|axis| leg(random, axis) << LEG_AT[axis])
+                .sum();
+            header |= random.below(1 << LEG_AT[own]);
+            header |= if straight { random.below(16) } else { 1 } << LEG_AT[own];
+            header | random.pick(&[0, 0, 0, 0, 0, BAD_PARITY, AT_TERMINUS, FALSE_TAIL])
         };
-        random_send(random, script, agent, route);
+        random_send(random, script, agent, "send", route);
     }
 }

@@ -36,7 +36,8 @@ pub fn torus() -> Design {
             0..=1,
             "1 adds the I/O gateway",
         ))
-        .corners(&["x=1 spares=0", "x=4 y=3 z=2 spares=2 gateway=1"])
+        .corners(&["x=1 spares=0", "x=5 spares=0 gateway=1", "y=2 z=2"])
+        .long_proofs(&["x=1 spares=0"])
 }
 
 /// Spare n stands in for logical node n, counted round. The failed nodes still send.
@@ -56,13 +57,13 @@ fn machine(params: &Params) -> Machine {
 fn plan(machine: &Machine, tables: &Tables, packet: Packet) -> Journey {
     let (mut node, class) = (packet.agent / CLASSES, packet.agent % CLASSES);
     let tag = if packet.strays {
-        let tag = RoutingTag::unpack(&[packet.route], 0);
+        let (tag, torus) = (RoutingTag::unpack(&[packet.route], 0), machine.torus());
         for (axis, leg) in Axis::ALL.map(|axis| (axis, tag.along(axis))) {
             for _ in 0..leg.hops.index() {
-                node = machine
-                    .torus()
-                    .neighbour(node, axis, leg.negative)
-                    .unwrap_or(node);
+                node = torus.neighbour(node, axis, leg.negative).unwrap_or(node);
+                if torus.is_terminus(node, axis, leg.negative, leg.channel) {
+                    break;
+                }
             }
         }
         tag
@@ -74,6 +75,7 @@ fn plan(machine: &Machine, tables: &Tables, packet: Packet) -> Journey {
     let sent = packet.payload();
     Journey {
         tag,
+        at_terminus: false,
         expected: sent.clone(),
         sent,
         exit: node * CLASSES + class,
@@ -106,18 +108,18 @@ impl Testbench for TorusBench {
         let last = machine.destinations().len() - 1;
         let tables = Tables::shortest(&machine).expect("shortest paths pass the check");
         let tag = tables.table(0).last().expect("a table has entries").tag;
-        let hops: usize = Axis::ALL
-            .iter()
-            .map(|&axis| tag.along(axis).hops.index())
-            .sum();
+        let legs = Axis::ALL.map(|axis| tag.along(axis).hops.index());
+        let cycles = match legs.iter().filter(|&&hops| hops > 0).count() {
+            0 => 3,
+            legs_with_hops => 5 + 4 * legs.iter().sum::<usize>() + 3 * (legs_with_hops - 1),
+        };
         format!(
-            "# Four cycles in each router.
-            node0.request time {last} 1 0 -> {}
+            "# Four cycles a hop, three more round a corner, and five to get out.
+            node0.request time {last} 1 0 -> {cycles}
             sync
             node0.request send {last} 5 2
             node0.response send {last} 18 4
-            node0.request send 0 5 6",
-            4 * (hops + 1)
+            node0.request send 0 5 6"
         )
     }
 
@@ -127,7 +129,18 @@ impl Testbench for TorusBench {
         let language = self.language(params);
         let flood = |agent| format!("{} flood 1000 1\n", language.agent_name(agent));
         let floods: String = (0..language.agent_count()).map(flood).collect();
+        // Long packets for blocked exits fill each lane in turn, and run into its terminus.
+        let jam = |way: u64| {
+            let tag = |hops| (way % 4 * 16 + hops) << (6 * (way / 4));
+            let (two, three) = (tag(2), tag(3));
+            let lines = |agent| {
+                let name = language.agent_name(agent);
+                format!("{name} block 40\n{name} stray {two} 40 0\n{name} stray {three} 1 2\n")
+            };
+            (0..language.agent_count()).map(lines).collect::<String>() + "sync\n"
+        };
         vec![
+            Directed::new("every-lane-stops", (0..12).map(jam).collect::<String>()),
             Directed::new("wrong-tags-end-somewhere", strays.concat()),
             Directed::new("full-load", floods),
         ]
@@ -168,6 +181,7 @@ impl Testbench for TorusBench {
             agents: machine.torus().nodes() * CLASSES,
             destinations: machine.destinations().len() as u64,
             hot_spot: None,
+            strays: 0,
         })
     }
 }
@@ -176,17 +190,25 @@ struct AllToAll {
     agents: usize,
     destinations: u64,
     hot_spot: Option<u64>,
+    /// The percentage of packets with random tags.
+    strays: u64,
 }
 
 impl Traffic for AllToAll {
     fn new_batch(&mut self, random: &mut Random) {
         self.hot_spot = random.chance(10).then(|| random.below(self.destinations));
+        self.strays = random.pick(&[0, 0, 10, 90]);
     }
 
     fn episode(&mut self, random: &mut Random, script: &mut Script) {
         let hot_spot = self.hot_spot.filter(|_| random.chance(30));
         let to = hot_spot.unwrap_or(random.below(self.destinations));
         let agent = random.index(self.agents);
-        random_send(random, script, agent, to);
+        if random.chance(self.strays) {
+            let tag = random.bits(RoutingTag::BITS);
+            random_send(random, script, agent, "stray", tag);
+        } else {
+            random_send(random, script, agent, "send", to);
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use uncore_harness::{Cycle, Value};
-use uncore_network::{Flit, LANES, Router, STOP_DELAY, TaggedFlit};
+use uncore_network::{CHANNELS, Flit, LANES, Router, STOP_DELAY, TaggedFlit};
 use uncore_prim::{StreamIn, StreamOut};
 use uncore_t3d::RoutingTag;
 use uncore_toolchain::prelude::*;
@@ -14,6 +14,7 @@ pub struct Terminal {
     pub agent: usize,
     pub flits: VecDeque<Flit>,
     pub tag: RoutingTag,
+    pub at_terminus: bool,
     pub may_pause: bool,
     /// Its operation goes on after the packet has gone in.
     pub lingers: bool,
@@ -109,6 +110,8 @@ impl Streams {
 pub struct Links {
     send: Input<Bits<LANES>>,
     sent: Input<Flit>,
+    terminus: Input<Bits<CHANNELS>>,
+    channels: usize,
     stopped: Output<Bits<LANES>>,
     arrives: Output<Bits<LANES>>,
     arrival: Output<Flit>,
@@ -119,10 +122,12 @@ pub struct Links {
 }
 
 impl Links {
-    pub fn new(wiring: &mut Wiring<Router>, port: usize) -> Self {
+    pub fn new(wiring: &mut Wiring<Router>, port: usize, channels: usize) -> Self {
         Self {
             send: wiring.input(move |router| &mut router.link_in[port].valid),
             sent: wiring.input(move |router| &mut router.link_in[port].flit),
+            terminus: wiring.input(move |router| &mut router.terminus[port]),
+            channels,
             stopped: wiring.output(move |router| &router.link_in[port].stop),
             arrives: wiring.output(move |router| &router.link_out[port].valid),
             arrival: wiring.output(move |router| &router.link_out[port].flit),
@@ -146,6 +151,16 @@ impl Links {
         cycle
             .sim
             .set_u64(self.send, self.sending.map_or(0, |lane| 1 << lane));
+        // Only the flit's own channel may count, so the other says the opposite.
+        let terminus = self.sending.map_or(0, |lane| {
+            let own = 1 << (lane % self.channels);
+            if lanes[lane].at_terminus {
+                own
+            } else {
+                3 - own
+            }
+        });
+        cycle.sim.set_u64(self.terminus, terminus);
         let refusals = lanes.iter().enumerate();
         let stop = refusals
             .map(|(lane, it)| u64::from(it.refuses(cycle)) << lane)

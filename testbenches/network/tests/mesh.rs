@@ -42,7 +42,11 @@ fn every_pair(nodes: usize) {
                 arrivals.extend(exits.map(|exit| (exit, cycle)));
                 sim.tick().unwrap();
             }
-            let cycles = 4 * (MeshShape::new(nodes).hops(from, to) + 1);
+            let corner = usize::from(tag.x.hops.any() && tag.y.hops.any());
+            let cycles = match MeshShape::new(nodes).hops(from, to) {
+                0 => 3,
+                hops => 5 + 4 * hops + 3 * corner,
+            };
             let wanted = [(to * CLASSES + class, cycles)];
             assert_eq!(arrivals, wanted, "from {from} to {to} of {nodes}");
         }
