@@ -36,7 +36,7 @@ pub struct Cache {
     pub copy: Signal<Out, Mesi>,
     lookups: Lookups,
     tags: Tags,
-    words: LeanMemory<Word, ADDRESS>,
+    contents: LeanMemory<Word, ADDRESS>,
     fetched: DataReg<Word>,
     /// Which lane's word is written.
     posted: Reg<Bit>,
@@ -65,7 +65,7 @@ impl Cache {
             answers: several(lanes),
             lookups: Lookups::new(lanes),
             tags: Tags::new(shape),
-            words: LeanMemory::new(shape.index_bits + shape.line_bits),
+            contents: LeanMemory::new(shape.index_bits + shape.line_bits),
             _posts: lanes > 1,
             _index_mask: shape.index_mask(),
             ..Self::default()
@@ -76,7 +76,7 @@ impl Cache {
 impl Logic for Cache {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, lookups, tags, words);
+        child_setup!(self, lookups, tags, contents);
         reg_setup!(self, posted, snooping, replied, claiming, committing);
         data_setup!(self, fetched);
         self.ready.next = self.tags.ready.val();
@@ -141,22 +141,22 @@ impl Logic for Cache {
             }
         }
 
-        self.words.read_enable.next = self.lookups.free.val() || self.duty.val().supply;
-        self.words.read_address.next = self.address.val();
-        self.fetched.d.next = self.words.read_data.val();
+        self.contents.read_enable.next = self.lookups.free.val() || self.duty.val().supply;
+        self.contents.read_address.next = self.address.val();
+        self.fetched.d.next = self.contents.read_data.val();
         self.word.next = self.fetched.q.val();
         self.result.next = self.fetched.q.val();
         if self.answers[0].val() {
             self.result.next = self.delivery.val().data;
         }
-        self.words.write_enable.next = self.lookups.stores.val() || self.duty.val().fill;
-        self.words.write_address.next = self.access.val().address;
-        self.words.write_data.next = self.access.val().data;
+        self.contents.write_enable.next = self.lookups.stores.val() || self.duty.val().fill;
+        self.contents.write_address.next = self.access.val().address;
+        self.contents.write_data.next = self.access.val().data;
         if !self.lookups.stores.val() {
-            self.words.write_address.next = (self.snoop.val().address & self._index_mask)
+            self.contents.write_address.next = (self.snoop.val().address & self._index_mask)
                 | bit_cast::<ADDRESS, BEAT>(self.delivery.val().beat);
             if !self.delivery.val().merges {
-                self.words.write_data.next = self.delivery.val().data;
+                self.contents.write_data.next = self.delivery.val().data;
             }
         }
 
