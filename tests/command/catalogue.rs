@@ -47,6 +47,26 @@ fn verilator_agrees_with_jit() {
 }
 
 #[test]
+fn tuning_for_busy_logic_changes_no_result() {
+    for design in designs().iter().filter(|design| design.kind == Kind::Soak) {
+        let params = design.params_at("load=100").unwrap();
+        let outputs = |tuning_period| {
+            let (seed, length) = (1, Length::Cycles(12_000));
+            let options = Options {
+                tuning_period: Some(tuning_period),
+                ..Options::default()
+            };
+            let mut outcome = design
+                .run(&params, Stimulus::Random { seed, length }, &options)
+                .unwrap();
+            assert_eq!(outcome.failure, None, "{}", design.name);
+            outcome.sim.outputs()
+        };
+        assert_eq!(outputs(100), outputs(u64::MAX), "{}", design.name);
+    }
+}
+
+#[test]
 fn names_are_unique_and_every_corner_proof_and_scenario_is_legal() {
     let all = designs();
     for design in &all {

@@ -42,6 +42,7 @@ pub fn elaborate<B: Block>(block: &B, name: &str) -> Result<Netlist> {
     check_one_clock(modules.last().expect("the top is a module"), name)?;
     settle_assumptions(&mut modules);
     let mut netlist = Netlist { modules };
+    netlist.drop_unused();
     naming::name_modules(&mut netlist, name);
     netlist.verify()?;
     Ok(netlist)
@@ -75,7 +76,6 @@ fn settle_assumptions(modules: &mut Vec<Module>) {
     let mut copies = vec![None; written.len()];
     keep_assumptions(&mut top, &written, &mut copies, modules);
     modules.push(top);
-    drop_unused(modules);
 }
 
 /// Points the instances without outputs at copies that still assume.
@@ -103,22 +103,4 @@ fn keep_assumptions(
 fn assumes(module: &Module, written: &[Module]) -> bool {
     (module.properties.iter()).any(|property| property.kind == PropertyKind::Assume)
         || (module.instances.iter()).any(|child| assumes(&written[child.module], written))
-}
-
-fn drop_unused(modules: &mut Vec<Module>) {
-    let mut used = vec![false; modules.len()];
-    used[modules.len() - 1] = true;
-    for (id, module) in modules.iter().enumerate().rev() {
-        if used[id] {
-            (module.instances.iter()).for_each(|instance| used[instance.module] = true);
-        }
-    }
-    let mut renumbered = vec![0; used.len()];
-    for (id, mut module) in std::mem::take(modules).into_iter().enumerate() {
-        if used[id] {
-            (module.instances.iter_mut()).for_each(|child| child.module = renumbered[child.module]);
-            renumbered[id] = modules.len();
-            modules.push(module);
-        }
-    }
 }

@@ -115,6 +115,12 @@ pub struct Exprs {
     ids: FxHashMap<(Node, usize), ExprId>,
 }
 
+impl std::hash::Hash for Exprs {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        self.nodes.hash(hasher);
+    }
+}
+
 impl Exprs {
     pub fn ids(&self) -> std::ops::Range<ExprId> {
         0..self.nodes.len()

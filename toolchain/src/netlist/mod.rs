@@ -47,9 +47,36 @@ impl Netlist {
     pub fn name(&self) -> &str {
         &self.top().name
     }
+
+    /// The netlist whose top is module `top`.
+    pub fn below(&self, top: ModuleId) -> Self {
+        let modules = self.modules[..=top].to_vec();
+        let mut part = Self { modules };
+        part.drop_unused();
+        part
+    }
+
+    pub(crate) fn drop_unused(&mut self) {
+        let mut used = vec![false; self.modules.len()];
+        used[self.top_id()] = true;
+        for (id, module) in self.modules.iter().enumerate().rev() {
+            if used[id] {
+                (module.instances.iter()).for_each(|instance| used[instance.module] = true);
+            }
+        }
+        let mut renumbered = vec![0; used.len()];
+        for (id, mut module) in std::mem::take(&mut self.modules).into_iter().enumerate() {
+            if used[id] {
+                (module.instances.iter_mut())
+                    .for_each(|child| child.module = renumbered[child.module]);
+                renumbered[id] = self.modules.len();
+                self.modules.push(module);
+            }
+        }
+    }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Module {
     /// The exported name.
     pub name: String,
@@ -80,7 +107,7 @@ impl Module {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Signal {
     /// The name in Verilog and in waves.
     pub name: String,
@@ -108,7 +135,7 @@ pub enum Role {
     Internal,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub enum Driver {
     /// An input.
     Parent,
@@ -123,7 +150,7 @@ pub enum Driver {
     Memory(usize),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Register {
     pub clock: ExprId,
     /// The value after the next edge, reset included.
@@ -132,7 +159,7 @@ pub struct Register {
     pub initial: Option<BigUint>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Memory {
     pub name: String,
     pub address_bits: usize,
@@ -162,7 +189,7 @@ impl Memory {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Instance {
     pub name: String,
     /// The name in Rust, such as `nodes[2]`.
@@ -181,7 +208,7 @@ impl Instance {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Property {
     pub name: String,
     /// `Assume` only where a proof may assume it; a joined block's assumptions are asserted.

@@ -43,6 +43,8 @@ pub struct Options {
     pub edit: Option<Edit>,
     /// A file for the `verilator` engine to run in place of the export.
     pub verilog: Option<PathBuf>,
+    /// The cycles between `jit`'s looks at which logic is busy. It changes only the speed.
+    pub tuning_period: Option<u64>,
 }
 
 macro_rules! handle {

@@ -118,7 +118,7 @@ impl<B: Block + 'static> Wiring<B> {
             .ok_or_else(|| refuse("the inputs of a register or memory cannot be probed"))?;
 
         let backend: Box<dyn Backend> = match options.engine {
-            Engine::Jit => Box::new(Jit::new(design.clone())?),
+            Engine::Jit => Box::new(Jit::new(design.clone(), options.tuning_period)?),
             Engine::Verilator => {
                 Box::new(Verilated::new(design.clone(), options.verilog.as_deref())?)
             }

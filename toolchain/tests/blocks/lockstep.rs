@@ -31,11 +31,12 @@ pub fn rarely(input: Input<Bit>) -> Stimulus {
 
 fn record<B: Block + 'static>(
     bench: (Wiring<B>, Vec<Stimulus>),
-    engine: Engine,
+    (engine, tuning_period): (Engine, Option<u64>),
     cycles: usize,
 ) -> Sim {
     let options = Options {
         engine,
+        tuning_period,
         record: true,
         ..Options::default()
     };
@@ -79,13 +80,35 @@ pub fn agree_waiving<B: Block + 'static>(
     cycles: usize,
     bench: impl Fn() -> (Wiring<B>, Vec<Stimulus>),
 ) {
-    let [oracle, tested] = [Engine::RustHdl, engine].map(|engine| record(bench(), engine, cycles));
-    let [expected, actual] = [&oracle, &tested].map(|sim| sim.recording().unwrap());
+    let [oracle, tested] =
+        [Engine::RustHdl, engine].map(|engine| record(bench(), (engine, None), cycles));
+    assert_same(&oracle, &tested, engine, cycles);
+    if engine == Engine::Jit {
+        // Short periods make it switch between its plain and its tuned code all the time.
+        for period in [2, 9] {
+            assert_same(
+                &oracle,
+                &record(bench(), (engine, Some(period)), cycles),
+                engine,
+                cycles,
+            );
+        }
+    }
+    if engine == Engine::Verilator {
+        let waivers = warnings
+            .iter()
+            .map(|warning| format!("/* verilator lint_off {warning} */\n"));
+        assert_clean(&(waivers.collect::<String>() + &verilog::write(tested.netlist())));
+    }
+}
+
+fn assert_same(oracle: &Sim, tested: &Sim, engine: Engine, cycles: usize) {
+    let [expected, actual] = [oracle, tested].map(|sim| sim.recording().unwrap());
     assert_eq!(actual.cycles(), cycles);
     for cycle in 0..cycles {
         let (expected, actual) = (
-            named_row(&oracle, expected, cycle),
-            named_row(&tested, actual, cycle),
+            named_row(oracle, expected, cycle),
+            named_row(tested, actual, cycle),
         );
         let wrong = expected.iter().zip(&actual).find(|(a, b)| a != b);
         assert!(
@@ -93,12 +116,6 @@ pub fn agree_waiving<B: Block + 'static>(
             "cycle {cycle}: rust-hdl and {engine} give {wrong:x?}\nports: {expected:x?}\n{}",
             verilog::write(tested.netlist())
         );
-    }
-    if engine == Engine::Verilator {
-        let waivers = warnings
-            .iter()
-            .map(|warning| format!("/* verilator lint_off {warning} */\n"));
-        assert_clean(&(waivers.collect::<String>() + &verilog::write(tested.netlist())));
     }
 }
 

@@ -1,28 +1,30 @@
 //! Holds Cranelift, and the code that it has made.
 
-use cranelift_codegen::Context;
+use std::sync::Mutex;
+
 use cranelift_codegen::ir::{AbiParam, InstBuilder, Value, types};
-use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{FuncId, Module, default_libcall_names};
 
-use super::dispatch;
 use super::emit::Emitter;
-use super::program::{Interface, Program, Wakes};
-use super::work::Group;
 use crate::netlist::Exprs;
 use crate::{Error, Result};
 
-/// Takes a frame and a buffer: a watch's words, or the one that reports a failed property.
-/// A unit returns whether it has work in the next cycle.
+/// Takes a frame and a buffer: a watch's words, or the engine's `Signals`. A unit returns
+/// whether it has work in the next cycle.
 pub type Function = unsafe extern "C" fn(*mut u8, *mut u64) -> u8;
+
+/// Functions, which may be called for as long as this lives.
+pub struct Code {
+    pub functions: Vec<Function>,
+    _pages: Mutex<Compiler>,
+}
 
 pub struct Compiler {
     /// Taken when the code is freed.
     module: Option<JITModule>,
-    target: TargetFrontendConfig,
-    scratch: FunctionBuilderContext,
+    defined: Vec<FuncId>,
 }
 
 fn failure(cause: impl std::fmt::Debug) -> Error {
@@ -38,103 +40,71 @@ impl Compiler {
         };
         // The netlist is simplified already; Cranelift's optimizer only adds register pressure.
         let flags = [
-            ("opt_level", "none"),
+            (
+                "opt_level",
+                if super::tuning::knob("OPT", 0.0) > 0.0 {
+                    "speed"
+                } else {
+                    "none"
+                },
+            ),
             ("enable_verifier", verify),
             ("unwind_info", "false"),
         ];
         let builder = JITBuilder::with_flags(&flags, default_libcall_names()).map_err(failure)?;
-        let module = JITModule::new(builder);
         Ok(Self {
-            target: module.target_config(),
-            module: Some(module),
-            scratch: FunctionBuilderContext::new(),
+            module: Some(JITModule::new(builder)),
+            defined: Vec::new(),
         })
     }
 
-    /// Compiles a unit. `functions` has the function of each module that it calls.
-    pub fn unit(
+    /// Compiles a function over `exprs`, whose result `body` returns.
+    pub fn define(
         &mut self,
-        program: &Program,
-        next: usize,
-        units: &[Interface],
-        functions: &[Option<FuncId>],
-    ) -> Result<FuncId> {
-        let mut context = self.context();
-        let mut callees = vec![None; functions.len()];
-        for call in &program.calls {
-            let function = functions[call.module].expect("children are compiled first");
-            callees[call.module].get_or_insert_with(|| {
-                self.module()
-                    .declare_func_in_func(function, &mut context.func)
-            });
-        }
-        let builder = FunctionBuilder::new(&mut context.func, &mut self.scratch);
-        let mut emitter = Emitter::new(builder, &program.exprs);
-        (emitter.next, emitter.reset) = (next, program.reset);
-        emitter.wakes = Some(&program.interface.wakes);
-        let awake = dispatch::unit(&mut emitter, program, units, &callees);
-        close(emitter.builder, awake, self.target);
-        self.define(context)
-    }
-
-    /// Compiles a group that fills a watch's buffer.
-    pub fn sampler(&mut self, exprs: &Exprs, group: &Group) -> Result<FuncId> {
-        let mut context = self.context();
-        let mut emitter = Emitter::new(
-            FunctionBuilder::new(&mut context.func, &mut self.scratch),
-            exprs,
-        );
-        emitter.group(group, &Wakes::default());
-        let nothing = emitter.builder.ins().iconst(types::I8, 0);
-        close(emitter.builder, nothing, self.target);
-        self.define(context)
-    }
-
-    fn module(&mut self) -> &mut JITModule {
-        self.module.as_mut().expect("the code is not yet freed")
-    }
-
-    fn context(&mut self) -> Context {
-        let mut context = self.module().make_context();
+        exprs: &Exprs,
+        body: impl FnOnce(&mut Emitter) -> Value,
+    ) -> Result<()> {
+        let module = self.module.as_mut().expect("the code is not yet freed");
+        let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
         context.func.signature.params = vec![AbiParam::new(types::I64); 2];
         context.func.signature.returns = vec![AbiParam::new(types::I8)];
-        context
+        let mut emitter =
+            Emitter::new(FunctionBuilder::new(&mut context.func, &mut scratch), exprs);
+        let result = body(&mut emitter);
+        let mut builder = emitter.builder;
+        builder.ins().return_(&[result]);
+        builder.seal_all_blocks();
+        builder.finalize(module.target_config());
+        let id = (module.declare_anonymous_function(&context.func.signature)).map_err(failure)?;
+        module.define_function(id, &mut context).map_err(failure)?;
+        if super::tuning::knob("DUMP", 0.0) > 0.0 {
+            let code = context.compiled_code().unwrap().code_buffer();
+            eprintln!("code {}", code.len());
+            std::fs::write(format!("/tmp/vb/code{}.bin", code.len()), code).unwrap();
+        } // KNOB
+        self.defined.push(id);
+        Ok(())
     }
 
-    fn define(&mut self, mut context: Context) -> Result<FuncId> {
-        let id = self
-            .module()
-            .declare_anonymous_function(&context.func.signature)
-            .map_err(failure)?;
-        self.module()
-            .define_function(id, &mut context)
-            .map_err(failure)?;
-        Ok(id)
-    }
-
-    /// Makes all code so far executable, and returns one function.
-    pub fn finish(&mut self, id: FuncId) -> Result<Function> {
-        let module = self.module();
+    /// Makes the functions executable. They come in the order in which they were defined.
+    pub fn finish(mut self) -> Result<Code> {
+        let module = self.module.as_mut().expect("the code is not yet freed");
         module.finalize_definitions().map_err(failure)?;
         // SAFETY: every function is compiled with this signature, in the host's convention.
-        Ok(
-            unsafe {
-                std::mem::transmute::<*const u8, Function>(module.get_finalized_function(id))
-            },
-        )
+        let function = |&id: &FuncId| unsafe {
+            std::mem::transmute::<*const u8, Function>(module.get_finalized_function(id))
+        };
+        Ok(Code {
+            functions: self.defined.iter().map(function).collect(),
+            _pages: Mutex::new(self),
+        })
     }
-}
-
-fn close(mut builder: FunctionBuilder, result: Value, target: TargetFrontendConfig) {
-    builder.ins().return_(&[result]);
-    builder.seal_all_blocks();
-    builder.finalize(target);
 }
 
 impl Drop for Compiler {
     fn drop(&mut self) {
         if let Some(module) = self.module.take() {
-            // SAFETY: only the engine that owns this compiler holds its functions.
+            // SAFETY: whoever calls the functions holds the `Code` that this is part of.
             unsafe { module.free_memory() }
         }
     }

@@ -1,115 +1,174 @@
 //! The skeleton of a unit's function: run the groups whose bits are set, commit their
 //! registers, call the units below that have work, and move on to the next cycle's bits.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{FuncRef, InstBuilder, MemFlagsData, Value, types};
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value, types};
+use rustc_hash::FxHashMap;
 
 use super::emit::Emitter;
 use super::layout::{CHUNK, Cell};
 use super::operator::Operators;
 use super::program::{Interface, Program, Wakes};
+use super::unit::Units;
 use super::wake::Raised;
 use super::work::Call;
 
 /// More bits than this are tested a word at a time first.
 const LONG_RUN: usize = 256;
 
-/// Returns whether the unit has anything to do in the next cycle.
-pub fn unit(
-    emitter: &mut Emitter,
-    program: &Program,
-    units: &[Interface],
-    callees: &[Option<FuncRef>],
-) -> Value {
-    let (own, groups) = (&program.interface, program.groups.len());
-    each_bit(emitter, own.now, 0..groups, |emitter, bit| {
+/// Which groups and calls wait for their bits, and what sets those.
+pub struct Gating {
+    /// The others, which run in every cycle.
+    busy: Vec<bool>,
+    pub wakes: FxHashMap<usize, Wakes>,
+}
+
+impl Gating {
+    pub fn of_all(program: &Program) -> Self {
+        Self::without(program, &Wakes::default(), &vec![false; program.bits()])
+    }
+
+    /// `needless` has the bits of the frame that nothing will test.
+    pub fn without(program: &Program, needless: &Wakes, busy: &[bool]) -> Self {
+        let all = program.interface.wakes.iter();
+        let left = all.map(|(&offset, wakes)| (offset, wakes.without(needless)));
+        Self {
+            busy: busy.to_vec(),
+            wakes: left.filter(|(_, wakes)| !wakes.0.is_empty()).collect(),
+        }
+    }
+
+    /// What makes a group or a call run in the next cycle too.
+    fn again(&self, own: &Interface, bit: usize) -> Wakes {
         let mut again = Wakes::default();
-        again.add(own.pending, bit);
-        emitter.group(&program.groups[bit], &again);
+        if !self.busy[bit] {
+            again.add(own.pending, bit);
+        }
+        again
+    }
+}
+
+/// Bits in the frame, and those of them that count as set without a test.
+#[derive(Clone, Copy)]
+struct Bits<'a> {
+    offset: usize,
+    always: &'a [bool],
+}
+
+/// Returns whether the unit has anything to do in the next cycle.
+pub fn unit(emitter: &mut Emitter, program: &Program, gating: &Gating, units: &Units) -> Value {
+    (emitter.next, emitter.reset) = (program.next, program.reset);
+    emitter.wakes = gating.wakes.clone();
+    let (own, groups) = (&program.interface, program.groups.len());
+    let now = Bits {
+        offset: own.now,
+        always: &gating.busy,
+    };
+    now.each(emitter, 0..groups, |emitter, bit| {
+        emitter.group(
+            &program.groups[bit],
+            &gating.again(own, bit),
+            gating.busy[bit],
+        );
     });
     // The groups have read all registers, the children's too; only now may those move on.
-    each_byte(emitter, own.now, 0..groups, |emitter, bits| {
+    let mut committed = BTreeSet::new();
+    now.each_byte(emitter, 0..groups, |emitter, bits| {
+        let is_certain = gating.busy[bits.clone()].contains(&true);
         let registers = program.groups[bits]
             .iter()
             .flat_map(|group| group.registers());
-        for chunk in registers
-            .map(|cell| cell.offset / CHUNK * CHUNK)
-            .collect::<BTreeSet<_>>()
-        {
-            let (builder, flags) = (&mut emitter.builder, MemFlagsData::trusted());
-            let next = builder.ins().load(
-                types::I8X16,
-                flags,
-                emitter.frame,
-                (chunk + emitter.next) as i32,
-            );
-            builder
-                .ins()
-                .store(flags, next, emitter.frame, chunk as i32);
-        }
+        let chunks = registers.map(|cell| cell.offset / CHUNK * CHUNK);
+        let chunks = BTreeSet::from_iter(chunks.filter(|chunk| !committed.contains(chunk)));
+        chunks.iter().for_each(|&chunk| commit(emitter, chunk));
+        committed.extend(chunks.into_iter().filter(|_| is_certain));
     });
-    each_bit(
-        emitter,
-        own.now,
-        groups..groups + program.calls.len(),
-        |emitter, bit| {
-            let below = &program.calls[bit - groups];
-            let function = callees[below.module].expect("callees are declared");
-            call(emitter, function, below, &units[below.module], own, bit);
-        },
-    );
-
-    let (builder, frame) = (&mut emitter.builder, emitter.frame);
-    let zero = builder.number(0, 64);
-    let mut any = zero;
-    for offset in (0..own.pending - own.now).step_by(8) {
-        let pending = builder.load_cell(frame, Cell::new(own.pending + offset, 64));
-        builder.store_cell(frame, Cell::new(own.now + offset, 64), pending);
-        builder.store_cell(frame, Cell::new(own.pending + offset, 64), zero);
-        any = if offset == 0 {
-            pending
-        } else {
-            builder.ins().bor(any, pending)
-        };
-    }
-    builder.ins().icmp_imm_u(IntCC::NotEqual, any, 0)
+    now.each(emitter, groups..program.bits(), |emitter, bit| {
+        let below = &program.calls[bit - groups];
+        let inner = &units[below.module].program.interface;
+        call(emitter, below, inner, &gating.again(own, bit));
+        pass_on_changes(emitter, below, inner, gating);
+    });
+    advance(emitter, own, &gating.busy)
 }
 
-/// Calls a unit, and passes on what it reports: that it stays awake, and what changed.
-fn call(
-    emitter: &mut Emitter,
-    function: FuncRef,
-    call: &Call,
-    inner: &Interface,
-    own: &Interface,
-    bit: usize,
-) {
-    let frame = emitter
+fn commit(emitter: &mut Emitter, chunk: usize) {
+    let (flags, frame, from) = (MemFlagsData::trusted(), emitter.frame, chunk + emitter.next);
+    let next = emitter
         .builder
         .ins()
-        .iadd_imm_u(emitter.frame, call.frame as i64);
-    let result = emitter
+        .load(types::I8X16, flags, frame, from as i32);
+    emitter
         .builder
         .ins()
-        .call(function, &[frame, emitter.buffer]);
-    let awake = emitter.builder.inst_results(result)[0];
-    let mut again = Wakes::default();
-    again.add(own.pending, bit);
-    let mut raised = Raised::default();
-    emitter.raise(&mut raised, &again, awake);
-    emitter.store_raised(raised);
+        .store(flags, next, frame, chunk as i32);
+}
 
-    let changes = call.frame + inner.changes;
-    each_byte(emitter, changes, 0..inner.visible.len(), |emitter, bits| {
-        let word = Cell::new(changes + bits.start / 32 * 4, 32);
-        let changed = emitter.builder.load_cell(emitter.frame, word);
-        let mut masks = std::collections::BTreeMap::<&Wakes, u32>::new();
-        for bit in bits {
-            if let Some(wakes) = own.wakes.get(&(call.frame + inner.visible[bit])) {
-                *masks.entry(wakes).or_default() |= 1 << (bit % 32);
-            }
+/// Moves the bits on by a cycle, and returns whether any is set.
+fn advance(emitter: &mut Emitter, own: &Interface, busy: &[bool]) -> Value {
+    let (builder, frame) = (&mut emitter.builder, emitter.frame);
+    let zero = builder.number(0, 64);
+    let mut any = None;
+    for (index, busy) in busy.chunks(64).enumerate() {
+        let word = |start: usize| Cell::new(start + 8 * index, 64);
+        let always = busy
+            .iter()
+            .rev()
+            .fold(0, |bits, &busy| bits << 1 | u64::from(busy));
+        if !busy.contains(&false) {
+            let ran = builder.number(always, 64);
+            builder.store_cell(frame, word(own.ran), ran);
+            continue;
+        }
+        let mut ran = builder.load_cell(frame, word(own.now));
+        if always != 0 {
+            ran = builder.ins().bor_imm_u(ran, always as i64);
+        }
+        builder.store_cell(frame, word(own.ran), ran);
+        let pending = builder.load_cell(frame, word(own.pending));
+        builder.store_cell(frame, word(own.now), pending);
+        builder.store_cell(frame, word(own.pending), zero);
+        any = Some(any.map_or(pending, |any| builder.ins().bor(any, pending)));
+    }
+    match any {
+        Some(any) if !busy.contains(&true) => builder.ins().icmp_imm_u(IntCC::NotEqual, any, 0),
+        _ => builder.number(busy.contains(&true).into(), 1),
+    }
+}
+
+/// Calls a unit, and raises `again` if it stays awake.
+fn call(emitter: &mut Emitter, call: &Call, inner: &Interface, again: &Wakes) {
+    let builder = &mut emitter.builder;
+    let signature = builder.import_signature(builder.func.signature.clone());
+    let function = builder.load_cell(emitter.frame, Cell::new(call.frame + inner.function, 64));
+    let frame = builder.ins().iadd_imm_u(emitter.frame, call.frame as i64);
+    let result = builder
+        .ins()
+        .call_indirect(signature, function, &[frame, emitter.buffer]);
+    let awake = builder.inst_results(result)[0];
+    let mut raised = Raised::default();
+    emitter.raise(&mut raised, again, awake);
+    emitter.store_raised(raised);
+}
+
+/// Wakes what reads the registers that a unit has reported as changed.
+fn pass_on_changes(emitter: &mut Emitter, call: &Call, inner: &Interface, gating: &Gating) {
+    let woken = |bit: usize| gating.wakes.get(&(call.frame + inner.visible[bit]));
+    if (0..inner.visible.len()).all(|bit| woken(bit).is_none()) {
+        return;
+    }
+    let changes = Bits {
+        offset: call.frame + inner.changes,
+        always: &[],
+    };
+    changes.each_byte(emitter, 0..inner.visible.len(), |emitter, bits| {
+        let changed = changes.load(emitter, bits.start);
+        let mut masks = BTreeMap::<&Wakes, u32>::new();
+        for (bit, wakes) in bits.filter_map(|bit| Some((bit, woken(bit)?))) {
+            *masks.entry(wakes).or_default() |= 1 << (bit % 32);
         }
         let mut raised = Raised::default();
         for (wakes, mask) in masks {
@@ -120,66 +179,73 @@ fn call(
     });
     let zero = emitter.builder.number(0, 64);
     for word in 0..inner.visible.len().div_ceil(64) {
-        emitter
-            .builder
-            .store_cell(emitter.frame, Cell::new(changes + 8 * word, 64), zero);
+        let cell = Cell::new(changes.offset + 8 * word, 64);
+        emitter.builder.store_cell(emitter.frame, cell, zero);
     }
 }
 
-/// Emits `body` for each of some bits of the words at `offset`, to run if that bit is set.
-/// Each test loads afresh, since a cache sets the bits of the groups after it.
-fn each_bit(
-    emitter: &mut Emitter,
-    offset: usize,
-    bits: std::ops::Range<usize>,
-    mut body: impl FnMut(&mut Emitter, usize),
-) {
-    each_byte(emitter, offset, bits, |emitter, bits| {
-        for bit in bits {
-            if_any(emitter, offset, bit..bit + 1, |emitter| body(emitter, bit));
-        }
-    });
-}
-
-/// The same for runs of eight bits, to run if any of them is set.
-fn each_byte(
-    emitter: &mut Emitter,
-    offset: usize,
-    bits: std::ops::Range<usize>,
-    mut body: impl FnMut(&mut Emitter, std::ops::Range<usize>),
-) {
-    let runs = |bits: std::ops::Range<usize>, size: usize| {
-        let starts = (bits.start / size * size..bits.end).step_by(size);
-        starts
-            .map(move |start| start.max(bits.start)..(start + size).min(bits.end))
-            .filter(|run| !run.is_empty())
-    };
-    let is_long = bits.len() > LONG_RUN;
-    for word in runs(bits, 32) {
-        let mut bytes = |emitter: &mut Emitter| {
-            for byte in runs(word.clone(), 8) {
-                if_any(emitter, offset, byte.clone(), |emitter| body(emitter, byte));
+impl Bits<'_> {
+    /// Emits `body` for each of some bits, to run if that bit is set. Each test loads afresh,
+    /// since a cache sets the bits of the groups after it.
+    fn each(
+        self,
+        emitter: &mut Emitter,
+        bits: Range<usize>,
+        mut body: impl FnMut(&mut Emitter, usize),
+    ) {
+        self.each_byte(emitter, bits, |emitter, bits| {
+            for bit in bits {
+                self.if_any(emitter, bit..bit + 1, |emitter| body(emitter, bit));
             }
+        });
+    }
+
+    /// The same for runs of eight bits, to run if any of them is set.
+    fn each_byte(
+        self,
+        emitter: &mut Emitter,
+        bits: Range<usize>,
+        mut body: impl FnMut(&mut Emitter, Range<usize>),
+    ) {
+        let runs = |bits: Range<usize>, size: usize| {
+            let starts = (bits.start / size * size..bits.end).step_by(size);
+            starts
+                .map(move |start| start.max(bits.start)..(start + size).min(bits.end))
+                .filter(|run| !run.is_empty())
         };
-        if is_long {
-            if_any(emitter, offset, word.clone(), bytes)
-        } else {
-            bytes(emitter)
+        let is_long = bits.len() > LONG_RUN;
+        for word in runs(bits, 32) {
+            let mut bytes = |emitter: &mut Emitter| {
+                for byte in runs(word.clone(), 8) {
+                    self.if_any(emitter, byte.clone(), |emitter| body(emitter, byte));
+                }
+            };
+            if is_long {
+                self.if_any(emitter, word.clone(), bytes)
+            } else {
+                bytes(emitter)
+            }
         }
     }
-}
 
-/// Emits `body` behind a test of some bits of one word.
-fn if_any(
-    emitter: &mut Emitter,
-    offset: usize,
-    bits: std::ops::Range<usize>,
-    body: impl FnOnce(&mut Emitter),
-) {
-    let word = emitter
-        .builder
-        .load_cell(emitter.frame, Cell::new(offset + bits.start / 32 * 4, 32));
-    let mask = (u32::MAX >> (32 - bits.len())) << (bits.start % 32);
-    let set = emitter.builder.ins().band_imm_u(word, i64::from(mask));
-    emitter.when(set, body);
+    /// Emits `body` behind a test of some bits of one word.
+    fn if_any(self, emitter: &mut Emitter, bits: Range<usize>, body: impl FnOnce(&mut Emitter)) {
+        if self
+            .always
+            .get(bits.clone())
+            .is_some_and(|always| always.contains(&true))
+        {
+            return body(emitter);
+        }
+        let word = self.load(emitter, bits.start);
+        let mask = (u32::MAX >> (32 - bits.len())) << (bits.start % 32);
+        let set = emitter.builder.ins().band_imm_u(word, i64::from(mask));
+        emitter.when(set, body);
+    }
+
+    /// The 32 bits that `bit` is among.
+    fn load(self, emitter: &mut Emitter, bit: usize) -> Value {
+        let cell = Cell::new(self.offset + bit / 32 * 4, 32);
+        emitter.builder.load_cell(emitter.frame, cell)
+    }
 }

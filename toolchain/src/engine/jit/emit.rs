@@ -1,13 +1,13 @@
 //! Writes a group's work as Cranelift instructions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use cranelift_frontend::FunctionBuilder;
 use rustc_hash::FxHashMap;
 
 use super::layout::Cell;
-use super::operator::{Operators, inputs, type_of};
+use super::operator::{Operators, type_of};
 use super::program::Wakes;
 use super::schedule::{Branch, RegionId, Schedule, Statement, schedule};
 use super::wake::{Change, Raised};
@@ -21,7 +21,7 @@ pub struct Emitter<'a> {
     /// The distance from a register to its next value.
     pub next: usize,
     /// What a change at each offset wakes.
-    pub wakes: Option<&'a FxHashMap<usize, Wakes>>,
+    pub wakes: FxHashMap<usize, Wakes>,
     /// The offset of `reset`. Code for a reset is kept short and out of the way.
     pub reset: Option<usize>,
     exprs: &'a Exprs,
@@ -29,6 +29,9 @@ pub struct Emitter<'a> {
     /// The values that the current block can use, and the order in which they came.
     values: FxHashMap<ExprId, Value>,
     computed: Vec<ExprId>,
+    /// The latest loads in one block, which are used again while they are likely in registers.
+    loaded: (Option<Block>, VecDeque<(ExprId, Value)>),
+    keep: usize,
 }
 
 impl<'a> Emitter<'a> {
@@ -41,18 +44,21 @@ impl<'a> Emitter<'a> {
             buffer: builder.block_params(entry)[1],
             builder,
             next: 0,
-            wakes: None,
+            wakes: FxHashMap::default(),
             reset: None,
             exprs,
             resetting: false,
             values: FxHashMap::default(),
             computed: Vec::new(),
+            loaded: Default::default(),
+            keep: super::tuning::knob("KEEP", 3.0) as usize,
         }
     }
 
     /// `again` makes the group run in the next cycle too.
-    pub fn group(&mut self, group: &Group, again: &Wakes) {
-        let schedule = schedule(self.exprs, group);
+    pub fn group(&mut self, group: &Group, again: &Wakes, is_busy: bool) {
+        let schedule = schedule(self.exprs, group, self.reset, is_busy);
+        self.loaded.1.clear();
         self.scoped(|this| this.region(&schedule, 0, again));
     }
 
@@ -127,9 +133,7 @@ impl<'a> Emitter<'a> {
             Target::Property(_) | Target::Report(_) => &[],
         };
         let mut wakes = Wakes::default();
-        let woken = cells
-            .iter()
-            .filter_map(|cell| self.wakes?.get(&cell.offset));
+        let woken = cells.iter().filter_map(|cell| self.wakes.get(&cell.offset));
         woken.for_each(|more| wakes.merge(more, 0));
         wakes
     }
@@ -176,9 +180,10 @@ impl<'a> Emitter<'a> {
         if port.words.is_empty() {
             for (from, to) in layout.words().zip(port.data.words()) {
                 let (word, target) = (self.builder.load_cell(entry, from), Target::Register(to));
-                let mut change = Change::new(true);
+                let wakes = self.woken_by(&target);
+                let mut change = Change::new(!wakes.0.is_empty());
                 self.update(&target, word, &mut change);
-                self.raise_on(&mut raised, &self.woken_by(&target), change);
+                self.raise_on(&mut raised, &wakes, change);
             }
         } else {
             for (to, &word) in layout.words().zip(&port.words) {
@@ -251,14 +256,12 @@ impl<'a> Emitter<'a> {
                 self.builder.switch_to_block(after);
                 self.builder
                     .append_block_param(after, type_of(exprs.width(id)))
-            } else if let Some(operand) = inputs(exprs, id).operands().find(is_missing) {
+            } else if let Some(operand) = node.operands().find(is_missing) {
                 pending.push(operand);
                 continue;
             } else {
-                let operands: Vec<Value> = inputs(exprs, id)
-                    .operands()
-                    .map(|operand| self.ready(operand))
-                    .collect();
+                let operands: Vec<Value> =
+                    node.operands().map(|operand| self.ready(operand)).collect();
                 self.builder.operator(exprs, id, &operands)
             };
             self.values.insert(id, value);
@@ -274,9 +277,22 @@ impl<'a> Emitter<'a> {
             Node::Const(value, _) => self
                 .builder
                 .number(value.iter_u64_digits().next().unwrap_or(0), width),
-            Node::Signal(offset) => self
-                .builder
-                .load_cell(self.frame, Cell::new(*offset, width)),
+            Node::Signal(offset) => {
+                let (block, recent) = &mut self.loaded;
+                if std::mem::replace(block, self.builder.current_block()) != *block {
+                    recent.clear();
+                }
+                let known = recent.iter().position(|(other, _)| *other == id);
+                let value = match known.and_then(|place| recent.remove(place)) {
+                    Some((_, value)) => value,
+                    None => self
+                        .builder
+                        .load_cell(self.frame, Cell::new(*offset, width)),
+                };
+                recent.push_front((id, value));
+                recent.truncate(self.keep);
+                value
+            }
             _ => self.values[&id],
         }
     }

@@ -132,14 +132,15 @@ impl Layout {
     }
 
     /// Gives the latest module, a unit, the size of its whole frame.
-    pub fn close(&mut self, frame_size: usize) -> Result<()> {
+    pub fn close(&mut self, frame_size: usize) {
+        let unit = self.modules.last_mut().expect("a unit was added");
+        unit.frame_size = frame_size;
+    }
+
+    pub fn check_size(frame_size: usize) -> Result<()> {
         if frame_size > LARGEST_FRAME {
             return Err(Error::Compile("it has over 2 GB of registers".to_owned()));
         }
-        self.modules
-            .last_mut()
-            .expect("a unit was added")
-            .frame_size = frame_size;
         Ok(())
     }
 }

@@ -11,119 +11,103 @@
 
 #![allow(unsafe_code)]
 
+mod cache;
 mod compiler;
 mod dispatch;
 mod emit;
 mod flatten;
+mod frame;
 mod layout;
+mod logic;
 mod narrow;
 mod operator;
 mod program;
+mod sampler;
 mod schedule;
 mod share;
+mod tuning;
+mod unit;
 mod wake;
 mod work;
 
 use std::sync::Arc;
 
-use compiler::{Compiler, Function};
-use flatten::{Flat, Site};
+use cache::Key;
+use compiler::Function;
+use flatten::Site;
+use frame::Frame;
 use layout::{Cell, Layout};
-use program::Interface;
-use work::{Group, Target, Update};
+use sampler::Sampler;
+use tuning::Tuner;
+use unit::Units;
 
 use super::{Backend, Stop, Watch};
-use crate::netlist::{Driver, Hierarchy, Node, PropertyKind, SignalId};
+use crate::netlist::{Driver, Hierarchy, ModuleId, PropertyKind, SignalId};
 use crate::{Error, Result};
 
-/// How many words one function of a watch computes. Huge functions compile slowly.
-const WORDS_PER_FUNCTION: usize = 512;
-
-/// The unit of allocation, so that vector loads are aligned.
-#[derive(Clone, Copy)]
-#[repr(C, align(16))]
-struct Chunk([u8; layout::CHUNK]);
+/// The cycles between surveys of what is busy. Compiling again costs about a tenth as many.
+const TUNING_PERIOD: u64 = 1 << 15;
 
 pub struct Jit {
     design: Arc<Hierarchy>,
     layout: Layout,
-    /// The top unit's frame, which holds all others.
-    frame: Vec<Chunk>,
+    units: Units,
+    key: Key,
+    frame: Frame,
     memories: Vec<memmap2::MmapMut>,
+    /// Each instance of a unit, and the start of its frame.
+    instances: Vec<(ModuleId, usize)>,
+    /// For each signal of the top that is an input, its cell and the bits that it wakes.
+    inputs: Vec<(Cell, Vec<(usize, u64)>)>,
     tick: Function,
     /// Whether the next cycle can change anything.
     awake: bool,
     /// Compiled code sets this when it flags a property.
-    failed: Box<u64>,
+    failed: u64,
     /// Each checked property's flag in the frame, place and index.
     flags: Vec<(usize, usize, usize)>,
-    /// One for each module.
-    units: Vec<Interface>,
-    /// The bytes of every instance of a unit that say what runs next.
-    schedules: Vec<std::ops::Range<usize>>,
-    watches: Vec<Sampler>,
-    compiler: Compiler,
-}
-
-#[derive(Default)]
-struct Sampler {
-    /// Words that are in the frame already: from where, under which mask, and to where.
-    copies: Vec<(usize, u64, usize)>,
-    functions: Vec<Function>,
-    words: usize,
+    watches: Vec<Arc<Sampler>>,
+    tuner: Tuner,
+    cycles_until_tuning: u64,
 }
 
 impl Jit {
-    pub fn new(design: Arc<Hierarchy>) -> Result<Self> {
-        let netlist = &design.netlist;
-        let mut layout = Layout::new(netlist);
-        let mut compiler = Compiler::new()?;
-        let (mut units, mut functions) = (Vec::new(), Vec::new());
-        for (id, module) in netlist.modules.iter().enumerate() {
-            let (mut unit, mut function) = (Interface::default(), None);
-            if layout.add(module) {
-                let (work, own) = (work::gather(netlist, &layout, id), &layout.modules[id]);
-                let program = program::plan(work, own.input_bytes(), own.extra_bytes().end, &units);
-                let next = own.state_size();
-                layout.close(program.interface.frame_size)?;
-                function = Some(compiler.unit(&program, next, &units, &functions)?);
-                unit = program.interface;
-            }
-            units.push(unit);
-            functions.push(function);
-        }
-        let top = functions[netlist.top_id()].expect("the top is a unit");
-        // One more chunk, since samplers read whole words.
-        let chunks = units[netlist.top_id()].frame_size / layout::CHUNK + 1;
+    pub fn new(design: Arc<Hierarchy>, tuning_period: Option<u64>) -> Result<Self> {
+        let (units, layout, key) = Units::of(&design.netlist)?;
+        let top = &units[units.top_id()];
+        let period = tuning_period.unwrap_or(TUNING_PERIOD).max(1);
         let mut jit = Self {
-            tick: compiler.finish(top)?,
-            frame: vec![Chunk([0; layout::CHUNK]); chunks],
+            tick: top.code.functions[0],
+            frame: Frame::new(top.program.interface.frame_size),
             memories: Vec::new(),
+            instances: Vec::new(),
+            inputs: Vec::new(),
             awake: true,
-            failed: Box::new(0),
+            failed: 0,
             flags: Vec::new(),
-            units,
-            schedules: Vec::new(),
             watches: Vec::new(),
-            compiler,
+            tuner: Tuner::new(period),
+            cycles_until_tuning: period,
+            units,
+            key,
             layout,
             design,
         };
+        jit.connect_inputs();
         jit.power_up()?;
-        jit.wake_all();
+        jit.install_code();
         Ok(jit)
     }
 
-    fn bytes(&mut self) -> &mut [u8] {
-        let length = size_of_val(&self.frame[..]);
-        // SAFETY: chunks are plain bytes without padding.
-        unsafe { std::slice::from_raw_parts_mut(self.frame.as_mut_ptr().cast(), length) }
-    }
-
-    fn store(&mut self, cell: Cell, words: impl IntoIterator<Item = u64>) {
-        for (word, value) in cell.words().zip(words) {
-            let size = word.size();
-            self.bytes()[word.offset..][..size].copy_from_slice(&value.to_le_bytes()[..size]);
+    fn connect_inputs(&mut self) {
+        let top = self.units.top_id();
+        let wakes = &self.units[top].program.interface.wakes;
+        for (port, signal) in self.design.netlist.top().ports() {
+            let cell = self.layout.modules[top].input(port, signal.width());
+            let woken = cell.words().filter_map(|word| wakes.get(&word.offset));
+            let woken = woken.flat_map(|wakes| wakes.0.clone()).collect();
+            self.inputs.resize(port + 1, (cell, Vec::new()));
+            self.inputs[port] = (cell, woken);
         }
     }
 
@@ -137,18 +121,17 @@ impl Jit {
                 None => Site::root(&self.layout, details.module),
             };
             sites.push(site);
-            if let Some(frame) = site.frame {
-                let unit = &self.units[site.module];
-                self.schedules.push(frame + unit.now..frame + unit.pending);
-            }
+            self.instances
+                .extend(site.frame.map(|start| (site.module, start)));
             let module = design.module(place);
             for (id, signal) in module.signals.iter().enumerate() {
                 if let Driver::Register(register) = &signal.driver
                     && let Some(value) = &register.initial
                 {
                     let cell = site.register(&self.layout, id, signal.width());
-                    self.store(cell, value.iter_u64_digits());
-                    self.store(cell.moved(site.next), value.iter_u64_digits());
+                    self.frame.store(cell, value.iter_u64_digits());
+                    self.frame
+                        .store(cell.moved(site.next), value.iter_u64_digits());
                 }
             }
             for (index, memory) in module.memories.iter().enumerate() {
@@ -164,7 +147,7 @@ impl Jit {
                     let bytes = value.to_bytes_le();
                     pages[address * entry..][..bytes.len()].copy_from_slice(&bytes);
                 }
-                self.store(
+                self.frame.store(
                     site.memory(&self.layout, index),
                     [pages.as_mut_ptr() as u64],
                 );
@@ -180,22 +163,48 @@ impl Jit {
         Ok(())
     }
 
+    /// Points each instance at the function that the tuner has chosen for it.
+    fn install_code(&mut self) {
+        for &(module, start) in &self.instances {
+            let cell = Cell::new(start + self.units[module].program.interface.function, 64);
+            let function = self.tuner.function(&self.units, module);
+            self.frame.store(cell, [function as usize as u64]);
+        }
+        self.tick = self.tuner.function(&self.units, self.units.top_id());
+        // The code before may not have kept up the bits that this code tests.
+        self.wake_all();
+    }
+
     /// Makes everything run in the next cycle.
     fn wake_all(&mut self) {
         self.awake = true;
-        for bytes in self.schedules.clone() {
-            self.bytes()[bytes].fill(0xFF);
+        for &(module, start) in &self.instances {
+            let unit = &self.units[module].program.interface;
+            self.frame.bytes()[start + unit.now..start + unit.pending].fill(0xFF);
         }
     }
 
     #[cold]
+    fn tune(&mut self, ran: bool) -> Result<(), Stop> {
+        let was_in_use = self.tuner.is_in_use();
+        let stepped = self.tuner.step(&self.units, &mut self.frame, ran);
+        if self.tuner.is_in_use() != was_in_use {
+            self.install_code();
+        }
+        self.cycles_until_tuning = *stepped.as_ref().unwrap_or(&u64::MAX);
+        stepped
+            .map(drop)
+            .map_err(|cause| Stop::Evaluation(cause.to_string()))
+    }
+
+    #[cold]
     fn take_failure(&mut self) -> Result<(), Stop> {
-        *self.failed = 0;
+        self.failed = 0;
         // The property must fail again in the next cycle if nothing changes.
         self.wake_all();
         let mut first = Ok(());
-        for (flag, place, index) in self.flags.clone().into_iter().rev() {
-            if std::mem::take(&mut self.bytes()[flag]) != 0 {
+        for &(flag, place, index) in self.flags.iter().rev() {
+            if std::mem::take(&mut self.frame.bytes()[flag]) != 0 {
                 first = Err(Stop::Property(place, index));
             }
         }
@@ -205,86 +214,40 @@ impl Jit {
 
 impl Backend for Jit {
     fn set(&mut self, port: SignalId, words: &[u64]) {
-        let netlist = &self.design.netlist;
-        let width = netlist.top().signals[port].width();
-        let cell = self.layout.modules[netlist.top_id()].input(port, width);
-        self.store(cell, words.iter().copied());
-        let wakes = &self.units[self.units.len() - 1].wakes;
-        for (&offset, bits) in cell
-            .words()
-            .filter_map(|word| wakes.get(&word.offset))
-            .flat_map(|wakes| &wakes.0)
-        {
-            let word = &mut self.frame[offset / layout::CHUNK].0[offset % layout::CHUNK..];
-            word.iter_mut()
-                .zip(bits.to_le_bytes())
-                .for_each(|(byte, bits)| *byte |= bits);
+        let (cell, woken) = &self.inputs[port];
+        self.frame.store(*cell, words.iter().copied());
+        for &(offset, bits) in woken {
+            let raised = self.frame.word(offset) | bits;
+            self.frame.store(Cell::new(offset, 64), [raised]);
             self.awake = true;
         }
     }
 
     fn watch(&mut self, watch: &Watch) -> Result<usize> {
-        let netlist = &self.design.netlist;
-        let mut flat = Flat::new(netlist, &self.layout, netlist.top_id());
-        let mut sampler = Sampler::default();
-        let mut computed = Vec::new();
-        for &at in &watch.signals {
-            let scope = flat.scope_of(&self.design, at.place);
-            let value = flat.signal(scope, at.signal);
-            for word in narrow::words(&mut flat.exprs, value) {
-                let (whole, offset) = match *flat.exprs.node(word) {
-                    Node::Slice(whole, offset) if offset % 8 == 0 => (whole, offset / 8),
-                    _ => (word, 0),
-                };
-                match *flat.exprs.node(whole) {
-                    Node::Signal(from) => {
-                        let mask = u64::MAX >> (64 - flat.exprs.width(word));
-                        sampler.copies.push((from + offset, mask, sampler.words));
-                    }
-                    _ => computed.push(Update {
-                        target: Target::Report(sampler.words),
-                        value: word,
-                        idle: None,
-                    }),
-                }
-                sampler.words += 1;
-            }
-        }
-        for part in computed.chunks(WORDS_PER_FUNCTION) {
-            let id = self
-                .compiler
-                .sampler(&flat.exprs, &Group::of(part.to_vec()))?;
-            sampler.functions.push(self.compiler.finish(id)?);
-        }
+        let sampler = Sampler::of(watch, &self.design, &self.layout, self.key)?;
         self.watches.push(sampler);
         Ok(self.watches.len() - 1)
     }
 
     fn sample(&mut self, watch: usize, words: &mut [u64]) {
-        let sampler = &self.watches[watch];
-        assert_eq!(words.len(), sampler.words);
-        let frame: *mut u8 = self.frame.as_mut_ptr().cast();
-        // SAFETY: offsets come from the layout that sized the frame, which has a spare chunk
-        // at its end, and the buffer has the size that the functions were compiled for.
-        unsafe {
-            for &(from, mask, to) in &sampler.copies {
-                words[to] = u64::from_le(frame.add(from).cast::<u64>().read_unaligned()) & mask;
-            }
-            for function in &sampler.functions {
-                function(frame, words.as_mut_ptr());
-            }
-        }
+        // SAFETY: the sampler was made for this design.
+        unsafe { self.watches[watch].sample(&mut self.frame, words) }
     }
 
     #[inline]
     fn tick(&mut self) -> Result<(), Stop> {
-        if self.awake {
-            // SAFETY: the function was compiled for this frame's layout.
-            self.awake =
-                unsafe { (self.tick)(self.frame.as_mut_ptr().cast(), &mut *self.failed) } != 0;
-            if *self.failed != 0 {
+        let runs = self.awake;
+        if runs {
+            // SAFETY: the functions in the frame were compiled for its layout, and `units` and
+            // `tuner` hold their code.
+            self.awake = unsafe { (self.tick)(self.frame.start(), &mut self.failed) } != 0;
+            if self.failed != 0 {
                 return self.take_failure();
             }
+        }
+        self.cycles_until_tuning -= 1;
+        if self.cycles_until_tuning == 0 {
+            return self.tune(runs);
         }
         Ok(())
     }

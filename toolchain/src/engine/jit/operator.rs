@@ -1,13 +1,12 @@
 //! The netlist's operators as Cranelift instructions. The bits above a value's width are
 //! always zero.
 
-use std::borrow::Cow;
-
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Type, Value, types};
 use cranelift_frontend::FunctionBuilder;
 
 use super::layout::Cell;
+use super::logic;
 use crate::netlist::{BinaryOp, ExprId, Exprs, Node};
 
 /// Single bits have the type of a comparison's result.
@@ -19,22 +18,8 @@ pub fn type_of(width: usize) -> Type {
     }
 }
 
-fn mask(width: usize) -> u64 {
+pub fn mask(width: usize) -> u64 {
     u64::MAX >> (64 - width)
-}
-
-/// The node whose operands [`Operators::operator`] takes for an expression: an inverted
-/// comparison is one instruction, and so is a choice on an inverted condition.
-pub fn inputs(exprs: &Exprs, id: ExprId) -> Cow<'_, Node> {
-    match *exprs.node(id) {
-        Node::Not(a) if matches!(exprs.node(a), Node::Binary(op, ..) if op.compares()) => {
-            Cow::Borrowed(exprs.node(a))
-        }
-        Node::Mux(test, a, b) if let Node::Not(inverse) = *exprs.node(test) => {
-            Cow::Owned(Node::Mux(inverse, b, a))
-        }
-        ref node => Cow::Borrowed(node),
-    }
 }
 
 pub trait Operators {
@@ -97,26 +82,18 @@ impl Operators for FunctionBuilder<'_> {
         let (width, a) = (exprs.width(id), operands[0]);
         match *exprs.node(id) {
             Node::Const(..) | Node::Signal(_) => unreachable!("a leaf has no operands"),
-            Node::Not(inner)
-                if let Node::Binary(op, ..) = exprs.node(inner)
-                    && op.compares() =>
-            {
-                let inverse = if *op == BinaryOp::Eq {
-                    IntCC::NotEqual
-                } else {
-                    IntCC::UnsignedGreaterThanOrEqual
-                };
-                self.ins().icmp(inverse, a, operands[1])
-            }
-            Node::Not(_) => {
-                let mask = self.number(mask(width), width);
-                self.ins().bxor(a, mask)
-            }
+            Node::Not(_) => logic::not(self, a, width),
             Node::Parity(_) => {
                 let count = self.ins().popcnt(a);
                 self.wrap(count, 1)
             }
-            Node::Mux(..) => self.ins().select(a, operands[1], operands[2]),
+            Node::Mux(..) => logic::choose(self, a, [operands[1], operands[2]], width),
+            Node::Slice(whole, offset)
+                if width == 1 && offset > 0 && offset + 1 < exprs.width(whole) =>
+            {
+                let bit = self.ins().band_imm_u(a, 1 << offset);
+                self.ins().icmp_imm_u(IntCC::NotEqual, bit, 0)
+            }
             Node::Slice(whole, offset) => {
                 let shifted = if offset == 0 {
                     a
@@ -160,7 +137,7 @@ fn binary(
     right_width: usize,
 ) -> Value {
     let result = match op {
-        BinaryOp::And => return builder.ins().band(a, b),
+        BinaryOp::And => return logic::and(builder, a, b, width),
         BinaryOp::Or => return builder.ins().bor(a, b),
         BinaryOp::Xor => return builder.ins().bxor(a, b),
         BinaryOp::Eq => return builder.ins().icmp(IntCC::Equal, a, b),

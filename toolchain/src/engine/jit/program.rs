@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::layout::CHUNK;
+use super::layout::{CHUNK, ModuleLayout};
 use super::share;
+use super::unit::Units;
 use super::work::{Call, Group, Update, Work};
 use crate::netlist::{ExprId, Exprs, Node};
 
@@ -27,17 +28,31 @@ impl Wakes {
         (other.0.iter())
             .for_each(|(word, bits)| *self.0.entry(word + moved_by).or_default() |= bits);
     }
+
+    pub fn without(&self, others: &Self) -> Self {
+        let left = |(word, bits): (&usize, &u64)| (*word, bits & !others.0.get(word).unwrap_or(&0));
+        Self(
+            self.0
+                .iter()
+                .map(left)
+                .filter(|(_, bits)| *bits != 0)
+                .collect(),
+        )
+    }
 }
 
 /// What a unit's parent needs to know of it.
-#[derive(Default)]
 pub struct Interface {
+    /// The offset of the address of the function that this instance runs.
+    pub function: usize,
     /// The offset of the bits that say what runs in the coming cycle: the groups, then the calls.
     pub now: usize,
     /// The offset of the bits that collect the same for the cycle after. They follow `now`.
     pub pending: usize,
     /// The offset of a bit for each of `visible`, set when it changes. They follow `pending`.
     pub changes: usize,
+    /// The offset of the bits that say what ran when the unit was last called.
+    pub ran: usize,
     pub visible: Vec<usize>,
     /// What to set when the value at an offset changes.
     pub wakes: FxHashMap<usize, Wakes>,
@@ -51,17 +66,24 @@ pub struct Program {
     pub groups: Vec<Group>,
     pub calls: Vec<Call>,
     pub reset: Option<usize>,
+    /// The distance from a register to its next value.
+    pub next: usize,
     pub interface: Interface,
 }
 
-/// `free` is the first offset after the frame's layout, `inputs` the offsets of the unit's
-/// inputs, and `units` has the interface of each module that is called.
-pub fn plan(
-    mut work: Work,
-    inputs: std::ops::Range<usize>,
-    mut free: usize,
-    units: &[Interface],
-) -> Program {
+impl Program {
+    /// How many groups and calls there are.
+    pub fn bits(&self) -> usize {
+        self.groups.len() + self.calls.len()
+    }
+
+    pub fn call(&self, bit: usize) -> Option<&Call> {
+        self.calls.get(bit.checked_sub(self.groups.len())?)
+    }
+}
+
+pub fn plan(mut work: Work, layout: &ModuleLayout, units: &Units) -> Program {
+    let (inputs, mut free) = (layout.input_bytes(), layout.extra_bytes().end);
     let first_cache = free;
     let caches = share::cache(&mut work, &mut free);
     let mut groups: Vec<Group> = caches
@@ -72,9 +94,10 @@ pub fn plan(
     groups.extend(group_drives(&mut work));
 
     let bytes = |bits: usize| bits.div_ceil(64) * 8;
-    let now = free;
+    let (function, now) = (free, free + 8);
     let pending = now + bytes(groups.len() + work.calls.len());
     let changes = 2 * pending - now;
+    let ran = changes + bytes(work.visible.len());
     let mut wakes: FxHashMap<usize, Wakes> = FxHashMap::default();
     for (bit, group) in groups.iter().enumerate() {
         for offset in reads(group, &work.exprs) {
@@ -90,7 +113,7 @@ pub fn plan(
         wakes.entry(offset).or_default().add(changes, bit);
     }
     for (index, call) in work.calls.iter().enumerate() {
-        for (offset, inner) in units[call.module].inputs() {
+        for (offset, inner) in units[call.module].program.interface.inputs() {
             let outer = wakes.entry(call.frame + offset).or_default();
             outer.merge(inner, call.frame);
             outer.add(now, groups.len() + index);
@@ -101,11 +124,14 @@ pub fn plan(
         groups,
         calls: work.calls,
         reset: work.reset,
+        next: layout.state_size(),
         interface: Interface {
+            function,
+            ran,
             now,
             pending,
             changes,
-            frame_size: (changes + bytes(work.visible.len())).next_multiple_of(CHUNK),
+            frame_size: (ran + pending - now).next_multiple_of(CHUNK),
             visible: work.visible,
             wakes,
             inputs,

@@ -41,6 +41,8 @@ pub struct Schedule {
 
 struct Scheduler<'a> {
     exprs: &'a Exprs,
+    reset: Option<usize>,
+    worth_a_branch: usize,
     /// The operations that only this expression needs, itself included.
     own_cost: FxHashMap<ExprId, usize>,
     /// The regions in which each expression is used.
@@ -48,12 +50,18 @@ struct Scheduler<'a> {
     schedule: Schedule,
 }
 
-pub fn schedule(exprs: &Exprs, group: &Group) -> Schedule {
+pub fn schedule(exprs: &Exprs, group: &Group, reset: Option<usize>, is_busy: bool) -> Schedule {
     let uses = uses(exprs, group.roots().collect());
     let mut order: Vec<ExprId> = uses.keys().copied().collect();
     order.sort_unstable();
     let mut scheduler = Scheduler {
         exprs,
+        reset,
+        worth_a_branch: if is_busy {
+            super::tuning::knob("BB", 12.0)
+        } else {
+            super::tuning::knob("BC", WORTH_A_BRANCH as f64)
+        } as usize,
         own_cost: FxHashMap::default(),
         users: FxHashMap::default(),
         schedule: Schedule {
@@ -102,6 +110,20 @@ pub fn uses(exprs: &Exprs, roots: Vec<ExprId>) -> FxHashMap<ExprId, usize> {
 impl Scheduler<'_> {
     fn cost(&self, id: ExprId) -> usize {
         self.own_cost.get(&id).copied().unwrap_or(0)
+    }
+
+    /// What a branch on `test` must save.
+    fn price(&self, test: ExprId) -> usize {
+        let bit = match *self.exprs.node(test) {
+            Node::Not(inner) => inner,
+            _ => test,
+        };
+        match *self.exprs.node(bit) {
+            Node::Signal(offset) if Some(offset) == self.reset => {
+                WORTH_A_BRANCH.min(self.worth_a_branch)
+            }
+            _ => self.worth_a_branch,
+        }
     }
 
     fn note_use(&mut self, id: ExprId, region: RegionId) {
@@ -158,7 +180,7 @@ impl Scheduler<'_> {
         }
         for (test, saving, members) in groups {
             let may_branch = self.schedule.regions[region].depth < DEEPEST;
-            let Some(test) = test.filter(|_| may_branch && saving >= WORTH_A_BRANCH) else {
+            let Some(test) = test.filter(|&test| may_branch && saving >= self.price(test)) else {
                 for Update { target, value, .. } in members {
                     self.note_use(value, region);
                     self.schedule.regions[region]
@@ -204,7 +226,7 @@ impl Scheduler<'_> {
         match *node {
             Node::Mux(test, a, b)
                 if regions[home].depth < DEEPEST
-                    && self.cost(a) + self.cost(b) >= 2 * WORTH_A_BRANCH =>
+                    && self.cost(a) + self.cost(b) >= 2 * self.price(test) =>
             {
                 let branch = self.new_branch(home);
                 self.schedule.branches.insert(id, branch);

@@ -1,0 +1,73 @@
+//! The bytes of a running design: the top unit's frame, which holds all others.
+
+use super::layout::{CHUNK, Cell};
+use super::unit::Units;
+use crate::netlist::ModuleId;
+
+/// The unit of allocation, so that vector loads are aligned.
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+struct Chunk([u8; CHUNK]);
+
+pub struct Frame(Vec<Chunk>);
+
+impl Frame {
+    pub fn new(size: usize) -> Self {
+        // One more chunk, so that a whole word can be read at any offset.
+        Self(vec![Chunk([0; CHUNK]); size / CHUNK + 1])
+    }
+
+    pub fn start(&mut self) -> *mut u8 {
+        self.0.as_mut_ptr().cast()
+    }
+
+    #[inline]
+    pub fn bytes(&mut self) -> &mut [u8] {
+        let length = size_of_val(&self.0[..]);
+        // SAFETY: chunks are plain bytes without padding.
+        unsafe { std::slice::from_raw_parts_mut(self.start(), length) }
+    }
+
+    #[inline]
+    pub fn word(&mut self, offset: usize) -> u64 {
+        let bytes = self.bytes()[offset..].first_chunk();
+        u64::from_le_bytes(*bytes.expect("the frame has a spare chunk"))
+    }
+
+    #[inline]
+    pub fn store(&mut self, cell: Cell, words: impl IntoIterator<Item = u64>) {
+        for (word, value) in cell.words().zip(words) {
+            let (to, value) = (&mut self.bytes()[word.offset..], value.to_le_bytes());
+            // Fixed lengths, so that no copy is a call.
+            match word.size() {
+                1 => to[..1].copy_from_slice(&value[..1]),
+                2 => to[..2].copy_from_slice(&value[..2]),
+                4 => to[..4].copy_from_slice(&value[..4]),
+                _ => to[..8].copy_from_slice(&value),
+            }
+        }
+    }
+
+    /// Visits each group and call that ran in the last cycle of the instance of `module` at
+    /// `start`, and of all below it, with its module, the start of its frame and its bit.
+    pub fn each_run(
+        &mut self,
+        units: &Units,
+        (module, start): (ModuleId, usize),
+        visit: &mut impl FnMut(&mut Self, ModuleId, usize, usize),
+    ) {
+        let program = &units[module].program;
+        for first in (0..program.bits()).step_by(64) {
+            let mut ran = self.word(start + program.interface.ran + first / 8);
+            ran &= u64::MAX >> (first + 64).saturating_sub(program.bits());
+            while ran != 0 {
+                let bit = first + ran.trailing_zeros() as usize;
+                ran &= ran - 1;
+                visit(self, module, start, bit);
+                if let Some(call) = program.call(bit) {
+                    self.each_run(units, (call.module, start + call.frame), visit);
+                }
+            }
+        }
+    }
+}

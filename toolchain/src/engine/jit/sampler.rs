@@ -1,0 +1,89 @@
+//! Reads signals between edges: from the frame if they are there, and otherwise by code that
+//! computes them from it.
+
+use std::sync::Arc;
+
+use super::cache::{Cache, Key};
+use super::compiler::{Code, Compiler};
+use super::flatten::Flat;
+use super::frame::Frame;
+use super::layout::Layout;
+use super::narrow;
+use super::operator::Operators;
+use super::program::Wakes;
+use super::work::{Group, Target, Update};
+use crate::Result;
+use crate::engine::Watch;
+use crate::netlist::{Hierarchy, Node};
+
+/// How many words one function computes. Huge functions compile slowly.
+const WORDS_PER_FUNCTION: usize = 512;
+
+static SAMPLERS: Cache<Sampler> = Cache::new();
+
+pub struct Sampler {
+    /// Words that are in the frame already: from where, under which mask, and to where.
+    copies: Vec<(usize, u64, usize)>,
+    code: Code,
+    words: usize,
+}
+
+impl Sampler {
+    /// `key` stands for `design`.
+    pub fn of(watch: &Watch, design: &Hierarchy, layout: &Layout, key: Key) -> Result<Arc<Self>> {
+        let key = Key::of((key, &watch.signals));
+        SAMPLERS.get(key, || Self::compile(watch, design, layout))
+    }
+
+    fn compile(watch: &Watch, design: &Hierarchy, layout: &Layout) -> Result<Self> {
+        let mut flat = Flat::new(&design.netlist, layout, design.netlist.top_id());
+        let (mut copies, mut computed, mut words) = (Vec::new(), Vec::new(), 0);
+        for &at in &watch.signals {
+            let scope = flat.scope_of(design, at.place);
+            let value = flat.signal(scope, at.signal);
+            for word in narrow::words(&mut flat.exprs, value) {
+                let (whole, offset) = match *flat.exprs.node(word) {
+                    Node::Slice(whole, offset) if offset % 8 == 0 => (whole, offset / 8),
+                    _ => (word, 0),
+                };
+                match *flat.exprs.node(whole) {
+                    Node::Signal(from) => {
+                        let mask = u64::MAX >> (64 - flat.exprs.width(word));
+                        copies.push((from + offset, mask, words));
+                    }
+                    _ => computed.push(Update {
+                        target: Target::Report(words),
+                        value: word,
+                        idle: None,
+                    }),
+                }
+                words += 1;
+            }
+        }
+        let mut compiler = Compiler::new()?;
+        for part in computed.chunks(WORDS_PER_FUNCTION) {
+            compiler.define(&flat.exprs, |emitter| {
+                emitter.group(&Group::of(part.to_vec()), &Wakes::default(), false);
+                emitter.builder.number(0, 1)
+            })?;
+        }
+        Ok(Self {
+            copies,
+            code: compiler.finish()?,
+            words,
+        })
+    }
+
+    /// # Safety
+    /// The frame must be that of the design for which this was made.
+    pub unsafe fn sample(&self, frame: &mut Frame, words: &mut [u64]) {
+        assert_eq!(words.len(), self.words);
+        for &(from, mask, to) in &self.copies {
+            words[to] = frame.word(from) & mask;
+        }
+        for function in &self.code.functions {
+            // SAFETY: the buffer has the size that the functions were compiled for.
+            unsafe { function(frame.start(), words.as_mut_ptr()) };
+        }
+    }
+}
