@@ -187,18 +187,22 @@ fn campaign(
     })
 }
 
-/// The proof comes before the corners, which take longer than it does.
+/// Takes the tests and the proofs in order of their cost.
 fn fate(mutant: &Mutant, suite: &Suite, netlists: &[Netlist], limit: Duration) -> Result<Fate> {
-    if let Some(by) = suite.killer(mutant, Round::Home)? {
+    if let Some(by) = suite.killer(mutant, Round::Quick)? {
         return Ok(Fate::Killed { by });
     }
-    for netlist in netlists {
-        let equivalence = mutant.equivalence(netlist, limit)?;
-        if equivalence != Equivalence::Proved {
-            let observable = equivalence == Equivalence::Refuted;
-            let killer = suite.killer(mutant, Round::Corners)?;
-            return Ok(killer.map_or(Fate::Survived { observable }, |by| Fate::Killed { by }));
-        }
+    let mut prover = mutant.prover(limit);
+    if prover.in_module(netlists)? {
+        return Ok(Fate::Equivalent);
     }
-    Ok(Fate::Equivalent)
+    if let Some(by) = suite.killer(mutant, Round::Thorough)? {
+        return Ok(Fate::Killed { by });
+    }
+    Ok(match prover.in_designs(netlists)? {
+        Equivalence::Proved => Fate::Equivalent,
+        other => Fate::Survived {
+            observable: other == Equivalence::Refuted,
+        },
+    })
 }

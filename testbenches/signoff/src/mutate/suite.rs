@@ -11,15 +11,18 @@ use uncore_toolchain::{Engine, Error, Options};
 
 use crate::Subject;
 
-/// Whether a test runs at the parameters that the mutants are drawn at, or at another corner.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Round {
-    Home,
-    Corners,
+    /// At the parameters that the mutants are drawn at: each design's first seed, and all else
+    /// that is cheap.
+    Quick,
+    /// The rest, and the other corners.
+    Thorough,
 }
 
 struct Trial<'a> {
     case: Case<'a>,
+    is_corner: bool,
     round: Round,
     modules: HashSet<Fingerprint>,
     /// Instances times cycles, which stands in for time and is the same on every machine.
@@ -32,9 +35,12 @@ pub(super) struct Suite<'a> {
 
 /// Compiling an instance costs about as much as simulating it for this many cycles.
 const BUILD_CYCLES: u64 = 10_000;
+/// The cost of a test that takes about a twentieth of a second.
+const CHEAP: u64 = 10_000_000;
 
 impl<'a> Suite<'a> {
-    /// Runs every test of `family` without a fault. Corners get one seed each.
+    /// Runs every test of `family` without a fault. Corners get one seed each, and their
+    /// scenarios if those are cheap.
     pub fn new(family: &[&'a Design], subjects: &[Subject], plan: Plan) -> Result<Self> {
         let mut cases = Vec::new();
         for &design in family {
@@ -49,18 +55,21 @@ impl<'a> Suite<'a> {
             cases.extend(
                 plan.cases(design, &home)
                     .into_iter()
-                    .map(|case| (case, Round::Home)),
+                    .map(|case| (case, false)),
             );
             let brief = Plan { seeds: 1, ..plan };
             let others = corners
                 .iter()
                 .flat_map(|corner| brief.cases(design, corner));
-            cases.extend(others.map(|case| (case, Round::Corners)));
+            cases.extend(others.map(|case| (case, true)));
         }
         let trials = cases
             .into_par_iter()
-            .map(|(case, round)| Trial::new(case, round));
+            .map(|(case, is_corner)| Trial::new(case, is_corner, plan));
         let mut trials: Vec<Trial> = trials.collect::<Result<_>>()?;
+        trials.retain(|trial| {
+            !trial.is_corner || trial.cost <= CHEAP || matches!(trial.case.test, Test::Seed { .. })
+        });
         // One random run finds most faults, and scenarios most of the rest.
         trials.sort_by_key(|trial| {
             let rank = match trial.case.test {
@@ -69,7 +78,7 @@ impl<'a> Suite<'a> {
                 Test::Scenario(_) => 1,
                 Test::Seed { .. } => 2,
             };
-            (rank, trial.cost)
+            (trial.is_corner, trial.cost > CHEAP, rank, trial.cost)
         });
         Ok(Self { trials })
     }
@@ -106,7 +115,7 @@ impl<'a> Suite<'a> {
 const PANICKED: &str = "the bench panicked";
 
 impl<'a> Trial<'a> {
-    fn new(case: Case<'a>, round: Round) -> Result<Self> {
+    fn new(case: Case<'a>, is_corner: bool, plan: Plan) -> Result<Self> {
         let verdict = case.run(&Options::default())?;
         let (None, Some(outcome)) = (&verdict.failure, verdict.outcome) else {
             let failure = verdict.failure.unwrap_or_default();
@@ -116,11 +125,18 @@ impl<'a> Trial<'a> {
             ));
         };
         let design = Hierarchy::new(outcome.sim.netlist().clone());
+        let cost = design.places.len() as u64 * (outcome.sim.cycle() + BUILD_CYCLES);
+        let is_first = case.design.kind != uncore_harness::Kind::Soak
+            && matches!(case.test, Test::Seed { seed, .. } if seed == plan.first_seed);
         Ok(Self {
             case,
-            round,
+            is_corner,
+            round: match !is_corner && (is_first || cost <= CHEAP) {
+                true => Round::Quick,
+                false => Round::Thorough,
+            },
             modules: design.netlist.modules.iter().map(Fingerprint::of).collect(),
-            cost: design.places.len() as u64 * (outcome.sim.cycle() + BUILD_CYCLES),
+            cost,
         })
     }
 }

@@ -17,7 +17,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use uncore_toolchain::netlist::Module;
 use uncore_toolchain::{Edit, Netlist};
 
-pub use equivalence::{Equivalence, require_tools};
+pub use equivalence::{Equivalence, Prover, require_tools};
 pub use fault::Kind;
 use fault::Site;
 
@@ -36,6 +36,13 @@ impl Fingerprint {
             (&signal.source, &signal.ty).hash(&mut hasher);
         }
         sites::roots(module).hash(&mut hasher);
+        Self(hasher.finish())
+    }
+
+    /// The fingerprint of a module together with its children's.
+    fn above(self, children: impl Iterator<Item = Self>) -> Self {
+        let mut hasher = DefaultHasher::new();
+        (self, Vec::from_iter(children)).hash(&mut hasher);
         Self(hasher.finish())
     }
 }

@@ -103,7 +103,8 @@ fn only_a_mutant_that_no_input_can_show_is_equivalent() {
     let design = Counter::healthy().netlist();
     let verdict = |fault| {
         named(fault)
-            .equivalence(&design, Duration::from_secs(5))
+            .prover(Duration::from_secs(5))
+            .in_designs(std::slice::from_ref(&design))
             .unwrap()
     };
     assert_eq!(verdict("count: bit 3 stuck at 0"), Equivalence::Proved);
