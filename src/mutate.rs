@@ -4,7 +4,6 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{Args, value_parser};
 use uncore_flows::mutate::Kind;
-use uncore_harness::Design;
 use uncore_signoff::mutate::{self, Campaign, Fate, Plan, Score};
 use uncore_signoff::{Report, Subject};
 
@@ -64,10 +63,8 @@ impl Mutate {
         }));
         let bar = progress_bar(families.len() * plan.count)?;
         let runs = families.iter().map(|subjects| {
-            let related = |design: &&Design| design.family == subjects[0].design.family;
-            let family: Vec<&Design> = catalogue.iter().filter(related).collect();
             self.flow
-                .in_pool(|| Ok(mutate::run(subjects, &family, &plan, || bar.inc(1))?))
+                .in_pool(|| Ok(mutate::run(subjects, &catalogue, &plan, || bar.inc(1))?))
         });
         let report = Report::from(runs.collect::<Result<Vec<_>>>()?);
         drop(bar);

@@ -90,7 +90,13 @@ fn campaign(stride: u64, settings: &str) -> Run<Campaign> {
         limit: Duration::from_secs(1),
     };
     let design = accumulator(stride);
-    mutate::run(&[subject(&design, settings)], &[&design], &plan, || ()).unwrap()
+    mutate::run(
+        &[subject(&design, settings)],
+        std::slice::from_ref(&design),
+        &plan,
+        || (),
+    )
+    .unwrap()
 }
 
 #[test]

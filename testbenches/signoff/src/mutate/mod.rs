@@ -112,16 +112,16 @@ pub fn sources(chosen: &[Design]) -> impl Iterator<Item = &Design> {
     })
 }
 
-/// Draws mutants from `subjects`, one or more designs of one family, and runs the tests of the
-/// whole `family` on them. Calls `progress` after each mutant.
+/// Draws mutants from `subjects`, one or more designs of one family, and runs the tests of
+/// the `catalogue` on them. Calls `progress` after each mutant.
 pub fn run(
     subjects: &[Subject],
-    family: &[&Design],
+    catalogue: &[Design],
     plan: &Plan,
     progress: impl Fn() + Sync,
 ) -> Result<Run<Campaign>> {
     require_tools()?;
-    let (failure, result) = match campaign(subjects, family, plan, progress) {
+    let (failure, result) = match campaign(subjects, catalogue, plan, progress) {
         Ok(campaign) => (campaign.score.failure(), Some(campaign)),
         Err(error) => (Some(as_failure(error)?), None),
     };
@@ -143,7 +143,7 @@ pub fn run(
 
 fn campaign(
     subjects: &[Subject],
-    family: &[&Design],
+    catalogue: &[Design],
     plan: &Plan,
     progress: impl Fn() + Sync,
 ) -> Result<Campaign> {
@@ -151,7 +151,7 @@ fn campaign(
         .iter()
         .map(Subject::netlist)
         .collect::<Result<_>>()?;
-    let suite = Suite::new(family, subjects, plan.tests)?;
+    let suite = Suite::new(catalogue, subjects, &netlists, plan.tests)?;
     let population = Population::of(&netlists);
     let judge = |mutant: Mutant| {
         let fate = fate(&mutant, &suite, &netlists, plan.limit)?;

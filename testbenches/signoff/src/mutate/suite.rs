@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 use uncore_flows::mutate::{Fingerprint, Mutant};
-use uncore_harness::{Design, Params, Result};
+use uncore_harness::{Design, Kind, Params, Result};
 use uncore_regression::{Case, Plan, Test};
 use uncore_toolchain::netlist::Hierarchy;
-use uncore_toolchain::{Engine, Error, Options};
+use uncore_toolchain::{Engine, Error, Netlist, Options};
 
 use crate::Subject;
 
@@ -39,11 +39,21 @@ const BUILD_CYCLES: u64 = 10_000;
 const CHEAP: u64 = 10_000_000;
 
 impl<'a> Suite<'a> {
-    /// Runs every test of `family` without a fault. Corners get one seed each, and their
+    /// Runs without a fault every test that can meet a module of `netlists`: those of the
+    /// subjects' family, and of the blocks that it borrows. Corners get one seed each, and their
     /// scenarios if those are cheap.
-    pub fn new(family: &[&'a Design], subjects: &[Subject], plan: Plan) -> Result<Self> {
+    pub fn new(
+        catalogue: &'a [Design],
+        subjects: &[Subject],
+        netlists: &[Netlist],
+        plan: Plan,
+    ) -> Result<Self> {
+        let modules: HashSet<Fingerprint> = netlists.iter().flat_map(fingerprints).collect();
         let mut cases = Vec::new();
-        for &design in family {
+        for design in catalogue {
+            if design.family != subjects[0].design.family && design.kind != Kind::Block {
+                continue;
+            }
             let mut corners: Vec<Params> = design.all_corners()?;
             let subject = subjects
                 .iter()
@@ -52,16 +62,14 @@ impl<'a> Suite<'a> {
                 .map_or(&corners[0], |subject| &subject.params)
                 .clone();
             corners.retain(|corner| *corner != home);
-            cases.extend(
-                plan.cases(design, &home)
-                    .into_iter()
-                    .map(|case| (case, false)),
-            );
-            let brief = Plan { seeds: 1, ..plan };
-            let others = corners
-                .iter()
-                .flat_map(|corner| brief.cases(design, corner));
-            cases.extend(others.map(|case| (case, true)));
+            for (place, params) in [home].iter().chain(&corners).enumerate() {
+                let netlist = design.netlist(params, &design.top_module())?;
+                if !fingerprints(&netlist).is_disjoint(&modules) {
+                    let seeds = if place == 0 { plan.seeds } else { 1 };
+                    let tests = Plan { seeds, ..plan }.cases(design, params);
+                    cases.extend(tests.into_iter().map(|case| (case, place > 0)));
+                }
+            }
         }
         let trials = cases
             .into_par_iter()
@@ -73,12 +81,19 @@ impl<'a> Suite<'a> {
         // One random run finds most faults, and scenarios most of the rest.
         trials.sort_by_key(|trial| {
             let rank = match trial.case.test {
-                _ if trial.case.design.kind == uncore_harness::Kind::Soak => 3,
+                _ if trial.case.design.kind == Kind::Soak => 3,
                 Test::Seed { seed, .. } if seed == plan.first_seed => 0,
                 Test::Scenario(_) => 1,
                 Test::Seed { .. } => 2,
             };
-            (trial.is_corner, trial.cost > CHEAP, rank, trial.cost)
+            let is_block = trial.case.design.kind == Kind::Block;
+            (
+                trial.is_corner,
+                trial.cost > CHEAP,
+                !is_block,
+                rank,
+                trial.cost,
+            )
         });
         Ok(Self { trials })
     }
@@ -126,7 +141,7 @@ impl<'a> Trial<'a> {
         };
         let design = Hierarchy::new(outcome.sim.netlist().clone());
         let cost = design.places.len() as u64 * (outcome.sim.cycle() + BUILD_CYCLES);
-        let is_first = case.design.kind != uncore_harness::Kind::Soak
+        let is_first = case.design.kind != Kind::Soak
             && matches!(case.test, Test::Seed { seed, .. } if seed == plan.first_seed);
         Ok(Self {
             case,
@@ -135,10 +150,14 @@ impl<'a> Trial<'a> {
                 true => Round::Quick,
                 false => Round::Thorough,
             },
-            modules: design.netlist.modules.iter().map(Fingerprint::of).collect(),
+            modules: fingerprints(&design.netlist),
             cost,
         })
     }
+}
+
+fn fingerprints(netlist: &Netlist) -> HashSet<Fingerprint> {
+    netlist.modules.iter().map(Fingerprint::of).collect()
 }
 
 fn refusal(case: &Case, reason: &str) -> uncore_harness::Error {
