@@ -40,6 +40,9 @@ pub enum Error {
         cause: std::io::Error,
     },
 
+    #[error("the run does not end within {0} cycles")]
+    Overrun(u64),
+
     #[error("cannot compile the netlist: {0}")]
     Compile(String),
 }

@@ -24,6 +24,8 @@ pub enum Cause {
         cycles: u64,
         waiting: String,
     },
+    /// The run outlasted `Options::most_cycles`.
+    Overrun(u64),
     NothingChecked,
     Interrupted,
 }
@@ -53,6 +55,9 @@ impl fmt::Display for Cause {
             ),
             Cause::Stall { cycles, waiting } => {
                 write!(formatter, "no progress for {cycles} cycles: {waiting}")
+            }
+            Cause::Overrun(cycles) => {
+                write!(formatter, "the run does not end within {cycles} cycles")
             }
             Cause::NothingChecked => {
                 write!(formatter, "no operation was checked; run more cycles")

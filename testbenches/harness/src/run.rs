@@ -167,6 +167,7 @@ impl Design {
                     let property = format!("{} `{property}`", kind.noun());
                     Some((cycle, Cause::Property { instance, property }))
                 }
+                uncore_toolchain::Error::Overrun(cycles) => Some((cycle, Cause::Overrun(cycles))),
                 error => return Err(error.into()),
             },
         };

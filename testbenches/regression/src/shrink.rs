@@ -129,7 +129,7 @@ fn symptom(cause: &Cause) -> String {
         Cause::Model(mismatch) => mismatch.what.clone(),
         Cause::Expectation(mismatch) => mismatch.what.replace("line", "") + " " + &mismatch.actual,
         Cause::Stall { .. } => "stall".to_owned(),
-        Cause::NothingChecked | Cause::Interrupted => cause.to_string(),
+        Cause::Overrun(_) | Cause::NothingChecked | Cause::Interrupted => cause.to_string(),
     };
     let words = text.split_whitespace();
     let words = words.filter(|word| !word.contains(|letter: char| letter.is_ascii_digit()));

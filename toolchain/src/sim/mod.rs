@@ -45,6 +45,8 @@ pub struct Options {
     pub verilog: Option<PathBuf>,
     /// The cycles between `jit`'s looks at which logic is busy. It changes only the speed.
     pub tuning_period: Option<u64>,
+    /// Going on past this many cycles is an error.
+    pub most_cycles: Option<u64>,
 }
 
 macro_rules! handle {
@@ -111,6 +113,7 @@ pub struct Sim {
     design: Arc<Hierarchy>,
     backend: Box<dyn Backend>,
     cycle: u64,
+    most_cycles: u64,
     /// Each input handle's port, width, and words in `driven`.
     inputs: Vec<(SignalId, usize, Range<usize>)>,
     driven: Vec<u64>,
@@ -171,6 +174,7 @@ impl Sim {
 
         let mut sim = Self {
             cycle: 0,
+            most_cycles: options.most_cycles.unwrap_or(u64::MAX),
             inputs,
             driven,
             scratch: Vec::new(),
@@ -206,6 +210,7 @@ impl Sim {
     }
 
     /// How many rising edges there have been.
+    #[inline]
     pub fn cycle(&self) -> u64 {
         self.cycle
     }
@@ -293,6 +298,9 @@ impl Sim {
     /// Gives `cycles` rising edges with the inputs unchanged.
     pub fn run(&mut self, cycles: u64) -> Result<()> {
         let end = self.cycle.saturating_add(cycles);
+        if end > self.most_cycles {
+            return Err(Error::Overrun(self.most_cycles));
+        }
         while self.cycle < end {
             let unobserved = self.unobserved();
             if unobserved == 0 {

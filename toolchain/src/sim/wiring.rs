@@ -10,7 +10,7 @@ use uncore_cells::Packed;
 use super::{Input, Options, Output, Sim};
 use crate::elaborate::{default_name, elaborate};
 use crate::engine::{Backend, ClockPin, Direct, Drive, Jit, Pins, Verilated};
-use crate::netlist::{Hierarchy, Role, SignalRef};
+use crate::netlist::{Hierarchy, Netlist, Role, SignalId, SignalRef};
 use crate::{Engine, Error, Result};
 
 /// A block before its simulation starts.
@@ -71,68 +71,90 @@ impl<B: Block + 'static> Wiring<B> {
     /// Elaborates the block and builds it for the chosen engine.
     pub fn start(self, options: &Options) -> Result<Sim> {
         let name = options.name.clone().unwrap_or_else(default_name::<B>);
-        let refuse = |reason: &str| Error::Refused {
-            instance: name.clone(),
-            reason: reason.to_owned(),
-        };
-        if options.verilog.is_some() && options.engine != Engine::Verilator {
-            return Err(refuse("only `--engine verilator` can run a Verilog file"));
-        }
-        let mut netlist = elaborate(&*self.block, &name)?;
-        if netlist.top().clock().is_some() && self.clock.is_none() {
-            return Err(refuse("this block has a clock; name it with `Wiring::new`"));
-        }
-        if let Some(edit) = &options.edit {
-            if options.engine == Engine::RustHdl {
-                return Err(refuse("the rust-hdl engine cannot run an edited netlist"));
-            }
-            edit(&mut netlist);
-            netlist.verify()?;
-        }
-        let design = Arc::new(Hierarchy::new(netlist));
-
-        let addresses = self
-            .inputs
-            .iter()
-            .map(|(address, _)| *address)
-            .chain(self.outputs.iter().copied());
-        let mut finder = Finder {
-            atoms: addresses.map(|address| (address, None)).collect(),
-            position: 0,
-        };
-        self.block.accept("", &mut finder);
-        let wanted: FxHashSet<usize> = finder.atoms.values().flatten().copied().collect();
-        let signals = (0..design.places.len()).flat_map(|place| design.own_signals(place));
-        let by_atom: FxHashMap<usize, SignalRef> = (signals.map(|(at, _)| (design.atom(at), at)))
-            .filter(|(atom, _)| wanted.contains(atom))
-            .collect();
-        let find = |address: &usize| by_atom.get(&finder.atoms[address]?).copied();
-        let is_port = |at: &SignalRef| at.place == 0 && design.signal(*at).role == Role::Input;
-        let inputs = (self
-            .inputs
-            .iter()
-            .map(|(address, _)| find(address).filter(is_port).map(|at| at.signal)))
-        .collect::<Option<Vec<_>>>()
-        .ok_or_else(|| refuse("only the top block's inputs can be driven"))?;
-        let outputs = (self.outputs.iter().map(find).collect::<Option<Vec<_>>>())
-            .ok_or_else(|| refuse("the inputs of a register or memory cannot be probed"))?;
-
+        let netlist = elaborate(&*self.block, &name)?;
+        let design = prepare(netlist, self.clock.is_some(), options)?;
+        let (addresses, drives): (Vec<usize>, Vec<Drive<B>>) = self.inputs.into_iter().unzip();
+        let (inputs, outputs) = bind(&*self.block, &design, &addresses, &self.outputs)?;
         let backend: Box<dyn Backend> = match options.engine {
-            Engine::Jit => Box::new(Jit::new(design.clone(), options.tuning_period)?),
-            Engine::Verilator => {
-                Box::new(Verilated::new(design.clone(), options.verilog.as_deref())?)
-            }
             Engine::RustHdl => {
-                let drives = self.inputs.into_iter().map(|(_, drive)| drive);
                 let pins = Pins {
                     clock: self.clock,
                     inputs: inputs.iter().copied().zip(drives).collect(),
                 };
                 Box::new(Direct::new(self.block, pins, design.clone()))
             }
+            _ => compile(&design, options)?,
         };
         Sim::new(design, backend, &inputs, &outputs, options)
     }
+}
+
+fn refusal(netlist: &Netlist, reason: &str) -> Error {
+    Error::Refused {
+        instance: netlist.name().to_owned(),
+        reason: reason.to_owned(),
+    }
+}
+
+/// Checks that the options suit the netlist, and applies their edit.
+fn prepare(mut netlist: Netlist, has_clock: bool, options: &Options) -> Result<Arc<Hierarchy>> {
+    let objection = if options.verilog.is_some() && options.engine != Engine::Verilator {
+        Some("only `--engine verilator` can run a Verilog file")
+    } else if netlist.top().clock().is_some() && !has_clock {
+        Some("this block has a clock; name it with `Wiring::new`")
+    } else if options.edit.is_some() && options.engine == Engine::RustHdl {
+        Some("the rust-hdl engine cannot run an edited netlist")
+    } else {
+        None
+    };
+    if let Some(reason) = objection {
+        return Err(refusal(&netlist, reason));
+    }
+    if let Some(edit) = &options.edit {
+        edit(&mut netlist);
+        netlist.verify()?;
+    }
+    Ok(Arc::new(Hierarchy::new(netlist)))
+}
+
+fn compile(design: &Arc<Hierarchy>, options: &Options) -> Result<Box<dyn Backend>> {
+    Ok(match options.engine {
+        Engine::Verilator => Box::new(Verilated::new(design.clone(), options.verilog.as_deref())?),
+        _ => Box::new(Jit::new(design.clone(), options.tuning_period)?),
+    })
+}
+
+/// The signals of `design` that the block has at the addresses of its inputs and outputs.
+fn bind(
+    block: &dyn Block,
+    design: &Hierarchy,
+    inputs: &[usize],
+    outputs: &[usize],
+) -> Result<(Vec<SignalId>, Vec<SignalRef>)> {
+    let mut finder = Finder {
+        atoms: inputs
+            .iter()
+            .chain(outputs)
+            .map(|&address| (address, None))
+            .collect(),
+        position: 0,
+    };
+    block.accept("", &mut finder);
+    let wanted: FxHashSet<usize> = finder.atoms.values().flatten().copied().collect();
+    let signals = (0..design.places.len()).flat_map(|place| design.own_signals(place));
+    let by_atom: FxHashMap<usize, SignalRef> = (signals.map(|(at, _)| (design.atom(at), at)))
+        .filter(|(atom, _)| wanted.contains(atom))
+        .collect();
+    let find = |address: &usize| by_atom.get(&finder.atoms[address]?).copied();
+    let is_port = |at: &SignalRef| at.place == 0 && design.signal(*at).role == Role::Input;
+    let port = |address| find(address).filter(is_port).map(|at| at.signal);
+    let refuse = |reason| refusal(&design.netlist, reason);
+    Ok((
+        Option::from_iter(inputs.iter().map(port))
+            .ok_or_else(|| refuse("only the top block's inputs can be driven"))?,
+        Option::from_iter(outputs.iter().map(find))
+            .ok_or_else(|| refuse("the inputs of a register or memory cannot be probed"))?,
+    ))
 }
 
 /// Finds the position in visiting order of the atoms at some addresses.

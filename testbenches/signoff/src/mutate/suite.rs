@@ -27,6 +27,8 @@ struct Trial<'a> {
     modules: HashSet<Fingerprint>,
     /// Instances times cycles, which stands in for time and is the same on every machine.
     cost: u64,
+    /// A fault can keep a design busy for ever, which no stall shows.
+    most_cycles: u64,
 }
 
 pub(super) struct Suite<'a> {
@@ -35,6 +37,8 @@ pub(super) struct Suite<'a> {
 
 /// Compiling an instance costs about as much as simulating it for this many cycles.
 const BUILD_CYCLES: u64 = 10_000;
+/// A test that takes this many times its usual cycles is taken never to end.
+const OVERRUN: u64 = 10;
 /// The cost of a test that takes about a twentieth of a second.
 const CHEAP: u64 = 10_000_000;
 
@@ -104,13 +108,17 @@ impl<'a> Suite<'a> {
 
     /// The first test of a round that fails with the fault.
     pub fn killer(&self, mutant: &Mutant, round: Round) -> Result<Option<String>> {
-        let options = Options {
-            edit: Some(mutant.edit()),
-            ..Options::default()
-        };
         let applies =
             |trial: &&Trial| trial.round == round && trial.modules.contains(&mutant.module);
-        for Trial { case, .. } in self.trials.iter().filter(applies) {
+        for Trial {
+            case, most_cycles, ..
+        } in self.trials.iter().filter(applies)
+        {
+            let options = Options {
+                edit: Some(mutant.edit()),
+                most_cycles: Some(*most_cycles),
+                ..Options::default()
+            };
             let verdict = case.run(&options)?;
             match verdict.failure {
                 None => {}
@@ -152,6 +160,7 @@ impl<'a> Trial<'a> {
             },
             modules: fingerprints(&design.netlist),
             cost,
+            most_cycles: OVERRUN * outcome.sim.cycle().max(BUILD_CYCLES),
         })
     }
 }
