@@ -3,6 +3,7 @@
 import { leading } from "bisect.js";
 
 const UTF8 = new TextDecoder();
+const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
 
 /** @typedef {bigint | string | undefined} Value Undefined before the first change. */
 
@@ -50,7 +51,7 @@ export class Changes {
     const tag = this.#number();
     const bytes = this.bytes.subarray(this.place, this.place + (tag >> 1));
     if (tag & 1) return UTF8.decode(bytes);
-    return bytes.reduce((number, byte) => (number << 8n) | BigInt(byte), 0n);
+    return BigInt(bytes.reduce((digits, byte) => digits + HEX[byte], "0x0"));
   }
 
   /** @param {number} time */

@@ -36,7 +36,8 @@ function player(view) {
     if (view.cycle === before) toggle();
   };
   const toggle = () => {
-    timer = timer === undefined ? setInterval(advance, PLAY_MILLISECONDS) : void clearInterval(timer);
+    timer =
+      timer === undefined ? setInterval(advance, PLAY_MILLISECONDS) : void clearInterval(timer);
     part("#play").textContent = timer === undefined ? "Play" : "Pause";
   };
   return toggle;
@@ -70,9 +71,14 @@ export function connectControls(view) {
     [null, ["End"], () => view.go(view.last)],
     [null, ["/"], () => part("#search").focus()],
   ];
-  for (const [button, , action] of actions) if (button) part(button).addEventListener("click", action);
+  for (const [button, , action] of actions)
+    if (button) part(button).addEventListener("click", action);
   addEventListener("keydown", (event) => {
-    const isTaken = event.target instanceof Element && event.target.matches(event.key === " " ? "input, select, button:focus-visible" : "input, select");
+    const isTaken =
+      event.target instanceof Element &&
+      event.target.matches(
+        event.key === " " ? "input, select, button:focus-visible" : "input, select",
+      );
     const action = actions.find(([, keys]) => keys.includes(event.key))?.[2];
     if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();

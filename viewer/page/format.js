@@ -27,7 +27,8 @@ function unknownHex(bits) {
  */
 export function format(value, { kind, width }, radix = "hex") {
   if (value === undefined) return "";
-  if (typeof value === "string") return kind === "bits" && radix !== "binary" ? unknownHex(value) : value;
+  if (typeof value === "string")
+    return kind === "bits" && radix !== "binary" ? unknownHex(value) : value;
   if (radix === "binary") return `0b${value.toString(2).padStart(width, "0")}`;
   if (radix === "signed") return String(BigInt.asIntN(width, value));
   return radix === "hex" && value > 9n ? `0x${hex(value)}` : String(value);
@@ -37,4 +38,5 @@ export function format(value, { kind, width }, radix = "hex") {
  * @param {number} count
  * @param {string} noun
  */
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

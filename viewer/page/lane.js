@@ -15,7 +15,10 @@ import { ROW } from "plot.js";
  */
 
 /** The commonest verbs have their tints on every page, and the others as they come. */
-const tints = new Map([["read", 0], ["write", 1]]);
+const tints = new Map([
+  ["read", 0],
+  ["write", 1],
+]);
 
 /** @param {Transaction} transaction */
 export function summary({ action, result }) {
@@ -39,7 +42,10 @@ export class Lane {
    * @param {string} cause The run's failure, if it had one.
    */
   constructor(name, starts, view, cause) {
-    [this.name, this.starts, this.view, this.cause] = [name, starts, view, cause];
+    this.name = name;
+    this.starts = starts;
+    this.view = view;
+    this.cause = cause;
     this.count = starts.times.length;
   }
 
@@ -56,8 +62,19 @@ export class Lane {
     const [start, { failure }, { cause }] = [this.starts.times[index], this.view, this];
     const last = length === null ? null : start + length;
     const isLive = failure !== undefined && start <= failure && (last ?? failure) >= failure;
-    const isNamed = cause.includes("`" + this.name) ? cause.includes(`\`${this.name} ${action}\``) : cause.split(/[ :,']/).includes(this.name);
-    return { lane: this, number, action, start, last, result, notes: notes.replaceAll(" # ", "; "), isBlamed: isLive && isNamed };
+    const isNamed = cause.includes("`" + this.name)
+      ? cause.includes(`\`${this.name} ${action}\``)
+      : cause.split(/[ :,']/).includes(this.name);
+    return {
+      lane: this,
+      number,
+      action,
+      start,
+      last,
+      result,
+      notes: notes.replaceAll(" # ", "; "),
+      isBlamed: isLive && isNamed,
+    };
   }
 
   /** @param {Transaction} transaction */
@@ -80,7 +97,9 @@ export class Lane {
     const index = this.starts.indexAt(time);
     if (index < 0) return "";
     const [first, end] = this.#company(index);
-    const all = Array.from({ length: Math.min(end - first, 50) }, (_, place) => this.transaction(first + place));
+    const all = Array.from({ length: Math.min(end - first, 50) }, (_, place) =>
+      this.transaction(first + place),
+    );
     const live = all.filter((it) => time < this.endOf(it));
     return live.map((it) => summary(it) + (it.notes && ` (${it.notes})`)).join("; ");
   }
@@ -94,10 +113,19 @@ export class Lane {
     /** @type {(index: number, left: number, right: number) => void} */
     const bar = (index, _, next) => {
       const [[first, end], transaction] = [this.#company(index), this.transaction(index)];
-      const share = (/** @type {number} */ place) => plot.x(transaction.start + ((place - first) * period) / (end - first));
+      const share = (/** @type {number} */ place) =>
+        plot.x(transaction.start + ((place - first) * period) / (end - first));
       const left = share(index);
-      const right = index + 1 < end ? share(index + 1) : Math.min(plot.x(this.endOf(transaction)), next);
-      if (right - left < 4) return plot.fill(transaction.isBlamed ? "bad" : "bus", left, top + 4, Math.max(right - left - 1, 1), ROW - 8);
+      const right =
+        index + 1 < end ? share(index + 1) : Math.min(plot.x(this.endOf(transaction)), next);
+      if (right - left < 4)
+        return plot.fill(
+          transaction.isBlamed ? "bad" : "bus",
+          left,
+          top + 4,
+          Math.max(right - left - 1, 1),
+          ROW - 8,
+        );
       plot.pen.beginPath();
       plot.pen.roundRect(left + 0.5, top + 2.5, right - left - 1, ROW - 5, 3);
       plot.pen.setLineDash(transaction.last === null ? [3, 2] : []);
@@ -108,7 +136,8 @@ export class Lane {
     };
     plot.walk(this.starts, bar, (index, left, right) => {
       const [first, end] = this.#company(index);
-      if (plot.width / plot.span * period < 4 * (end - first)) plot.fill("bus", left, top + 4, Math.max(right - left, 1), ROW - 8);
+      if ((plot.width / plot.span) * period < 4 * (end - first))
+        plot.fill("bus", left, top + 4, Math.max(right - left, 1), ROW - 8);
       else for (let each = index; each < end - 1; each++) bar(each, left, right);
     });
   }

@@ -24,8 +24,12 @@ export class Log {
    * @param {(transaction: Transaction) => void} visit
    */
   constructor(frame, lanes, view, visit) {
-    [this.lanes, this.view, this.visit] = [lanes, view, visit];
-    const heads = ["#", "agent", "transaction", "start", "cycles"].map((name) => html("th", {}, name));
+    this.lanes = lanes;
+    this.view = view;
+    this.visit = visit;
+    const heads = ["#", "agent", "transaction", "start", "cycles"].map((name) =>
+      html("th", {}, name),
+    );
     frame.append(html("table", {}, html("thead", {}, html("tr", {}, ...heads)), this.#body));
     view.watch(() => this.#follow());
   }
@@ -47,7 +51,10 @@ export class Log {
     this.#covered = [from, to];
     const transactions = this.lanes.flatMap((lane) => {
       const [first, end] = [lane.starts.indexAt(from - 0.5), lane.starts.indexAt(to) + 1];
-      const all = Array.from({ length: Math.min(end - Math.max(first, 0), 4 * REACH) }, (_, place) => lane.transaction(Math.max(first, 0) + place));
+      const all = Array.from(
+        { length: Math.min(end - Math.max(first, 0), 4 * REACH) },
+        (_, place) => lane.transaction(Math.max(first, 0) + place),
+      );
       return all.filter((it) => lane.endOf(it) > from);
     });
     transactions.sort((a, b) => a.start - b.start || Number(a.number) - Number(b.number));
@@ -60,7 +67,8 @@ export class Log {
   #row(transaction) {
     const { lane, number, start, last, notes, isBlamed } = transaction;
     const [first, end] = [start, last ?? start].map((time) => this.view.clock.cycleAt(time));
-    const figure = (/** @type {string | number} */ text) => html("td", { class: "number" }, String(text));
+    const figure = (/** @type {string | number} */ text) =>
+      html("td", { class: "number" }, String(text));
     return html(
       "tr",
       { class: isBlamed && "blamed", click: () => this.visit(transaction) },
@@ -77,8 +85,12 @@ export class Log {
     if (cursor === this.#cursor) return;
     this.#cursor = cursor;
     if (cursor < this.#covered[0] || cursor > this.#covered[1]) this.#fill();
-    const live = this.#entries.filter(([it, row]) => row.classList.toggle("live", it.start <= cursor && cursor < it.lane.endOf(it)));
-    const nearest = live.find(([it]) => it.isBlamed) ?? this.#entries.findLast(([it]) => it.start <= cursor);
+    const live = this.#entries.filter(([it, row]) =>
+      row.classList.toggle("live", it.start <= cursor && cursor < it.lane.endOf(it)),
+    );
+    const latest = this.#entries.findLast(([it]) => it.start <= cursor)?.[0].start;
+    const nearest =
+      live.find(([it]) => it.isBlamed) ?? this.#entries.find(([it]) => it.start === latest);
     if (!this.#body.matches(":hover")) nearest?.[1].scrollIntoView({ block: "nearest" });
   }
 }

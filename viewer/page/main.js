@@ -15,8 +15,8 @@ import { View } from "view.js";
 import { Wave } from "wave.js";
 
 const FEWEST_CYCLES = 48;
-/** How many transactions of a usual length fit across the first screen. */
-const TRANSACTIONS_ACROSS = 5;
+/** The first screen has room for this many transactions of one agent. */
+const TRANSACTIONS_ACROSS = 6;
 
 /**
  * Opens at the failure, or else in the first transaction, close enough to read.
@@ -24,10 +24,22 @@ const TRANSACTIONS_ACROSS = 5;
  * @param {Lane[]} lanes
  */
 function open(view, lanes) {
-  const sample = lanes.slice(0, 64).flatMap((lane) => Array.from({ length: Math.min(lane.count, 16) }, (_, index) => lane.transaction(index)));
-  const lengths = sample.map(({ start, last }) => (last ?? start) - start).sort((a, b) => a - b);
-  const span = Math.max((lengths[lengths.length >> 1] ?? 0) * TRANSACTIONS_ACROSS, (lengths.at(-1) === 0 ? 8 : FEWEST_CYCLES) * view.clock.period);
-  const first = sample.sort((a, b) => a.start - b.start).find(({ action }) => !action.startsWith("idle"));
+  const firsts = lanes.map((lane) =>
+    Array.from({ length: Math.min(lane.count, TRANSACTIONS_ACROSS) }, (_, index) =>
+      lane.transaction(index),
+    ),
+  );
+  const busiest = firsts.reduce((best, each) => (each.length > best.length ? each : best), []);
+  const first = firsts
+    .flat()
+    .sort((a, b) => a.start - b.start)
+    .find(({ action }) => !action.startsWith("idle"));
+  const end = Math.max(...busiest.map(({ start, last }) => last ?? start), 0);
+  const isInstant = first !== undefined && first.start === first.last;
+  const span = Math.max(
+    1.15 * (end - (first?.start ?? end)),
+    (isInstant ? 8 : FEWEST_CYCLES) * view.clock.period,
+  );
   if (view.failure !== undefined) {
     view.show(view.failure - span * 0.8, span);
     view.go(view.failure);
@@ -47,7 +59,11 @@ async function start() {
   view.paint();
 
   const cause = run?.failure?.cause ?? "";
-  const lanes = await Promise.all((run?.lanes ?? []).map(async ([name, address]) => new Lane(name, await wave.unpack(address), view, cause)));
+  const lanes = await Promise.all(
+    (run?.lanes ?? []).map(
+      async ([name, address]) => new Lane(name, await wave.unpack(address), view, cause),
+    ),
+  );
   const timeline = new Pane(part("#lanes"), view);
   timeline.setRows(lanes);
   const visit = (/** @type {import("lane.js").Transaction} */ { lane, start, last }) => {
@@ -65,13 +81,17 @@ async function start() {
   new Log(part("#log"), lanes, view, visit);
   open(view, lanes);
 
-  const [hasPictures] = await Promise.all([showPictures(part("#pictures"), wave, view), list.load()]);
+  const [hasPictures] = await Promise.all([
+    showPictures(part("#pictures"), wave, view),
+    list.load(),
+  ]);
   part("#lanes").hidden = part("#log").hidden = lanes.length === 0;
   part("aside").hidden = part("#side-splitter").hidden = !hasPictures && lanes.length === 0;
   const blamed = lanes.find((lane) => lane.transaction(lane.count - 1).isBlamed);
   if (blamed) timeline.reveal(blamed);
   view.paint();
-  for (const touch of ["pointerup", "keyup", "wheel"]) addEventListener(touch, () => view.updateAddress());
+  for (const touch of ["pointerup", "keyup", "wheel"])
+    addEventListener(touch, () => view.updateAddress());
   document.body.classList.add("ready");
 }
 

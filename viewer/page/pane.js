@@ -33,7 +33,8 @@ export class Pane {
    * @param {import("view.js").View} view
    */
   constructor(frame, view) {
-    [this.frame, this.view] = [frame, view];
+    this.frame = frame;
+    this.view = view;
     frame.append(this.#sheet);
     frame.addEventListener("scroll", () => view.refresh());
     new ResizeObserver(() => view.refresh()).observe(frame);
@@ -60,7 +61,8 @@ export class Pane {
    */
   reveal(row) {
     const [top, { scrollTop, clientHeight }] = [this.rows.indexOf(row) * ROW, this.frame];
-    if (top < scrollTop || top + ROW > scrollTop + clientHeight) this.frame.scrollTop = top - clientHeight / 2;
+    if (top < scrollTop || top + ROW > scrollTop + clientHeight)
+      this.frame.scrollTop = top - clientHeight / 2;
     this.view.chosen = row;
     this.view.refresh();
   }
@@ -117,13 +119,22 @@ export class Pane {
       this.view.chosen = row;
       this.view.refresh();
     };
-    const toggle = { disabled: row.isOpen === undefined, title: "Open or close", click: () => row.toggle?.() };
-    const remove = { class: "remove", disabled: !row.remove, title: "Remove", click: () => row.remove?.() };
+    const toggle = {
+      disabled: row.isOpen === undefined,
+      title: "Open or close",
+      click: () => row.toggle?.(),
+    };
+    const remove = {
+      class: "remove",
+      disabled: !row.remove,
+      title: "Remove",
+      click: () => row.remove?.(),
+    };
     return html(
       "div",
       { class: `label ${row.style ?? ""}`, click: choose },
       html("button", toggle, row.isOpen ? "▾" : "▸"),
-      html("span", { class: "name", title: row.title ?? row.name }, row.name),
+      html("span", { class: "name", title: row.title ?? row.name }, html("bdi", {}, row.name)),
       html("span", { class: "value", click: () => row.nextRadix?.() }),
       html("button", remove, "×"),
     );

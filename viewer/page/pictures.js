@@ -4,6 +4,7 @@ import { html } from "dom.js";
 import { barrierTree } from "machines/barrier.js";
 import { mesh, torus } from "machines/fabric.js";
 import { Absent, Machine } from "machines/machine.js";
+import { presenceBits } from "machines/presence.js";
 import { ring } from "machines/ring.js";
 import { sharingList } from "machines/sharing.js";
 
@@ -21,9 +22,15 @@ const PICTURES = {
   ring: [["Bytes on the ring", ring]],
   barrier: [["Barrier tree", barrierTree]],
   torus: [["Packets on the torus", torus]],
-  t3d: [["Packets on the torus", torus], ["Barrier tree", barrierTree]],
+  t3d: [
+    ["Packets on the torus", torus],
+    ["Barrier tree", barrierTree],
+  ],
   numaq: [["Sharing list", sharingList]],
-  dash: [["Packets on the meshes", mesh]],
+  dash: [
+    ["Presence bits", presenceBits],
+    ["Packets on the meshes", mesh],
+  ],
 };
 
 /**
@@ -46,7 +53,9 @@ export async function showPictures(frame, wave, view) {
       show(figure, picture, view);
     } catch (error) {
       if (!(error instanceof Absent)) throw error;
-      figure.append(html("p", { class: "absent" }, `This needs ${error.message}, which the wave leaves out.`));
+      figure.append(
+        html("p", { class: "absent" }, `This needs ${error.message}, which the wave leaves out.`),
+      );
     }
   }
   return pictures.length > 0;
@@ -58,8 +67,13 @@ export async function showPictures(frame, wave, view) {
  * @param {import("view.js").View} view
  */
 function show(figure, { drawing, legend, choice, draw }, view) {
-  const keys = legend.map(([style, meaning]) => html("span", {}, html("i", { class: style }), meaning));
-  figure.append(html("div", { class: "drawing" }, drawing), html("p", { class: "legend" }, ...keys));
+  const keys = legend.map(([style, meaning]) =>
+    html("span", {}, html("i", { class: style }), meaning),
+  );
+  figure.append(
+    html("div", { class: "drawing" }, drawing),
+    html("p", { class: "legend" }, ...keys),
+  );
   if (choice) figure.firstElementChild?.append(choice);
   choice?.addEventListener("change", () => draw(view.cursor));
   let drawn = NaN;

@@ -16,8 +16,10 @@ export class Plot {
    * @param {{from: number, span: number}} stretch
    */
   constructor(canvas, { from, span }) {
-    [this.width, this.height] = [canvas.clientWidth, canvas.clientHeight];
-    [this.from, this.span] = [from, span];
+    this.width = canvas.clientWidth;
+    this.height = canvas.clientHeight;
+    this.from = from;
+    this.span = span;
     canvas.width = this.width * devicePixelRatio;
     canvas.height = this.height * devicePixelRatio;
     this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
@@ -36,7 +38,9 @@ export class Plot {
    * @param {number} time
    */
   x(time) {
-    return Math.round(Math.max(-8, Math.min(((time - this.from) / this.span) * this.width, this.width + 8)));
+    return Math.round(
+      Math.max(-8, Math.min(((time - this.from) / this.span) * this.width, this.width + 8)),
+    );
   }
 
   /**
@@ -71,9 +75,13 @@ export class Plot {
     const room = Math.floor((right - left - 5) / LETTER);
     if (room < 1) return;
     const whole = text();
-    if (room < 2 && whole.length > room) return;
+    // One letter tells states apart, but one digit would be another number.
+    const cut =
+      room > 2
+        ? `${whole.slice(0, room - 1)}…`
+        : (whole.slice(0, room).match(/^[a-z]+/i)?.[0] ?? "");
     this.pen.fillStyle = this.colour(colour);
-    this.pen.fillText(whole.length > room ? `${whole.slice(0, room - 1)}…` : whole, left + 4, y + 0.5);
+    this.pen.fillText(whole.length > room ? cut : whole, left + 4, y + 0.5);
   }
 
   /**
@@ -85,9 +93,13 @@ export class Plot {
   walk(changes, clear, dense) {
     const { times } = changes;
     const blur = (DENSE * this.span) / this.width;
-    for (let index = Math.max(changes.indexAt(this.from), 0); times[index] <= this.from + this.span; ) {
+    for (
+      let index = Math.max(changes.indexAt(this.from), 0);
+      times[index] <= this.from + this.span;
+    ) {
       const [time, next] = [times[index], times[index + 1] ?? Infinity];
-      const after = next - time < blur ? Math.max(changes.indexAt(time + blur), index + 1) : index + 1;
+      const after =
+        next - time < blur ? Math.max(changes.indexAt(time + blur), index + 1) : index + 1;
       (next - time < blur ? dense : clear)(index, this.x(time), this.x(times[after] ?? Infinity));
       index = after;
     }
@@ -103,7 +115,11 @@ export class Plot {
     const least = Math.max(((last - first) * room) / this.width, 1);
     const power = 10 ** Math.floor(Math.log10(least));
     const step = power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
-    for (let cycle = Math.ceil(first / step) * step, count = 0; cycle <= last && count < 999; cycle += step, count++) {
+    for (
+      let cycle = Math.ceil(first / step) * step, count = 0;
+      cycle <= last && count < 999;
+      cycle += step, count++
+    ) {
       yield { cycle, x: this.x(clock.startOf(cycle)) };
     }
   }

@@ -10,8 +10,14 @@ import { Plot } from "plot.js";
 export function showScales(view, lanes) {
   const [ruler, overview] = [part("#ruler"), part("#overview")];
   const share = (/** @type {PointerEvent} */ event) => event.offsetX / ruler.clientWidth;
-  onDrag(ruler, () => (event) => view.go(view.from + Math.max(0, Math.min(share(event), 0.999)) * view.span));
-  onDrag(overview, () => (event) => view.show(view.first + share(event) * view.length - view.span / 2));
+  onDrag(
+    ruler,
+    () => (event) => view.go(view.from + Math.max(0, Math.min(share(event), 0.999)) * view.span),
+  );
+  onDrag(
+    overview,
+    () => (event) => view.show(view.first + share(event) * view.length - view.span / 2),
+  );
   /** @type {number[]} */
   let loads = [];
   view.watch(() => {
@@ -20,8 +26,11 @@ export function showScales(view, lanes) {
     const bins = Math.ceil(plot.width / 3);
     if (loads.length !== bins) loads = activity(view, lanes, bins);
     paintOverview(plot, view, loads);
-    const [first, last] = [view.from, view.from + view.span - 1].map((time) => view.clock.cycleAt(Math.min(time, view.last)));
-    part("#span").textContent = `${view.clock.exists ? "cycles " : ""}${view.clock.showCycle(first)} to ${view.clock.showCycle(last)}`;
+    const [first, last] = [view.from, view.from + view.span - 1].map((time) =>
+      view.clock.cycleAt(Math.min(time, view.last)),
+    );
+    part("#span").textContent =
+      `${view.clock.exists ? "cycles " : ""}${view.clock.showCycle(first)} to ${view.clock.showCycle(last)}`;
   });
 }
 
@@ -47,7 +56,8 @@ function paintRuler(plot, view) {
   for (const { cycle, x } of plot.ticks(view.clock)) {
     plot.fill("rule", x, 6, 1, plot.height);
     const text = view.clock.showCycle(cycle);
-    if (x >= 0 && x + plot.pen.measureText(text).width + 8 < plot.width) plot.write("faint", () => text, x - 1, plot.width, 14);
+    if (x >= 0 && x + plot.pen.measureText(text).width + 8 < plot.width)
+      plot.write("faint", () => text, x - 1, plot.width, 14);
   }
   plot.marks(view);
 }
@@ -66,8 +76,14 @@ function paintOverview(plot, view, loads) {
   });
   const left = Math.min(plot.x(view.from), plot.width - 4);
   plot.pen.beginPath();
-  plot.pen.rect(left + 0.5, 0.5, Math.max(plot.x(view.from + view.span) - left - 1, 3), plot.height - 1);
+  plot.pen.rect(
+    left + 0.5,
+    0.5,
+    Math.max(plot.x(view.from + view.span) - left - 1, 3),
+    plot.height - 1,
+  );
   plot.shape("cursor-fill", "cursor");
   plot.fill("cursor", plot.x(view.cursor), 0, 1, plot.height);
-  if (view.failure !== undefined) plot.fill("bad", Math.min(plot.x(view.failure), plot.width - 3), 0, 3, plot.height);
+  if (view.failure !== undefined)
+    plot.fill("bad", Math.min(plot.x(view.failure), plot.width - 3), 0, 3, plot.height);
 }

@@ -36,8 +36,11 @@ export function connectSearch(find) {
     const query = input.value;
     const sections = (await find(query)).filter(([, hits]) => hits.length > 0);
     if (query !== input.value) return;
-    list.replaceChildren(...sections.flatMap(([title, hits]) => [html("h3", {}, title), ...hits.map(option)]));
-    if (sections.length === 0) list.append(html("h3", {}, "No signal, state or transaction matches."));
+    list.replaceChildren(
+      ...sections.flatMap(([title, hits]) => [html("h3", {}, title), ...hits.map(option)]),
+    );
+    if (sections.length === 0)
+      list.append(html("h3", {}, "No signal, state or transaction matches."));
     options = [...list.querySelectorAll("[role=option]")];
     list.hidden = document.activeElement !== input;
     mark(0);

@@ -17,7 +17,10 @@ export class SignalList {
    * @param {import("view.js").View} view
    */
   constructor(frame, wave, view) {
-    [this.wave, this.view, this.pane] = [wave, view, new Pane(frame, view)];
+    /** @type {import("wave.js").Wave} */
+    this.wave = wave;
+    this.view = view;
+    this.pane = new Pane(frame, view);
     for (const [name, variables] of wave.manifest.groups) {
       const group = { name, isOpen: true, rows: [] };
       this.#groups.push(group);
@@ -43,7 +46,9 @@ export class SignalList {
     let group = this.#groups.find(({ name }) => name === "added");
     if (!group) this.#groups.unshift((group = { name: "added", isOpen: true, rows: [] }));
     const known = new Map(this.rows.map((row) => [row.variable.path, row]));
-    const rows = variables.map((variable) => known.get(variable.path) ?? this.#append(group, variable));
+    const rows = variables.map(
+      (variable) => known.get(variable.path) ?? this.#append(group, variable),
+    );
     this.reveal(rows[rows.length - 1]);
   }
 
@@ -57,11 +62,15 @@ export class SignalList {
   /**
    * @param {Group} group
    * @param {import("wave.js").Variable} variable
+   * @returns {SignalRow}
    */
   #append(group, variable) {
     const prefix = group.name.replace(/^failure in /, "");
     const inGroup = shorten(variable.path, prefix);
-    const name = inGroup !== variable.path ? inGroup : shorten(shorten(variable.path, this.wave.manifest.root), prefix);
+    const name =
+      inGroup !== variable.path
+        ? inGroup
+        : shorten(shorten(variable.path, this.wave.manifest.root), prefix);
     const row = new SignalRow(this.wave, this.view, variable, name);
     row.toggle = this.#after(() => (row.isOpen = !row.isOpen));
     row.remove = this.#after(() => group.rows.splice(group.rows.indexOf(row), 1));
@@ -89,7 +98,8 @@ export class SignalList {
         remove: this.#after(() => (group.rows = [])),
         draw: (plot, top) => plot.fill("panel", 0, top, plot.width, ROW),
       };
-      const withFields = (/** @type {SignalRow} */ row) => (row.isOpen ? [row, ...row.fieldRows] : [row]);
+      const withFields = (/** @type {SignalRow} */ row) =>
+        row.isOpen ? [row, ...row.fieldRows] : [row];
       return [heading, ...(group.isOpen ? group.rows.flatMap(withFields) : [])];
     });
     this.pane.setRows(rows);

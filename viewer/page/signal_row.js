@@ -4,6 +4,8 @@ import { RADIXES, format } from "format.js";
 import { ROW } from "plot.js";
 import { shorten } from "wave.js";
 
+/** States that mean that nothing is going on. */
+const AT_REST = /^(idle|nobody|none|nothing|silence)$/i;
 const HIGH = 4;
 const LOW = ROW - 4;
 
@@ -26,7 +28,11 @@ export class SignalRow {
    * @param {string} name
    */
   constructor(wave, view, variable, name, style = "") {
-    [this.wave, this.view, this.variable, this.name, this.style] = [wave, view, variable, name, style];
+    this.wave = wave;
+    this.view = view;
+    this.variable = variable;
+    this.name = name;
+    this.style = style;
     this.title = variable.width > 1 ? `${variable.path}, ${variable.width} bits` : variable.path;
     this.fields = wave.fieldsOf(variable);
     this.isOpen = this.fields.length > 0 ? false : undefined;
@@ -52,7 +58,7 @@ export class SignalRow {
   }
 
   /**
-   * A struct reads as its states, its flags that are set, and its other fields that are not zero.
+   * A struct reads as its first state, and then whatever else in it is not at rest or zero.
    * @param {number} time
    */
   textAt(time) {
@@ -61,12 +67,19 @@ export class SignalRow {
     /** @type {string[][]} */
     const [states, flags, numbers] = [[], [], []];
     for (const field of this.fields) {
-      const [value, name] = [this.wave.changes(field)?.at(time), shorten(field.path, this.variable.path)];
-      if (field.kind === "text") states.push(format(value, field));
+      const [value, name] = [
+        this.wave.changes(field)?.at(time),
+        shorten(field.path, this.variable.path),
+      ];
+      if (field.kind === "text" && states.length === 0) states.push(format(value, field));
+      else if (field.kind === "text")
+        states.push(AT_REST.test(String(value)) ? "" : `${name}=${value}`);
       else if (value === 1n && field.width === 1) flags.push(name);
       else if (value) numbers.push(`${name}=${format(value, field, radix)}`);
     }
-    return [...states, ...flags, ...numbers].join(" ") || format(value, this.variable);
+    return (
+      [...states, ...flags, ...numbers].filter(Boolean).join(" ") || format(value, this.variable)
+    );
   }
 
   /**
@@ -84,15 +97,28 @@ export class SignalRow {
     const clear = (index, left, right) => {
       const value = changes.value(index);
       if (kind === "event") plot.fill("wire", left, top + HIGH, 2, LOW - HIGH);
-      else if (isLevel && typeof value === "bigint") level(plot, top, [left, right], value > 0n, index > 0);
+      else if (isLevel && typeof value === "bigint")
+        level(plot, top, [left, right], value > 0n, index > 0);
       else {
         cell(plot, top, [left, right], colours(kind, value));
-        plot.write(value === 0n ? "faint" : "ink", () => this.textAt(changes.times[index]), left, right, top + ROW / 2);
+        plot.write(
+          value === 0n ? "faint" : "ink",
+          () => this.textAt(changes.times[index]),
+          left,
+          right,
+          top + ROW / 2,
+        );
       }
     };
     plot.walk(changes, clear, (_, left, right) => {
       plot.pen.globalAlpha = 0.55;
-      plot.fill(isLevel ? "wire" : "bus", left, top + HIGH, Math.max(right - left, 1), LOW - HIGH + 1);
+      plot.fill(
+        isLevel ? "wire" : "bus",
+        left,
+        top + HIGH,
+        Math.max(right - left, 1),
+        LOW - HIGH + 1,
+      );
       plot.pen.globalAlpha = 1;
     });
   }
@@ -108,8 +134,11 @@ function colours(kind, value) {
   if (typeof value !== "string") return value ? ["bus-fill", "bus"] : ["paper", "rule"];
   if (kind === "bits") return /^z+$/.test(value) ? ["warn-fill", "warn"] : ["bad-fill", "bad"];
   if (kind === "real") return ["bus-fill", "bus"];
-  if (/^(idle|nothing|none|silence)$/i.test(value)) return ["paper", "rule"];
-  const sum = [...value.slice(0, 32)].reduce((sum, letter) => sum * 7 + letter.charCodeAt(0) & 0xffff, 0);
+  if (AT_REST.test(value)) return ["paper", "rule"];
+  const sum = [...value.slice(0, 32)].reduce(
+    (sum, letter) => (sum * 7 + letter.charCodeAt(0)) & 0xffff,
+    0,
+  );
   return [`tint-${sum % 6}`, "bus"];
 }
 
@@ -134,7 +163,14 @@ function level(plot, top, [left, right], isHigh, hasEdge) {
  */
 function cell(plot, top, [left, right], colours) {
   const slope = Math.min(2, (right - left) / 2);
-  const corners = [[left, ROW / 2], [left + slope, HIGH], [right - slope, HIGH], [right, ROW / 2], [right - slope, LOW], [left + slope, LOW]];
+  const corners = [
+    [left, ROW / 2],
+    [left + slope, HIGH],
+    [right - slope, HIGH],
+    [right, ROW / 2],
+    [right - slope, LOW],
+    [left + slope, LOW],
+  ];
   plot.pen.beginPath();
   for (const [x, y] of corners) plot.pen.lineTo(x + 0.5, top + y + 0.5);
   plot.pen.closePath();

@@ -15,8 +15,14 @@ export function notify(text) {
 export function showVerdict({ run, cutOff, variables }, view) {
   const { clock } = view;
   const facts = [
-    clock.exists ? counted(clock.cycleAt(view.last) - clock.cycleAt(view.first) + 1, "cycle") : clock.showTime(view.last - view.first),
-    run?.lanes.length && counted(run.lanes.reduce((sum, [, address]) => sum + address[2], 0), "transaction"),
+    clock.exists
+      ? `cycles ${clock.cycleAt(view.first)} to ${clock.cycleAt(view.last)}`
+      : clock.showTime(view.last - view.first),
+    run?.lanes.length &&
+      counted(
+        run.lanes.reduce((sum, [, address]) => sum + address[2], 0),
+        "transaction",
+      ),
     counted(variables.length, "signal"),
     run?.design.split(" ").slice(1).join(" "),
   ];
@@ -25,17 +31,28 @@ export function showVerdict({ run, cutOff, variables }, view) {
 
   const failure = run?.failure;
   if (run) {
-    const [verdict, word] = [part("#verdict"), !failure ? run.verdict : failure.cause === "interrupted" ? failure.cause : "failed"];
+    const [verdict, word] = [
+      part("#verdict"),
+      !failure ? run.verdict : failure.cause === "interrupted" ? failure.cause : "failed",
+    ];
     verdict.textContent = verdict.className = word ?? "no verdict";
     verdict.hidden = false;
   }
   if (failure) {
     const time = clock.startOf(failure.cycle);
     const isShown = time >= view.first && time <= view.last;
-    const pieces = failure.cause.split("`").map((piece, place) => (place % 2 ? html("code", {}, piece) : piece));
-    const button = html("button", { title: "Go there", disabled: !isShown, click: () => view.go(time) }, `Cycle ${failure.cycle}`);
+    const pieces = failure.cause
+      .split("`")
+      .map((piece, place) => (place % 2 ? html("code", {}, piece) : piece));
+    const button = html(
+      "button",
+      { title: "Go there", disabled: !isShown, click: () => view.go(time) },
+      `Cycle ${failure.cycle}`,
+    );
     const remark = isShown ? "" : " (That cycle is not in this wave.)";
-    part("#notices").append(html("p", { class: "notice failure", role: "alert" }, button, ...pieces, remark));
+    part("#notices").append(
+      html("p", { class: "notice failure", role: "alert" }, button, ...pieces, remark),
+    );
   }
   if (cutOff) notify(`${cutOff[0].toUpperCase()}${cutOff.slice(1)}.`);
 }

@@ -17,7 +17,12 @@ export class View {
     this.first = manifest.start;
     // Other simulators may change values at the very last time, which needs some room.
     this.last = Math.max(manifest.end - (manifest.run ? 1 : 0), manifest.start);
-    const margin = manifest.run ? 1 : Math.max(1, Math.min((this.last - this.first) / 50, clock.exists ? clock.period : Infinity));
+    const margin = manifest.run
+      ? 1
+      : Math.max(
+          1,
+          Math.min((this.last - this.first) / 50, clock.exists ? clock.period : Infinity),
+        );
     this.length = this.last + margin - this.first;
     this.from = this.cursor = this.first;
     this.span = this.length;
@@ -98,13 +103,16 @@ export class View {
     const [cycle, from, to] = ["cycle", "from", "to"].map((key) => parseInt(given.get(key) ?? ""));
     const start = Number.isFinite(from) ? this.clock.startOf(from) : undefined;
     if (Number.isFinite(cycle)) this.goToCycle(cycle);
-    if (start !== undefined) this.show(start, to >= from ? this.clock.startOf(to + 1) - start : this.span);
+    if (start !== undefined)
+      this.show(start, to >= from ? this.clock.startOf(to + 1) - start : this.span);
   }
 
   /** Browsers limit how often the address may change, so this waits for a pause. */
   updateAddress() {
     clearTimeout(this.#addressTimer);
-    const [from, to] = [this.from, this.from + this.span - 1].map((time) => this.clock.cycleAt(time));
+    const [from, to] = [this.from, this.from + this.span - 1].map((time) =>
+      this.clock.cycleAt(time),
+    );
     const address = `#cycle=${this.cycle}&from=${from}&to=${to}`;
     this.#addressTimer = setTimeout(() => history.replaceState(null, "", address), 400);
   }

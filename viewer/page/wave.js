@@ -17,7 +17,8 @@ import { Clock } from "clock.js";
  * @param {string} scope
  * @param {string} name
  */
-export const join = (scope, name) => (scope === "" || name[0] === "[" ? scope + name : `${scope}.${name}`);
+export const join = (scope, name) =>
+  scope === "" || name[0] === "[" ? scope + name : `${scope}.${name}`;
 
 /**
  * A path without the `prefix` that it starts with, if it does.
@@ -72,7 +73,9 @@ export class Wave {
     if (first === undefined) return [];
     let end = first + 1;
     while (withAllBelow && scopes[end]?.startsWith(`${path}.`)) end++;
-    const [from, to] = [first, end].map((scope) => leading(variables.length, (it) => variables[it][0] < scope));
+    const [from, to] = [first, end].map((scope) =>
+      leading(variables.length, (it) => variables[it][0] < scope),
+    );
     return Array.from({ length: to - from }, (_, place) => this.variable(from + place));
   }
 
@@ -92,7 +95,9 @@ export class Wave {
 
   /** @param {Variable[]} variables */
   async load(variables) {
-    const signals = new Set(variables.map(({ signal }) => signal).filter((it) => !this.#loaded.has(it)));
+    const signals = new Set(
+      variables.map(({ signal }) => signal).filter((it) => !this.#loaded.has(it)),
+    );
     const load = async (/** @type {number} */ signal) =>
       this.#loaded.set(signal, await this.unpack(this.manifest.signals[signal][2]));
     await Promise.all([...signals].map(load));

@@ -62,8 +62,7 @@ impl<'a> Side<'a> {
     /// last time of a wave that is cut off may lack some changes.
     fn limit(&self) -> u128 {
         let is_whole = self.scale.is_some() && self.trace.cut_off().is_none();
-        // Our own waves end with a bare time, which belongs to the cycle after their last.
-        let has_last = is_whole && self.trace.run.is_none();
+        let has_last = is_whole && !self.trace.is_ours;
         self.moment(self.trace.times.end)
             .saturating_add(has_last.into())
     }

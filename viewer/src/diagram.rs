@@ -7,7 +7,7 @@ use crate::transactions::Lane;
 use crate::{Error, Layout, Result, Trace};
 
 const MOST_CHANGES: usize = 5000;
-const PLOT_WIDTH: f64 = 760.0;
+const PLOT_WIDTH: f64 = 880.0;
 const CYCLE_WIDTHS: (f64, f64) = (10.0, 64.0);
 const LETTER_WIDTH: f64 = 6.7;
 const ROW: usize = 26;

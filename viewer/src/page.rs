@@ -19,13 +19,14 @@ macro_rules! files {
 }
 
 const TEMPLATE: &str = include_str!("../page/page.html");
-const STYLES: &[(&str, &str)] = &files!("theme.css" "page.css" "machines/machines.css");
+const STYLES: &[(&str, &str)] =
+    &files!("theme.css" "page.css" "lists.css" "rows.css" "machines/machines.css");
 const MODULES: &[(&str, &str)] = &files!(
     "bisect.js" "changes.js" "clock.js" "controls.js" "dom.js" "finder.js" "format.js" "lane.js"
     "log.js" "main.js" "pane.js" "pictures.js" "plot.js" "scales.js" "search.js" "signal_list.js"
     "signal_row.js" "verdict.js" "view.js" "wave.js"
     "machines/barrier.js" "machines/fabric.js" "machines/lines.js" "machines/machine.js"
-    "machines/ring.js" "machines/shapes.js" "machines/sharing.js"
+    "machines/presence.js" "machines/ring.js" "machines/shapes.js" "machines/sharing.js"
 );
 
 #[derive(Default)]

@@ -22,6 +22,8 @@ pub struct Trace {
     pub(crate) times: Range<u64>,
     pub(crate) timescale: Option<Timescale>,
     pub(crate) clock: Option<Clock>,
+    /// Uncore wrote the wave, so its last time has no values.
+    pub(crate) is_ours: bool,
     /// What Uncore's testbench says of the run, if it wrote the wave.
     pub(crate) run: Option<Run>,
     /// The line in which the file stops short.

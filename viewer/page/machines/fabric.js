@@ -20,12 +20,20 @@ const CLASS_STYLES = ["out", "back"];
  * @returns {Link[]}
  */
 function linksOf(machine, routers) {
-  const ports = [...Array(machine.count((port) => `${routers[0]}.link_out_${port}_valid`) || 1).keys()];
-  const inputs = routers.flatMap((scope, router) => ports.map((port) => [machine.probe(`${scope}.link_in_${port}_valid`).variable.signal, router]));
+  const ports = [
+    ...Array(machine.count((port) => `${routers[0]}.link_out_${port}_valid`) || 1).keys(),
+  ];
+  const inputs = routers.flatMap((scope, router) =>
+    ports.map((port) => [machine.probe(`${scope}.link_in_${port}_valid`).variable.signal, router]),
+  );
   const readers = new Map(/** @type {[number, number][]} */ (inputs));
   return routers.flatMap((scope, from) =>
     ports.flatMap((port) => {
-      const probes = machine.probes(`${scope}.link_out_${port}_`, { valid: "valid", stop: "stop", data: "flit.data" });
+      const probes = machine.probes(`${scope}.link_out_${port}_`, {
+        valid: "valid",
+        stop: "stop",
+        data: "flit.data",
+      });
       const to = readers.get(probes.valid.variable.signal) ?? from;
       return to === from ? [] : [{ from, to, port, ...probes }];
     }),
@@ -53,23 +61,46 @@ function picture(machine, links, { nodes, route, classOf, size }) {
   const drawing = canvas(width + 2 * margin, height + 2 * margin, [-margin, -margin]);
   const [idle, boxes, tags] = [0, 1, 2].map(() => drawing.appendChild(svg("g")));
   const hasWords = size >= 30;
+  const pairs = new Map(
+    links
+      .map(route)
+      .filter(({ from, to }) => from < to)
+      .sort((a, b) => b.bow - a.bow)
+      .map((it) => [`${it.from} ${it.to}`, it]),
+  );
+  for (const { from, to, bow } of pairs.values())
+    wire(
+      idle,
+      arrow(nodes[from].at, nodes[to].at, { bow: bow > size / 2 ? bow : 0, head: 0 }).d,
+    )("");
   const painters = links.map((link) => {
     const { from, to, bow } = route(link);
-    const { d, middle } = arrow(nodes[from].at, nodes[to].at, { bow, clear: size * 0.62, head: size / 6 });
+    const { d, middle } = arrow(nodes[from].at, nodes[to].at, {
+      bow,
+      clear: size * 0.62,
+      head: size / 6,
+    });
     const [show, tag] = [wire(idle, d), tags.appendChild(label(middle, "", "tag"))];
     return (/** @type {number} */ time) => {
       const { changes } = link.valid;
       const [index, lanes] = [changes.indexAt(time), link.valid.number(time)];
       const isRecent = time - changes.times[index] < TRAIL_CYCLES * machine.period;
       const shown = lanes || (isRecent ? Number(changes.value(index - 1) ?? 0) : 0);
-      const style = shown ? CLASS_STYLES[classOf(link, shown)] + (lanes ? "" : " trail") : "thin";
+      const style = shown ? CLASS_STYLES[classOf(link, shown)] + (lanes ? "" : " trail") : "unseen";
       show(!lanes && link.stop.number(time) ? "stopped" : style);
       tag.textContent = lanes && hasWords ? hex(link.data.number(time), 4) : "";
     };
   });
   for (const { at, name, streams } of nodes) {
-    const show = box(boxes, at, [size * 1.15, size * 0.85], hasWords ? ["name", "small"] : ["small"]);
-    const ends = ["inject", "eject"].map((end) => streams.map((stream) => machine.probe(`${stream.replace("*", end)}valid`)));
+    const show = box(
+      boxes,
+      at,
+      [size * 1.15, size * 0.85],
+      hasWords ? ["name", "small"] : ["small"],
+    );
+    const ends = ["inject", "eject"].map((end) =>
+      streams.map((stream) => machine.probe(`${stream.replace("*", end)}valid`)),
+    );
     painters.push((time) => {
       const [sends, gets] = ends.map((probes) => probes.findIndex((probe) => probe.bit(time)));
       const word = [sends >= 0 && "tx", gets >= 0 && "rx"].filter(Boolean).join(" ");
@@ -78,7 +109,12 @@ function picture(machine, links, { nodes, route, classOf, size }) {
   }
   return {
     drawing,
-    legend: [["out", "request"], ["back", "response"], ["out trail", "just passed"], ["stopped", "held up"]],
+    legend: [
+      ["out", "request"],
+      ["back", "response"],
+      ["out trail", "just passed"],
+      ["stopped", "held up"],
+    ],
     draw: (time) => painters.forEach((paint) => paint(time)),
   };
 }
@@ -91,15 +127,22 @@ export function torus(machine) {
   const [routers, { x, y, z, spares }] = [machine.row("routers"), machine.parameters];
   const links = linksOf(machine, routers);
   const size = x * z <= 8 && y <= 4 ? 36 : x * z <= 16 ? 20 : 10;
-  const [depth, pitch] = [size * 1.55, size * (z > 1 ? 1.55 * z + 0.9 : 3.2)];
+  const [depth, pitch] = [size * 1.9, size * (z > 1 ? 1.9 * z + 0.5 : 3.2)];
   /** @type {number[][]} */
   const places = [];
   routers.forEach((_, node) => {
     const before = places[links.find(({ to, port }) => to === node && port === 0)?.from ?? 0];
-    places.push(node < x * y * z ? [node % x, Math.floor(node / x) % y, Math.floor(node / x / y)] : [before[0] + 1, before[1], before[2]]);
+    places.push(
+      node < x * y * z
+        ? [node % x, Math.floor(node / x) % y, Math.floor(node / x / y)]
+        : [before[0] + 1, before[1], before[2]],
+    );
   });
   const nodes = places.map(([column, row, layer], node) => ({
-    at: /** @type {Point} */ ([column * pitch + layer * depth, row * (pitch * 0.8 + size * 0.4) + (z - 1 - layer) * depth * 0.85]),
+    at: /** @type {Point} */ ([
+      column * pitch + layer * depth,
+      row * pitch * 0.8 + (z - 1 - layer) * depth * 0.8,
+    ]),
     name: node < x * y * z ? `n${node}` : node < x * y * z + spares ? "spare" : "gate",
     streams: [0, 1].map((kind) => `${routers[node]}.*_${kind}_`),
   }));
@@ -107,7 +150,11 @@ export function torus(machine) {
     nodes,
     size,
     // The link that closes a ring goes against its direction, and bows further.
-    route: ({ from, to, port }) => ({ from, to, bow: size * (to < from === (port % 2 === 0) ? 0.55 : 0.12) }),
+    route: ({ from, to, port }) => ({
+      from,
+      to,
+      bow: size * (to < from === (port % 2 === 0) ? 0.55 : 0.12),
+    }),
     classOf: (_, lanes) => Number(lanes > 0b11),
   });
 }
@@ -119,9 +166,13 @@ export function torus(machine) {
 export function mesh(machine) {
   const routers = machine.row("routers");
   const links = linksOf(machine, routers);
-  const columns = (links.find(({ from, port }) => from === 0 && port === 2)?.to ?? routers.length) / 2;
+  const columns =
+    (links.find(({ from, port }) => from === 0 && port === 2)?.to ?? routers.length) / 2;
   const nodes = Array.from({ length: routers.length / 2 }, (_, place) => ({
-    at: /** @type {Point} */ ([(place % columns) * (columns > 2 ? 115 : 170), Math.floor(place / columns) * 100]),
+    at: /** @type {Point} */ ([
+      (place % columns) * (columns > 2 ? 115 : 170),
+      Math.floor(place / columns) * 100,
+    ]),
     name: place < machine.parameters.nodes ? `n${place}` : "",
     streams: [0, 1].map((kind) => `${routers[2 * place + kind]}.*_0_`),
   }));

@@ -41,9 +41,15 @@ export class Lines {
   /** Call it after the last `add`. */
   close() {
     const lines = [...this.#lines].sort(([, a], [, b]) => b.writes.length - a.writes.length);
-    for (const writes of [this.#touches, ...lines.map(([, line]) => line.writes)]) writes.sort((a, b) => a.time - b.time);
-    const busiest = lines.slice(0, MOST_CHOICES).sort(([, a], [, b]) => a.home - b.home || a.offset - b.offset);
-    this.choice.append(html("option", { value: "" }), ...busiest.map(([name]) => html("option", {}, name)));
+    for (const writes of [this.#touches, ...lines.map(([, line]) => line.writes)])
+      writes.sort((a, b) => a.time - b.time);
+    const busiest = lines
+      .slice(0, MOST_CHOICES)
+      .sort(([, a], [, b]) => a.home - b.home || a.offset - b.offset);
+    this.choice.append(
+      html("option", { value: "" }),
+      ...busiest.map(([name]) => html("option", {}, name)),
+    );
   }
 
   /**
@@ -52,7 +58,8 @@ export class Lines {
    */
   at(time) {
     const touches = this.#touches;
-    const latest = touches[Math.max(leading(touches.length, (it) => touches[it].time <= time) - 1, 0)]?.name;
+    const latest =
+      touches[Math.max(leading(touches.length, (it) => touches[it].time <= time) - 1, 0)]?.name;
     this.choice.options[0].text = latest ? `latest: ${latest}` : "no line is used";
     const line = this.#lines.get(this.choice.value || latest);
     /** @type {Map<number, Write<Entry>>} */

@@ -10,7 +10,8 @@ export class Probe {
    * @param {import("wave.js").Variable} variable
    */
   constructor(wave, variable) {
-    [this.wave, this.variable] = [wave, variable];
+    this.wave = wave;
+    this.variable = variable;
   }
 
   get changes() {
@@ -58,7 +59,9 @@ export class Machine {
     this.period = wave.clock.period;
     const settings = wave.manifest.run?.design.split(" ").slice(1) ?? [];
     /** @type {Record<string, number>} */
-    this.parameters = Object.fromEntries(settings.map((it) => it.split("=")).map(([key, value]) => [key, Number(value)]));
+    this.parameters = Object.fromEntries(
+      settings.map((it) => it.split("=")).map(([key, value]) => [key, Number(value)]),
+    );
   }
 
   /**
@@ -66,7 +69,9 @@ export class Machine {
    * @param {string} ending
    */
   scope(ending, within = "") {
-    const found = this.wave.manifest.scopes.find((path) => path.startsWith(within) && path.endsWith(`.${ending}`));
+    const found = this.wave.manifest.scopes.find(
+      (path) => path.startsWith(within) && path.endsWith(`.${ending}`),
+    );
     if (found === undefined) throw new Absent(`the scope ${within}…${ending}`);
     return found;
   }
@@ -85,7 +90,8 @@ export class Machine {
   /** @param {string} path */
   #variable(path) {
     const scope = path.slice(0, path.lastIndexOf("."));
-    const known = this.#byScope.get(scope) ?? new Map(this.wave.variablesIn(scope).map((it) => [it.path, it]));
+    const known =
+      this.#byScope.get(scope) ?? new Map(this.wave.variablesIn(scope).map((it) => [it.path, it]));
     this.#byScope.set(scope, known);
     return known.get(path);
   }
@@ -116,6 +122,14 @@ export class Machine {
   probes(prefix, names) {
     const entries = Object.entries(names).map(([key, name]) => [key, this.probe(prefix + name)]);
     return /** @type {Record<Key, Probe>} */ (Object.fromEntries(entries));
+  }
+
+  /**
+   * A memory's state before the wave has a write to it, which a wave that starts late cannot tell.
+   * @param {string} afterReset
+   */
+  unwritten(afterReset) {
+    return this.wave.manifest.start > 0 ? "?" : afterReset;
   }
 
   load() {

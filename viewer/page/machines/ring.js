@@ -56,9 +56,16 @@ function cluster(machine, scope, title) {
     return wire(drawing, `M0 0L${at(place).join(" ")}`);
   });
   const arbiter = box(drawing, [0, 0], [104, 40], ["name", "small"]);
-  const names = stations.map((_, place) => (place < cpus ? `cpu${place}` : place < count - 1 ? `switch${place - cpus}` : "registers"));
+  const names = stations.map((_, place) =>
+    place < cpus ? `cpu${place}` : place < count - 1 ? `switch${place - cpus}` : "registers",
+  );
   const elements = stations.map((station, place) => ({
-    ...machine.probes(`${station}.`, { header: "symbol.header", byte: "symbol.byte", request: "request", grant: "grant" }),
+    ...machine.probes(`${station}.`, {
+      header: "symbol.header",
+      byte: "symbol.byte",
+      request: "request",
+      grant: "grant",
+    }),
     show: box(drawing, at(place), [70, 48], ["name", "big", "small"]),
   }));
   drawing.append(label([-across - 10, -up - 20], title, "name"));
@@ -66,7 +73,9 @@ function cluster(machine, scope, title) {
     elements.forEach((element, place) => {
       const [style, ...texts] = decode(element, time, machine.period);
       element.show(style, names[place], ...texts);
-      spokes[place](element.grant.bit(time) ? "back" : element.request.bit(time) ? "out dashed" : "unseen");
+      spokes[place](
+        element.grant.bit(time) ? "back" : element.request.bit(time) ? "out dashed" : "unseen",
+      );
     });
     const owner = elements.findIndex(({ grant }) => grant.bit(time));
     arbiter("", "arbiter", owner < 0 ? "no session" : `grants ${names[owner]}`);
@@ -80,10 +89,16 @@ function cluster(machine, scope, title) {
  */
 export function ring(machine) {
   const scopes = machine.row("cluster");
-  const clusters = scopes.map((scope, number) => cluster(machine, scope, scopes.length > 1 ? `cluster ${number}` : ""));
+  const clusters = scopes.map((scope, number) =>
+    cluster(machine, scope, scopes.length > 1 ? `cluster ${number}` : ""),
+  );
   return {
     drawing: html("div", {}, ...clusters.map(({ drawing }) => drawing)),
-    legend: [["strong", "header"], ["back", "grant"], ["out", "request"]],
+    legend: [
+      ["strong", "header"],
+      ["back", "grant"],
+      ["out", "request"],
+    ],
     draw: (time) => clusters.forEach(({ draw }) => draw(time)),
   };
 }

@@ -30,12 +30,21 @@ export const label = ([x, y], text = "", style = "") => svg("text", { x, y, clas
  * @param {string[]} styles One for each line.
  */
 export function box(drawing, [x, y], [width, height], styles) {
-  const outline = svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: Math.min(5, width / 4) });
-  const lines = styles.map((style, line) => label([x, y + (line - (styles.length - 1) / 2) * 13], "", style));
+  const outline = svg("rect", {
+    x: x - width / 2,
+    y: y - height / 2,
+    width,
+    height,
+    rx: Math.min(5, width / 4),
+  });
+  const lines = styles.map((style) => label([x, y], "", style));
   const group = drawing.appendChild(svg("g", {}, outline, ...lines));
   return (/** @type {string} */ style, /** @type {string[]} */ ...texts) => {
     group.setAttribute("class", `box ${style}`);
-    lines.forEach((line, place) => (line.textContent = texts[place] ?? ""));
+    const used = lines.filter((line, place) => (line.textContent = texts[place] ?? ""));
+    used.forEach((line, place) =>
+      line.setAttribute("y", String(y + (place - (used.length - 1) / 2) * 14)),
+    );
   };
 }
 
@@ -47,14 +56,18 @@ export function box(drawing, [x, y], [width, height], styles) {
  */
 export function arrow([x0, y0], [x1, y1], { bow = 0, clear = 0, head = 5 }) {
   const length = Math.hypot(x1 - x0, y1 - y0) || 1;
-  const [cx, cy] = [(x0 + x1) / 2 - ((y1 - y0) / length) * bow * 2, (y0 + y1) / 2 + ((x1 - x0) / length) * bow * 2];
+  const [cx, cy] = [
+    (x0 + x1) / 2 - ((y1 - y0) / length) * bow * 2,
+    (y0 + y1) / 2 + ((x1 - x0) / length) * bow * 2,
+  ];
   /** @type {(x: number, y: number) => number[]} The end at a point, and the way to the bow. */
   const end = (x, y) => {
     const angle = Math.atan2(cy - y, cx - x);
     return [x + Math.cos(angle) * clear, y + Math.sin(angle) * clear, angle];
   };
   const [[ax, ay], [bx, by, angle]] = [end(x0, y0), end(x1, y1)];
-  const barb = (/** @type {number} */ turn) => `${bx + Math.cos(angle + turn) * head} ${by + Math.sin(angle + turn) * head}`;
+  const barb = (/** @type {number} */ turn) =>
+    `${bx + Math.cos(angle + turn) * head} ${by + Math.sin(angle + turn) * head}`;
   return {
     d: `M${ax} ${ay}Q${cx} ${cy} ${bx} ${by}M${barb(0.5)}L${bx} ${by}L${barb(-0.5)}`,
     /** @type {Point} */
@@ -68,10 +81,12 @@ export function arrow([x0, y0], [x1, y1], { bow = 0, clear = 0, head = 5 }) {
  * @param {Point} radii
  * @returns {(place: number) => Point}
  */
-export const around = (count, [across, up]) => (place) => {
-  const angle = (2 * Math.PI * place) / count;
-  return [across * Math.sin(angle), -up * Math.cos(angle)];
-};
+export const around =
+  (count, [across, up]) =>
+  (place) => {
+    const angle = (2 * Math.PI * place) / count;
+    return [across * Math.sin(angle), -up * Math.cos(angle)];
+  };
 
 /**
  * A line whose class can be changed.

@@ -8,7 +8,15 @@ const LINE_BYTES = 64;
 const ECHO = 15;
 const NODE_MASK = 63;
 /** The states of a cache that has no request in flight. */
-const STYLES = new Map([["Invalid", ""], ["OnlyFresh", "tint-2"], ["HeadFresh", "tint-2"], ["Mid", "tint-2"], ["Tail", "tint-2"], ["OnlyDirty", "tint-3"], ["HeadDirty", "tint-3"]]);
+const STYLES = new Map([
+  ["Invalid", ""],
+  ["OnlyFresh", "tint-2"],
+  ["HeadFresh", "tint-2"],
+  ["Mid", "tint-2"],
+  ["Tail", "tint-2"],
+  ["OnlyDirty", "tint-3"],
+  ["HeadDirty", "tint-3"],
+]);
 
 /** @typedef {{cache: string, memory: string, predecessor: number, successor: number, head: number}} Entry */
 
@@ -42,8 +50,21 @@ export function sharingList(machine) {
   const at = (/** @type {number} */ node) => ellipse(node - 1);
   const nodes = scopes.map((scope, place) => {
     const steps = Array.from({ length: 17 }, (_, step) => ellipse(place + step / 16).join(" "));
-    const [arrowhead, tag] = [arrow(ellipse(place + 0.49), ellipse(place + 0.51), { head: 7 }).d, ellipse(place + 0.5)];
-    const names = { done: "done", legal: "decision.legal", cache: "decision.cache", memory: "decision.memory", home: "subject_home", line: "subject_line", predecessor: "named_0", successor: "named_1", head: "named_2" };
+    const [arrowhead, tag] = [
+      arrow(ellipse(place + 0.49), ellipse(place + 0.51), { head: 7 }).d,
+      ellipse(place + 0.5),
+    ];
+    const names = {
+      done: "done",
+      legal: "decision.legal",
+      cache: "decision.cache",
+      memory: "decision.memory",
+      home: "subject_home",
+      line: "subject_line",
+      predecessor: "named_0",
+      successor: "named_1",
+      head: "named_2",
+    };
     return {
       link: machine.probes(`${scope}.link_out.`, { flag: "flag", data: "data" }),
       directory: machine.probes(`${machine.scope("directory", `${scope}.`)}.`, names),
@@ -52,28 +73,54 @@ export function sharingList(machine) {
     };
   });
   const pointers = drawing.appendChild(svg("g"));
-  const boxes = nodes.map((_, place) => box(drawing, ellipse(place), [112, 48], ["name", "small", "small"]));
+  const boxes = nodes.map((_, place) =>
+    box(drawing, ellipse(place), [112, 48], ["name", "small", "small"]),
+  );
   drawing.append(...nodes.map(({ tag }) => tag));
 
   /** @type {Lines<Entry>} */
   const lines = new Lines();
-  const isLate = machine.wave.manifest.start > 0;
   /** @type {(from: number, to: number, style: string, bow: number) => void} */
   const point = (from, to, style, bow) => {
     if (to < 1 || to > count || to === from) return;
-    const inside = (/** @type {number} */ node) => /** @type {[number, number]} */ ([at(node)[0] * (1 - 52 / across), at(node)[1] * (1 - 22 / up)]);
+    const inside = (/** @type {number} */ node) =>
+      /** @type {[number, number]} */ ([
+        at(node)[0] * (1 - 52 / across),
+        at(node)[1] * (1 - 22 / up),
+      ]);
     wire(pointers, arrow(inside(from), inside(to), { bow, clear: 10, head: 8 }).d)(style);
   };
   return {
     drawing,
     choice: lines.choice,
-    legend: [["ink", "head"], ["back", "next"], ["back dashed", "previous"], ["out", "packet"], ["tint-2", "clean"], ["tint-3", "dirty"], ["tint-5", "changing"]],
+    legend: [
+      ["ink", "head"],
+      ["back", "next"],
+      ["back dashed", "previous"],
+      ["out", "packet"],
+      ["tint-2", "clean"],
+      ["tint-3", "dirty"],
+      ["tint-5", "changing"],
+    ],
     prepare() {
       nodes.forEach(({ directory: it }, place) => {
         for (const time of it.done.pulses()) {
-          const [predecessor, successor, head] = [it.predecessor, it.successor, it.head].map((probe) => probe.number(time));
-          const entry = { cache: it.cache.state(time), memory: it.memory.state(time), predecessor, successor, head };
-          if (it.legal.bit(time)) lines.add(it.home.number(time), it.line.number(time) * LINE_BYTES, { time, node: place + 1, entry });
+          const [predecessor, successor, head] = [it.predecessor, it.successor, it.head].map(
+            (probe) => probe.number(time),
+          );
+          const entry = {
+            cache: it.cache.state(time),
+            memory: it.memory.state(time),
+            predecessor,
+            successor,
+            head,
+          };
+          if (it.legal.bit(time))
+            lines.add(it.home.number(time), it.line.number(time) * LINE_BYTES, {
+              time,
+              node: place + 1,
+              entry,
+            });
         }
       });
       lines.close();
@@ -86,11 +133,19 @@ export function sharingList(machine) {
         showLink(style);
         tag.textContent = text;
         const entry = writes.get(node)?.entry;
-        // A wave that starts late does not tell what was written before.
-        const [cache, memory] = [entry?.cache ?? (isLate ? "?" : "Invalid"), entry?.memory ?? (isLate ? "?" : "Home")];
+        const [cache, memory] = [
+          entry?.cache ?? machine.unwritten("Invalid"),
+          entry?.memory ?? machine.unwritten("Home"),
+        ];
         const tint = cache === "?" ? "dashed" : (STYLES.get(cache) ?? "tint-5");
-        const words = [node === home && `memory: ${memory}`, cache !== "Invalid" && cache].filter((it) => it !== false);
-        boxes[place](tint + (node === home ? " strong" : ""), node === home ? `n${node}, home` : `n${node}`, ...words);
+        const words = [node === home && `memory: ${memory}`, cache !== "Invalid" && cache].filter(
+          (it) => it !== false,
+        );
+        boxes[place](
+          tint + (node === home ? " strong" : ""),
+          node === home ? `n${node}, home` : `n${node}`,
+          ...words,
+        );
         if (entry && node === home) point(node, entry.head, "ink", 0);
         if (entry && cache !== "Invalid") {
           point(node, entry.successor, "back", 9);

@@ -40,7 +40,8 @@ pub fn unknown(kind: &str, name: &str, choices: impl Iterator<Item = String>) ->
 
 /// The name with its bits, unless they are all of it.
 fn name_of(var: &Var, hierarchy: &Hierarchy) -> String {
-    let name = var.name(hierarchy);
+    // A tab before the bits stays in the name.
+    let name = var.name(hierarchy).trim_end();
     match var.index().map(|index| (index.msb(), index.lsb())) {
         Some((high, low)) if high == low => format!("{name}[{low}]"),
         Some((high, low)) if high.min(low) != 0 => format!("{name}[{high}:{low}]"),
@@ -96,9 +97,12 @@ impl Names {
             ..Self::default()
         };
         let captions = join(&top, CAPTION_SCOPE);
+        // A user's own instance may have that name too.
+        let verdict = hierarchy.lookup_var(&[&*top, CAPTION_SCOPE], "verdict");
+        let has_run = names.is_ours && verdict.is_some();
         for (path, vars) in &all {
             let vars = vars.iter().map(|&var| &hierarchy[var]);
-            if let Some(rest) = below(path, &captions).filter(|_| names.is_ours) {
+            if let Some(rest) = below(path, &captions).filter(|_| has_run) {
                 for var in vars {
                     let signal = names.signal(var, hierarchy)?;
                     (names.captions).push((join(rest, var.name(hierarchy)), signal));

@@ -189,6 +189,7 @@ impl Recorder {
             times: self.whole.clone(),
             timescale: None,
             clock: Some(self.clock).filter(|clock| clock.cycle_at(u64::MAX) > 0),
+            is_ours: names.is_ours,
             run,
             broken_line: None,
         };
