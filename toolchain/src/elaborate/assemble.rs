@@ -106,7 +106,10 @@ impl Assembly {
 
     fn add_instance(&mut self, child: &Child, id: usize, module: &Module) {
         // Verilator warns of a signal that has the name of its own instance.
-        let hidden = |name: &str| module.signals.iter().any(|signal| signal.name == name);
+        let hidden = |name: &str| {
+            module.signals.iter().any(|signal| signal.name == name)
+                || module.memories.iter().any(|memory| memory.name == name)
+        };
         let suffix = if hidden(&child.path.replace('$', "_")) {
             "$block"
         } else {

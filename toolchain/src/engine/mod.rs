@@ -2,13 +2,16 @@
 
 mod jit;
 mod rust_hdl;
+mod trace;
 mod verilator;
 
+use std::ops::Range;
 use std::str::FromStr;
 use std::sync::Arc;
 
 pub(crate) use jit::Jit;
 pub(crate) use rust_hdl::{ClockPin, Direct, Drive, Pins};
+pub(crate) use trace::Trace;
 pub(crate) use verilator::Verilated;
 
 use crate::Result;
@@ -54,6 +57,9 @@ impl FromStr for Engine {
     }
 }
 
+/// An engine may sample a watch in blocks of this many words.
+pub(crate) const WORDS_PER_BLOCK: usize = 32;
+
 /// Signals that are read together, into 64-bit words. Each starts a new word.
 #[derive(Clone, Debug)]
 pub(crate) struct Watch {
@@ -71,7 +77,7 @@ impl Watch {
         Self { signals, starts }
     }
 
-    pub fn words(&self, index: usize) -> std::ops::Range<usize> {
+    pub fn words(&self, index: usize) -> Range<usize> {
         self.starts[index]..self.starts[index + 1]
     }
 
@@ -96,6 +102,30 @@ pub(crate) trait Backend {
 
     /// Reads the settled values of a watch into a buffer of its size.
     fn sample(&mut self, watch: usize, words: &mut [u64]);
+
+    /// The same for one block of the words, or more. Returns the blocks that it has read.
+    fn sample_block(&mut self, watch: usize, _block: usize, words: &mut [u64]) -> Range<usize> {
+        self.sample(watch, words);
+        0..words.len().div_ceil(WORDS_PER_BLOCK)
+    }
+
+    /// Brings a trace up to the settled values. Unless the engine was built for it, its watch
+    /// must be the first.
+    fn peek(&mut self, trace: &mut Trace) -> Result<()> {
+        let mut words = trace.watch.buffer();
+        self.sample(0, &mut words);
+        (0..)
+            .zip(words)
+            .for_each(|(word, value)| trace.set(word, value));
+        Ok(())
+    }
+
+    /// Ticks, and brings a trace up to the values that the edge saw.
+    fn traced_tick(&mut self, trace: &mut Trace) -> Result<(), Stop> {
+        self.peek(trace)
+            .map_err(|cause| Stop::Evaluation(cause.to_string()))?;
+        self.tick()
+    }
 
     /// Checks the properties and gives a rising edge, which happens even if one fails.
     fn tick(&mut self) -> Result<(), Stop>;

@@ -1,7 +1,9 @@
 //! A running design, and what a testbench does with it.
 
 mod coverage;
+mod observers;
 mod recording;
+mod view;
 mod wave;
 mod wiring;
 
@@ -10,15 +12,15 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use coverage::Collector;
 pub use coverage::Coverage;
+use observers::Observers;
 pub use recording::Recording;
 use uncore_cells::Packed;
-use wave::Wave;
+use view::View;
 pub use wave::{CAPTION_SCOPE, Caption, PERIOD_NS, WAVE_VERSION, WaveLimits};
 pub use wiring::Wiring;
 
-use crate::engine::{Backend, Stop, Watch};
+use crate::engine::{Backend, Stop};
 use crate::netlist::{Hierarchy, Role, SignalId, SignalRef, Type};
 use crate::{Engine, Error, Netlist, Result};
 
@@ -75,34 +77,6 @@ handle! {
     Output
 }
 
-/// A watch, and its latest sample.
-struct View {
-    id: usize,
-    watch: Watch,
-    words: Vec<u64>,
-    fresh: bool,
-}
-
-impl View {
-    fn new(signals: Vec<SignalRef>, design: &Hierarchy, backend: &mut dyn Backend) -> Result<Self> {
-        let watch = Watch::new(signals, design);
-        Ok(Self {
-            id: backend.watch(&watch)?,
-            words: watch.buffer(),
-            watch,
-            fresh: false,
-        })
-    }
-
-    #[inline]
-    fn sample(&mut self, backend: &mut dyn Backend) -> &[u64] {
-        if !std::mem::replace(&mut self.fresh, true) {
-            backend.sample(self.id, &mut self.words);
-        }
-        &self.words
-    }
-}
-
 /// The views of a simulation, by their index.
 const STEADY: usize = 0;
 const FOLLOWING: usize = 1;
@@ -122,15 +96,14 @@ pub struct Sim {
     outputs: Vec<(usize, Range<usize>)>,
     /// The outputs that only an edge can change, those that follow inputs, and all ports.
     views: [View; 3],
-    wave: Option<(Wave, View)>,
-    coverage: Option<(Collector, View)>,
+    observers: Observers,
     recording: Option<Recording>,
 }
 
 impl Sim {
     fn new(
         design: Arc<Hierarchy>,
-        mut backend: Box<dyn Backend>,
+        (mut backend, mut observers): (Box<dyn Backend>, Observers),
         inputs: &[SignalId],
         outputs: &[SignalRef],
         options: &Options,
@@ -168,11 +141,12 @@ impl Sim {
             (view, lists[view].len() - 1)
         };
         let positions: Vec<(usize, usize)> = outputs.iter().map(&mut enlist).collect();
-        let mut view = |signals| View::new(signals, &design, &mut *backend);
-        let [steady, following, ports] = lists.map(&mut view);
+        let view = |signals| View::new(signals, &design, &mut *backend);
+        let [steady, following, ports] = lists.map(view);
         let views = [steady?, following?, ports?];
 
-        let mut sim = Self {
+        observers.power_up(&mut *backend)?;
+        Ok(Self {
             cycle: 0,
             most_cycles: options.most_cycles.unwrap_or(u64::MAX),
             inputs,
@@ -183,30 +157,10 @@ impl Sim {
                 .collect(),
             recording: options.record.then(|| Recording::new(&views[PORTS].watch)),
             views,
-            coverage: match options.coverage {
-                true => {
-                    let view = view(Collector::signals(&design))?;
-                    Some((Collector::new(&design, &view.watch), view))
-                }
-                false => None,
-            },
-            wave: match &options.wave {
-                Some(path) => {
-                    let wave = Wave::create(path, &design, options)?;
-                    let view = view(wave.signals())?;
-                    Some((wave, view))
-                }
-                None => None,
-            },
+            observers,
             design,
             backend,
-        };
-        if let Some((wave, view)) = &mut sim.wave
-            && wave.untraced(0) == 0
-        {
-            wave.power_up(view.sample(&mut *sim.backend))?;
-        }
-        Ok(sim)
+        })
     }
 
     /// How many rising edges there have been.
@@ -253,8 +207,8 @@ impl Sim {
         if driven.iter().zip(&*words).any(|(old, new)| old != new) {
             driven.copy_from_slice(words);
             self.backend.set(port, words);
-            self.views[FOLLOWING].fresh = false;
-            self.views[PORTS].fresh = false;
+            self.views[FOLLOWING].outdate();
+            self.views[PORTS].outdate();
         }
     }
 
@@ -276,17 +230,17 @@ impl Sim {
     #[inline]
     fn words(&mut self, output: usize) -> &[u64] {
         let (view, range) = self.outputs[output].clone();
-        &self.views[view].sample(&mut *self.backend)[range]
+        self.views[view].read(range, &mut *self.backend)
     }
 
     /// The exported name and the value of each output of up to 64 bits.
     pub fn outputs(&mut self) -> Vec<(String, u64)> {
         let view = &mut self.views[PORTS];
-        view.sample(&mut *self.backend);
+        let words = view.read_all(&mut *self.backend).to_vec();
         let ports = view.watch.signals.iter().map(|&at| self.design.signal(at));
         (ports.zip(&view.watch.starts))
             .filter(|(port, _)| port.role == Role::Output && port.width() <= 64)
-            .map(|(port, &start)| (port.name.clone(), view.words[start]))
+            .map(|(port, &start)| (port.name.clone(), words[start]))
             .collect()
     }
 
@@ -302,48 +256,30 @@ impl Sim {
             return Err(Error::Overrun(self.most_cycles));
         }
         while self.cycle < end {
-            let unobserved = self.unobserved();
-            if unobserved == 0 {
-                self.observe()?;
+            let (cycle, backend) = (self.cycle, &mut *self.backend);
+            let mut count = end - cycle;
+            if let Some(recording) = &mut self.recording {
+                recording.push(self.views[PORTS].read_all(backend));
+                count = 1;
             }
-            let count = unobserved.clamp(1, end - self.cycle);
-            let verdict = self.backend.run(&mut self.cycle, count);
-            self.views.iter_mut().for_each(|view| view.fresh = false);
+            self.views.iter_mut().for_each(View::outdate);
+            let verdict = match self.observers.unobserved(cycle) {
+                0 => {
+                    self.cycle += 1;
+                    let verdict = backend.traced_tick(&mut self.observers.trace);
+                    self.observers.observe(cycle)?;
+                    verdict
+                }
+                unobserved => backend.run(&mut self.cycle, count.min(unobserved)),
+            };
             verdict.map_err(|stop| self.explain(stop))?;
         }
         Ok(())
     }
 
-    /// How many cycles from this one on nobody looks at.
-    fn unobserved(&self) -> u64 {
-        match &self.wave {
-            _ if self.coverage.is_some() || self.recording.is_some() => 0,
-            Some((wave, _)) => wave.untraced(self.cycle),
-            None => u64::MAX,
-        }
-    }
-
-    fn observe(&mut self) -> Result<()> {
-        let backend = &mut *self.backend;
-        if let Some(recording) = &mut self.recording {
-            recording.push(self.views[PORTS].sample(backend));
-        }
-        if let Some((collector, view)) = &mut self.coverage {
-            view.fresh = false;
-            collector.observe(view.sample(backend));
-        }
-        match &mut self.wave {
-            Some((wave, view)) if wave.untraced(self.cycle) == 0 => {
-                view.fresh = false;
-                wave.cycle(self.cycle, view.sample(backend))
-            }
-            _ => Ok(()),
-        }
-    }
-
     /// Changes the text of one of [`Options::captions`] from this cycle on.
     pub fn caption(&mut self, index: usize, text: &str) {
-        if let Some((wave, _)) = &mut self.wave {
+        if let Some((wave, _)) = &mut self.observers.wave {
             wave.caption(self.cycle, index, text);
         }
     }
@@ -367,7 +303,8 @@ impl Sim {
 
     /// What has been hit so far, with [`Options::coverage`].
     pub fn coverage(&self) -> Option<Coverage> {
-        self.coverage
+        self.observers
+            .coverage
             .as_ref()
             .map(|(collector, _)| collector.report(&self.design))
     }
@@ -389,15 +326,8 @@ impl Sim {
 
     /// Completes the wave with a last caption, which its limits on cycles do not keep out.
     pub fn finish_with(&mut self, caption: Option<(usize, &str)>) -> Result<()> {
-        let Some((mut wave, mut view)) = self.wave.take() else {
-            return Ok(());
-        };
-        // A run that ends before the wave's first cycle leaves its last one there.
-        if wave.untraced(self.cycle) == 0 || wave.is_empty() {
-            view.fresh = false;
-            wave.cycle(self.cycle, view.sample(&mut *self.backend))?;
-        }
-        wave.finish(caption)
+        self.observers
+            .finish(self.cycle, caption, &mut *self.backend)
     }
 }
 

@@ -7,6 +7,7 @@ use rust_hdl::prelude::{Atom, Block, Clock, Direction, In, Out, Probe, Signal};
 use rustc_hash::{FxHashMap, FxHashSet};
 use uncore_cells::Packed;
 
+use super::observers::Observers;
 use super::{Input, Options, Output, Sim};
 use crate::elaborate::{default_name, elaborate};
 use crate::engine::{Backend, ClockPin, Direct, Drive, Jit, Pins, Verilated};
@@ -75,17 +76,18 @@ impl<B: Block + 'static> Wiring<B> {
         let design = prepare(netlist, self.clock.is_some(), options)?;
         let (addresses, drives): (Vec<usize>, Vec<Drive<B>>) = self.inputs.into_iter().unzip();
         let (inputs, outputs) = bind(&*self.block, &design, &addresses, &self.outputs)?;
-        let backend: Box<dyn Backend> = match options.engine {
+        let direct: Option<Box<dyn Backend>> = match options.engine {
             Engine::RustHdl => {
                 let pins = Pins {
                     clock: self.clock,
                     inputs: inputs.iter().copied().zip(drives).collect(),
                 };
-                Box::new(Direct::new(self.block, pins, design.clone()))
+                Some(Box::new(Direct::new(self.block, pins, design.clone())))
             }
-            _ => compile(&design, options)?,
+            _ => None,
         };
-        Sim::new(design, backend, &inputs, &outputs, options)
+        let engine = build(&design, direct, options)?;
+        Sim::new(design, engine, &inputs, &outputs, options)
     }
 }
 
@@ -117,11 +119,26 @@ fn prepare(mut netlist: Netlist, has_clock: bool, options: &Options) -> Result<A
     Ok(Arc::new(Hierarchy::new(netlist)))
 }
 
-fn compile(design: &Arc<Hierarchy>, options: &Options) -> Result<Box<dyn Backend>> {
-    Ok(match options.engine {
-        Engine::Verilator => Box::new(Verilated::new(design.clone(), options.verilog.as_deref())?),
-        _ => Box::new(Jit::new(design.clone(), options.tuning_period)?),
-    })
+/// The engine, unless it is `direct`, and what observes it.
+fn build(
+    design: &Arc<Hierarchy>,
+    direct: Option<Box<dyn Backend>>,
+    options: &Options,
+) -> Result<(Box<dyn Backend>, Observers)> {
+    let sampling: Option<Box<dyn Backend>> = match options.engine {
+        Engine::Verilator => Some(Box::new(Verilated::new(
+            design.clone(),
+            options.verilog.as_deref(),
+        )?)),
+        _ => direct,
+    };
+    let observers = Observers::new(design, options)?;
+    let traced = &observers.trace.watch;
+    let backend = match sampling {
+        Some(mut backend) => backend.watch(traced).map(|_| backend)?,
+        None => Box::new(Jit::new(design.clone(), traced, options.tuning_period)?),
+    };
+    Ok((backend, observers))
 }
 
 /// The signals of `design` that the block has at the addresses of its inputs and outputs.

@@ -109,7 +109,7 @@ fn coverage_counts_hits_and_names_misses() {
     assert_eq!(
         listed(&coverage.states),
         [
-            "Tally.phase: Busy 6",
+            "Tally.phase: Busy 8",
             "Tally.phase: Idle 6",
             "Tally.phase: Stuck 0"
         ]

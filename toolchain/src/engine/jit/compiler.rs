@@ -11,7 +11,7 @@ use super::emit::Emitter;
 use crate::netlist::Exprs;
 use crate::{Error, Result};
 
-/// Takes a frame and a buffer: a watch's words, or the engine's `Signals`. A unit returns
+/// Takes a frame and a buffer: a watch's words, or the word that reports a failed property. A unit returns
 /// whether it has work in the next cycle.
 pub type Function = unsafe extern "C" fn(*mut u8, *mut u64) -> u8;
 
@@ -58,12 +58,12 @@ impl Compiler {
         })
     }
 
-    /// Compiles a function over `exprs`, whose result `body` returns.
+    /// Compiles a function over `exprs`, whose result `body` returns, and gives its index.
     pub fn define(
         &mut self,
         exprs: &Exprs,
         body: impl FnOnce(&mut Emitter) -> Value,
-    ) -> Result<()> {
+    ) -> Result<usize> {
         let module = self.module.as_mut().expect("the code is not yet freed");
         let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
         context.func.signature.params = vec![AbiParam::new(types::I64); 2];
@@ -83,7 +83,7 @@ impl Compiler {
             std::fs::write(format!("/tmp/vb/code{}.bin", code.len()), code).unwrap();
         } // KNOB
         self.defined.push(id);
-        Ok(())
+        Ok(self.defined.len() - 1)
     }
 
     /// Makes the functions executable. They come in the order in which they were defined.

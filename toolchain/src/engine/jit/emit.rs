@@ -130,7 +130,7 @@ impl<'a> Emitter<'a> {
         let cells = match target {
             Target::Register(cell) => std::slice::from_ref(cell),
             Target::Wires(cells) => cells,
-            Target::Property(_) | Target::Report(_) => &[],
+            Target::Property(_) | Target::Report(_) | Target::Tap(_) => &[],
         };
         let mut wakes = Wakes::default();
         let woken = cells.iter().filter_map(|cell| self.wakes.get(&cell.offset));
@@ -143,18 +143,19 @@ impl<'a> Emitter<'a> {
             Target::Register(cell) => (std::slice::from_ref(cell), self.next),
             Target::Wires(cells) => (&cells[..], 0),
             Target::Property(flag) => return self.check(*flag, value),
-            Target::Report(index) => {
-                let word = self.builder.convert(value, 64);
-                return self
-                    .builder
-                    .store_cell(self.buffer, Cell::new(8 * index, 64), word);
-            }
+            Target::Report(index) => return self.store_word(self.buffer, 8 * index, value),
+            Target::Tap(offset) => return self.store_word(self.frame, *offset, value),
         };
         self.compare(change, cells[0], value);
         for cell in cells {
             self.builder
                 .store_cell(self.frame, cell.moved(moved_by), value);
         }
+    }
+
+    fn store_word(&mut self, base: Value, offset: usize, value: Value) {
+        let word = self.builder.convert(value, 64);
+        self.builder.store_cell(base, Cell::new(offset, 64), word);
     }
 
     fn check(&mut self, flag: usize, holds: Value) {

@@ -9,6 +9,7 @@ use crate::netlist::ModuleId;
 #[repr(C, align(16))]
 struct Chunk([u8; CHUNK]);
 
+#[derive(Clone)]
 pub struct Frame(Vec<Chunk>);
 
 impl Frame {

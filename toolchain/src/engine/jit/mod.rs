@@ -25,11 +25,13 @@ mod program;
 mod sampler;
 mod schedule;
 mod share;
+mod taps;
 mod tuning;
 mod unit;
 mod wake;
 mod work;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use cache::Key;
@@ -37,11 +39,13 @@ use compiler::Function;
 use flatten::Site;
 use frame::Frame;
 use layout::{Cell, Layout};
+use memmap2::{MmapMut, MmapOptions};
 use sampler::Sampler;
+use taps::Taps;
 use tuning::Tuner;
 use unit::Units;
 
-use super::{Backend, Stop, Watch};
+use super::{Backend, Stop, Trace, WORDS_PER_BLOCK, Watch};
 use crate::netlist::{Driver, Hierarchy, ModuleId, PropertyKind, SignalId};
 use crate::{Error, Result};
 
@@ -54,7 +58,8 @@ pub struct Jit {
     units: Units,
     key: Key,
     frame: Frame,
-    memories: Vec<memmap2::MmapMut>,
+    /// Each memory's pointer in the frame, and its words.
+    memories: Vec<(Cell, MmapMut)>,
     /// Each instance of a unit, and the start of its frame.
     instances: Vec<(ModuleId, usize)>,
     /// For each signal of the top that is an input, its cell and the bits that it wakes.
@@ -67,13 +72,16 @@ pub struct Jit {
     /// Each checked property's flag in the frame, place and index.
     flags: Vec<(usize, usize, usize)>,
     watches: Vec<Arc<Sampler>>,
+    taps: Taps,
+    /// Whether the trace has the values of the last cycle.
+    is_traced: bool,
     tuner: Tuner,
     cycles_until_tuning: u64,
 }
 
 impl Jit {
-    pub fn new(design: Arc<Hierarchy>, tuning_period: Option<u64>) -> Result<Self> {
-        let (units, layout, key) = Units::of(&design.netlist)?;
+    pub fn new(design: Arc<Hierarchy>, traced: &Watch, tuning_period: Option<u64>) -> Result<Self> {
+        let (units, layout, key) = Units::of(&design.netlist, &taps::tapped(&design, traced))?;
         let top = &units[units.top_id()];
         let period = tuning_period.unwrap_or(TUNING_PERIOD).max(1);
         let mut jit = Self {
@@ -86,6 +94,8 @@ impl Jit {
             failed: 0,
             flags: Vec::new(),
             watches: Vec::new(),
+            taps: Taps::default(),
+            is_traced: false,
             tuner: Tuner::new(period),
             cycles_until_tuning: period,
             units,
@@ -94,7 +104,8 @@ impl Jit {
             design,
         };
         jit.connect_inputs();
-        jit.power_up()?;
+        let frames = jit.power_up()?;
+        jit.taps = Taps::new(&jit.design, traced, &jit.units, &frames);
         jit.install_code();
         Ok(jit)
     }
@@ -111,8 +122,8 @@ impl Jit {
         }
     }
 
-    /// Fills in the frame: power-up values and memories.
-    fn power_up(&mut self) -> Result<()> {
+    /// Fills in the frame: power-up values and memories. Returns where each place's own frame starts.
+    fn power_up(&mut self) -> Result<Vec<Option<usize>>> {
         let design = self.design.clone();
         let mut sites: Vec<Site> = Vec::with_capacity(design.places.len());
         for (place, details) in design.places.iter().enumerate() {
@@ -136,22 +147,14 @@ impl Jit {
             }
             for (index, memory) in module.memories.iter().enumerate() {
                 let entry = Cell::new(0, module.signals[memory.read_data].width()).size();
-                // Anonymous pages are zero, and cost nothing until they are written.
-                let mut pages = (memmap2::MmapOptions::new().no_reserve_swap())
-                    .len(entry << memory.address_bits)
-                    .map_anon()
-                    .map_err(|cause| {
-                        Error::Compile(format!("memory `{}`: {cause}", memory.name))
-                    })?;
+                let mut pages = zeroed(entry << memory.address_bits, &memory.name)?;
                 for (address, value) in memory.initial.iter().flatten() {
                     let bytes = value.to_bytes_le();
                     pages[address * entry..][..bytes.len()].copy_from_slice(&bytes);
                 }
-                self.frame.store(
-                    site.memory(&self.layout, index),
-                    [pages.as_mut_ptr() as u64],
-                );
-                self.memories.push(pages);
+                let pointer = site.memory(&self.layout, index);
+                self.frame.store(pointer, [pages.as_mut_ptr() as u64]);
+                self.memories.push((pointer, pages));
             }
             for (index, property) in module.properties.iter().enumerate() {
                 if property.kind != PropertyKind::Cover {
@@ -160,7 +163,7 @@ impl Jit {
                 }
             }
         }
-        Ok(())
+        Ok(sites.into_iter().map(|site| site.frame).collect())
     }
 
     /// Points each instance at the function that the tuner has chosen for it.
@@ -212,6 +215,12 @@ impl Jit {
     }
 }
 
+/// Anonymous pages are zero, and cost nothing until they are written.
+fn zeroed(bytes: usize, name: &str) -> Result<MmapMut> {
+    (MmapOptions::new().no_reserve_swap().len(bytes).map_anon())
+        .map_err(|cause| Error::Compile(format!("memory `{name}`: {cause}")))
+}
+
 impl Backend for Jit {
     fn set(&mut self, port: SignalId, words: &[u64]) {
         let (cell, woken) = &self.inputs[port];
@@ -230,14 +239,48 @@ impl Backend for Jit {
     }
 
     fn sample(&mut self, watch: usize, words: &mut [u64]) {
+        for block in 0..words.len().div_ceil(WORDS_PER_BLOCK) {
+            self.sample_block(watch, block, words);
+        }
+    }
+
+    fn sample_block(&mut self, watch: usize, block: usize, words: &mut [u64]) -> Range<usize> {
         // SAFETY: the sampler was made for this design.
-        unsafe { self.watches[watch].sample(&mut self.frame, words) }
+        unsafe { self.watches[watch].sample(block, &mut self.frame, words) };
+        block..block + 1
+    }
+
+    /// Taps are filled by a tick, so this ticks a copy, whose memories are all one spare.
+    fn peek(&mut self, trace: &mut Trace) -> Result<()> {
+        let largest = self.memories.iter().map(|(_, pages)| pages.len()).max();
+        let (mut copy, mut spare) = (self.frame.clone(), zeroed(largest.unwrap_or(1), "spare")?);
+        for (pointer, _) in &self.memories {
+            copy.store(*pointer, [spare.as_mut_ptr() as u64]);
+        }
+        // SAFETY: as in `tick`; every memory's addresses lie within the spare.
+        unsafe { (self.tick)(copy.start(), &mut 0) };
+        self.taps.read_all(&mut copy, trace);
+        self.is_traced = false;
+        Ok(())
+    }
+
+    fn traced_tick(&mut self, trace: &mut Trace) -> Result<(), Stop> {
+        let (was_traced, runs) = (self.is_traced, self.awake);
+        let verdict = self.tick();
+        if !was_traced {
+            self.taps.read_all(&mut self.frame, trace);
+        } else if runs {
+            self.taps.read_latest(&self.units, &mut self.frame, trace);
+        }
+        self.is_traced = true;
+        verdict
     }
 
     #[inline]
     fn tick(&mut self) -> Result<(), Stop> {
         let runs = self.awake;
         if runs {
+            self.is_traced = false;
             // SAFETY: the functions in the frame were compiled for its layout, and `units` and
             // `tuner` hold their code.
             self.awake = unsafe { (self.tick)(self.frame.start(), &mut self.failed) } != 0;

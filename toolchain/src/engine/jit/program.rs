@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::layout::{CHUNK, ModuleLayout};
 use super::share;
 use super::unit::Units;
-use super::work::{Call, Group, Update, Work};
+use super::work::{Call, Group, TapOffsets, Update, Work};
 use crate::netlist::{ExprId, Exprs, Node};
 
 /// Drives from one source are split by the exact values that they read past this number.
@@ -68,6 +68,7 @@ pub struct Program {
     pub reset: Option<usize>,
     /// The distance from a register to its next value.
     pub next: usize,
+    pub taps: TapOffsets,
     pub interface: Interface,
 }
 
@@ -83,7 +84,7 @@ impl Program {
 }
 
 pub fn plan(mut work: Work, layout: &ModuleLayout, units: &Units) -> Program {
-    let (inputs, mut free) = (layout.input_bytes(), layout.extra_bytes().end);
+    let (inputs, mut free) = (layout.input_bytes(), work.free);
     let first_cache = free;
     let caches = share::cache(&mut work, &mut free);
     let mut groups: Vec<Group> = caches
@@ -124,6 +125,7 @@ pub fn plan(mut work: Work, layout: &ModuleLayout, units: &Units) -> Program {
         groups,
         calls: work.calls,
         reset: work.reset,
+        taps: work.taps,
         next: layout.state_size(),
         interface: Interface {
             function,

@@ -13,19 +13,23 @@ use super::operator::Operators;
 use super::program::Wakes;
 use super::work::{Group, Target, Update};
 use crate::Result;
-use crate::engine::Watch;
+use crate::engine::{WORDS_PER_BLOCK, Watch};
 use crate::netlist::{Hierarchy, Node};
-
-/// How many words one function computes. Huge functions compile slowly.
-const WORDS_PER_FUNCTION: usize = 512;
 
 static SAMPLERS: Cache<Sampler> = Cache::new();
 
 pub struct Sampler {
-    /// Words that are in the frame already: from where, under which mask, and to where.
-    copies: Vec<(usize, u64, usize)>,
+    blocks: Vec<Block>,
     code: Code,
     words: usize,
+}
+
+#[derive(Default)]
+struct Block {
+    /// Words that are in the frame already: from where, under which mask, and to where.
+    copies: Vec<(usize, u64, usize)>,
+    /// The function that computes the others.
+    function: Option<usize>,
 }
 
 impl Sampler {
@@ -37,11 +41,13 @@ impl Sampler {
 
     fn compile(watch: &Watch, design: &Hierarchy, layout: &Layout) -> Result<Self> {
         let mut flat = Flat::new(&design.netlist, layout, design.netlist.top_id());
-        let (mut copies, mut computed, mut words) = (Vec::new(), Vec::new(), 0);
+        let (mut parts, mut words): (Vec<(Block, Vec<Update>)>, usize) = (Vec::new(), 0);
         for &at in &watch.signals {
             let scope = flat.scope_of(design, at.place);
             let value = flat.signal(scope, at.signal);
             for word in narrow::words(&mut flat.exprs, value) {
+                parts.resize_with(words / WORDS_PER_BLOCK + 1, Default::default);
+                let (Block { copies, .. }, computed) = &mut parts[words / WORDS_PER_BLOCK];
                 let (whole, offset) = match *flat.exprs.node(word) {
                     Node::Slice(whole, offset) if offset % 8 == 0 => (whole, offset / 8),
                     _ => (word, 0),
@@ -61,14 +67,18 @@ impl Sampler {
             }
         }
         let mut compiler = Compiler::new()?;
-        for part in computed.chunks(WORDS_PER_FUNCTION) {
-            compiler.define(&flat.exprs, |emitter| {
-                emitter.group(&Group::of(part.to_vec()), &Wakes::default(), false);
-                emitter.builder.number(0, 1)
-            })?;
+        let mut blocks = Vec::new();
+        for (mut block, computed) in parts {
+            if !computed.is_empty() {
+                block.function = Some(compiler.define(&flat.exprs, |emitter| {
+                    emitter.group(&Group::of(computed), &Wakes::default(), false);
+                    emitter.builder.number(0, 1)
+                })?);
+            }
+            blocks.push(block);
         }
         Ok(Self {
-            copies,
+            blocks,
             code: compiler.finish()?,
             words,
         })
@@ -76,14 +86,15 @@ impl Sampler {
 
     /// # Safety
     /// The frame must be that of the design for which this was made.
-    pub unsafe fn sample(&self, frame: &mut Frame, words: &mut [u64]) {
+    pub unsafe fn sample(&self, block: usize, frame: &mut Frame, words: &mut [u64]) {
         assert_eq!(words.len(), self.words);
-        for &(from, mask, to) in &self.copies {
+        let block = &self.blocks[block];
+        for &(from, mask, to) in &block.copies {
             words[to] = frame.word(from) & mask;
         }
-        for function in &self.code.functions {
-            // SAFETY: the buffer has the size that the functions were compiled for.
-            unsafe { function(frame.start(), words.as_mut_ptr()) };
+        if let Some(index) = block.function {
+            // SAFETY: the buffer has the size that the function was compiled for.
+            unsafe { self.code.functions[index](frame.start(), words.as_mut_ptr()) };
         }
     }
 }

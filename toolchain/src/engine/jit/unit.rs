@@ -9,7 +9,7 @@ use super::layout::Layout;
 use super::program::{self, Program};
 use super::work;
 use crate::Result;
-use crate::netlist::{ModuleId, Netlist};
+use crate::netlist::{ModuleId, Netlist, SignalId};
 
 static UNITS: Cache<Unit> = Cache::new();
 
@@ -33,19 +33,25 @@ impl std::ops::Index<ModuleId> for Units {
 
 impl Units {
     /// Also gives the layout, and a key that stands for the whole design.
-    pub fn of(netlist: &Netlist) -> Result<(Self, Layout, Key)> {
+    pub fn of(netlist: &Netlist, tapped: &[Vec<SignalId>]) -> Result<(Self, Layout, Key)> {
         let mut layout = Layout::new(netlist);
         let (mut units, mut keys) = (Self::default(), Vec::<Key>::new());
         for (id, module) in netlist.modules.iter().enumerate() {
             let is_unit = layout.add(module);
             let children = module.instances.iter().map(|child| keys[child.module]);
             let is_top = id == netlist.top_id();
-            let key = Key::of((module, is_unit, is_top, Vec::from_iter(children)));
+            let key = Key::of((
+                module,
+                &tapped[id],
+                is_unit,
+                is_top,
+                Vec::from_iter(children),
+            ));
             keys.push(key);
             let mut unit = None;
             if is_unit {
                 let found = UNITS.get(key, || {
-                    let work = work::gather(netlist, &layout, id);
+                    let work = work::gather(netlist, &layout, tapped, id);
                     let program = program::plan(work, &layout.modules[id], &units);
                     Layout::check_size(program.interface.frame_size)?;
                     let code = units.compile(&program, &Gating::of_all(&program))?;

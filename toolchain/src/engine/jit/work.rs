@@ -6,11 +6,15 @@ use super::flatten::{Flat, Scope};
 use super::layout::{Cell, Layout};
 use super::narrow;
 use crate::netlist::{
-    Driver, ExprId, Exprs, Instance, Memory, ModuleId, Netlist, Node, PropertyKind, Role, Type,
+    Driver, ExprId, Exprs, Instance, Memory, ModuleId, Netlist, Node, PropertyKind, Role, SignalId,
+    Type,
 };
 
 /// An instance with fewer operations than this is run or skipped with its parent.
 const SMALLEST_GROUP: usize = 16;
+
+/// The taps of a signal's words, by how many of the unit's instances come before the signal's.
+pub type TapOffsets = FxHashMap<(usize, SignalId), Vec<usize>>;
 
 #[derive(Default)]
 pub struct Work {
@@ -25,6 +29,9 @@ pub struct Work {
     pub holders: FxHashMap<usize, Scope>,
     /// The offset of the unit's `reset` input.
     pub reset: Option<usize>,
+    pub taps: TapOffsets,
+    /// The first offset after the taps.
+    pub free: usize,
 }
 
 /// Work that is run or skipped as one.
@@ -54,6 +61,8 @@ pub enum Target {
     Property(usize),
     /// A word in a watch's buffer.
     Report(usize),
+    /// A word of the frame that a trace reads.
+    Tap(usize),
 }
 
 /// A port of the memory whose address is in `pointer`.
@@ -123,12 +132,24 @@ impl Update {
     }
 }
 
-pub fn gather(netlist: &Netlist, layout: &Layout, unit: ModuleId) -> Work {
+/// `tapped` has the signals of each module that are traced.
+pub fn gather(
+    netlist: &Netlist,
+    layout: &Layout,
+    tapped: &[Vec<SignalId>],
+    unit: ModuleId,
+) -> Work {
     let mut gatherer = Gatherer {
         netlist,
         layout,
         flat: Flat::new(netlist, layout, unit),
-        work: Work::default(),
+        work: Work {
+            free: layout.modules[unit].extra_bytes().end,
+            ..Work::default()
+        },
+        tapped,
+        gathered: 0,
+        tap_of: FxHashMap::default(),
         drive_of: FxHashMap::default(),
     };
     let rest = gatherer.gather(0);
@@ -169,6 +190,10 @@ struct Gatherer<'a> {
     layout: &'a Layout,
     flat: Flat<'a>,
     work: Work,
+    tapped: &'a [Vec<SignalId>],
+    /// How many instances have been begun.
+    gathered: usize,
+    tap_of: FxHashMap<ExprId, usize>,
     drive_of: FxHashMap<ExprId, usize>,
 }
 
@@ -182,7 +207,7 @@ impl Gatherer<'_> {
     fn gather(&mut self, scope: Scope) -> Group {
         let (layout, site) = (self.layout, self.flat.site(scope));
         let module = &self.netlist.modules[site.module];
-        let mut group = Group::default();
+        let mut group = Group::of(self.taps(scope, site.module));
         for (id, signal) in module.signals.iter().enumerate() {
             if let Driver::Register(register) = &signal.driver {
                 let cells = site.register(layout, id, signal.width()).words();
@@ -234,6 +259,31 @@ impl Gatherer<'_> {
             }
         }
         group
+    }
+
+    /// Gives each traced word of an instance a tap, and returns the updates of the new ones.
+    fn taps(&mut self, scope: Scope, module: ModuleId) -> Vec<Update> {
+        let mut updates = Vec::new();
+        for &signal in &self.tapped[module] {
+            let value = self.flat.signal(scope, signal);
+            let words = narrow::words(&mut self.flat.exprs, value);
+            let tap = |value: ExprId| {
+                *self.tap_of.entry(value).or_insert_with(|| {
+                    let offset = self.work.free;
+                    self.work.free += 8;
+                    updates.push(Update {
+                        target: Target::Tap(offset),
+                        value,
+                        idle: None,
+                    });
+                    offset
+                })
+            };
+            let offsets = words.into_iter().map(tap).collect();
+            self.work.taps.insert((self.gathered, signal), offsets);
+        }
+        self.gathered += 1;
+        updates
     }
 
     /// A memory's read, and then its write.

@@ -9,7 +9,7 @@ mod vcd;
 
 use std::fs::File;
 use std::io;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use format::{Code, Format};
@@ -18,6 +18,7 @@ use limits::Reach;
 pub use limits::WaveLimits;
 
 use super::Options;
+use crate::engine::Trace;
 use crate::netlist::{Hierarchy, SignalRef};
 use crate::{Error, Result, file};
 
@@ -35,6 +36,9 @@ pub struct Caption {
     /// Its text until [`Sim::caption`](super::Sim::caption) changes it. Not empty.
     pub text: String,
 }
+
+/// A trace, and the words of it that hold a wave's signals.
+pub type Values<'a> = (&'a mut Trace, Range<usize>);
 
 pub struct Wave {
     path: PathBuf,
@@ -113,7 +117,7 @@ impl Wave {
     }
 
     /// Writes the values before any input is driven.
-    pub fn power_up(&mut self, words: &[u64]) -> Result<()> {
+    pub fn power_up(&mut self, words: Values) -> Result<()> {
         self.write(|wave| {
             wave.edge(0, false)?;
             wave.values(0, words);
@@ -121,7 +125,7 @@ impl Wave {
         })
     }
 
-    pub fn cycle(&mut self, cycle: u64, words: &[u64]) -> Result<()> {
+    pub fn cycle(&mut self, cycle: u64, words: Values) -> Result<()> {
         self.write(|wave| {
             let (start, middle) = (cycle * PERIOD_NS, cycle * PERIOD_NS + PERIOD_NS / 2);
             if cycle == 0 {
@@ -159,30 +163,20 @@ impl Wave {
         Ok(())
     }
 
-    fn values(&mut self, cycle: u64, words: &[u64]) {
+    fn values(&mut self, cycle: u64, (trace, part): Values) {
         if self.last_cycle.replace(cycle).is_none() {
-            self.written = words.iter().map(|word| !word).collect();
+            self.written = trace.words[part.clone()].iter().map(|word| !word).collect();
         }
-        self.compare(words);
+        trace.take_changes(part, |word, words| {
+            // It may have changed back, or been written with an earlier word of its source.
+            if words[word] != self.written[word] {
+                let source = self.owners[word] as usize;
+                self.change(source, &words[self.starts[source]..self.starts[source + 1]]);
+            }
+        });
         for index in self.unwritten_captions.drain(..) {
             let code = self.header.first_caption + index as Code;
             self.format.text(code, &self.captions[index]);
-        }
-    }
-
-    /// Finds the sources that changed, 64 words at a time and without a branch for each.
-    fn compare(&mut self, words: &[u64]) {
-        for (chunk, base) in words.chunks(64).zip((0..).step_by(64)) {
-            let pairs = chunk.iter().zip(&self.written[base..]).enumerate();
-            let mut changed = pairs.fold(0_u64, |mask, (place, (new, old))| {
-                mask | u64::from(new != old) << place
-            });
-            while changed != 0 {
-                let source = self.owners[base + changed.trailing_zeros() as usize] as usize;
-                let range = self.starts[source]..self.starts[source + 1];
-                changed &= u64::MAX.unbounded_shl((range.end - base) as u32);
-                self.change(source, &words[range]);
-            }
         }
     }
 
