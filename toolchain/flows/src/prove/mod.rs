@@ -116,8 +116,13 @@ impl Proof {
 
     /// Joins the proof of another part of the same design.
     pub fn add(&mut self, part: Self) {
-        if part.bound().is_some() {
-            self.needed_depth = self.needed_depth.max(part.needed_depth);
+        // The depth that counts is that of a part which fell short, or else of the shallowest.
+        let rank = |proof: &Self| {
+            let depth = proof.bound().unwrap_or(u32::MAX);
+            (depth >= proof.needed_depth, depth)
+        };
+        if rank(&part) < rank(self) {
+            self.needed_depth = part.needed_depth;
         }
         self.assertions.extend(part.assertions);
         self.covers.extend(part.covers);
