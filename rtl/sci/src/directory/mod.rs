@@ -93,12 +93,14 @@ pub struct Directory<const N: usize, const M: usize, const E: usize> {
     situation: Signal<Local, Situation>,
     memory_code: Signal<Local, Bits<2>>,
     races: Races,
-    /// Each of these two helps to prove the other.
     as_read: EntryRules,
     as_written: EntryRules,
     rules: DecisionRules,
     given_line: DataReg<Bits<LINE>>,
     given_argument: DataReg<Bits<N>>,
+    /// The hypothesis of an induction over events. The next is its step, and zero is its base.
+    entries_are_read_well_formed: Assume,
+    entries_are_written_well_formed: Assert,
     one_event_at_a_time: Assume,
     the_line_and_argument_hold_until_done: Assume,
     _node_bits: u64,
@@ -121,7 +123,7 @@ impl<const N: usize, const M: usize, const E: usize> Directory<N, M, E> {
 impl<const N: usize, const M: usize, const E: usize> Logic for Directory<N, M, E> {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, memory_table, cache, races, as_read, as_written, rules);
+        child_setup!(self, memory_table, cache, races, rules);
         reg_setup!(self, stage, decided, writes_memory);
         data_setup!(self, at_home, claims, fetched, memory_entry);
         data_setup!(self, given_line, given_argument);
@@ -201,20 +203,22 @@ impl<const N: usize, const M: usize, const E: usize> Logic for Directory<N, M, E
         self.rules.valid.next = self.done.val();
         self.rules.situation.next = self.situation.val();
         self.rules.decision.next = self.decided.q.val();
-        self.as_read.valid.next = self.stage.q.val().get_bit(ASK);
         self.as_read.state.next = self.cache.state.val();
         self.as_read.memory.next = self.memory_state.variant.val();
         self.as_read.at_home.next = self.at_home.q.val();
         self.as_read.has_previous.next = self.cache.predecessor.val().any();
         self.as_read.has_next.next = self.cache.successor.val().any();
         self.as_read.has_head.next = self.pointers.head.val().any();
-        self.as_written.valid.next = self.done.val();
         self.as_written.state.next = self.decided.q.val().cache;
         self.as_written.memory.next = self.decided.q.val().memory;
         self.as_written.at_home.next = self.at_home.q.val();
         self.as_written.has_previous.next = self.nodes[PREDECESSOR].q.val().any();
         self.as_written.has_next.next = self.nodes[SUCCESSOR].q.val().any();
         self.as_written.has_head.next = self.nodes[HEAD].q.val().any();
+        self.entries_are_read_well_formed.holds.next =
+            !self.stage.q.val().get_bit(ASK) || self.as_read.hold.val();
+        self.entries_are_written_well_formed.holds.next =
+            !self.done.val() || self.as_written.hold.val();
         self.one_event_at_a_time.holds.next =
             !self.start.val() || (self.ready.val() && !self.stage.q.val().any());
         self.given_line.d.next = self.line.val();

@@ -47,6 +47,7 @@ pub struct Pump {
     a_packet_has_one_source: Assert,
     an_idle_symbol_follows_each_packet: Assert,
     a_packet_waits_in_the_bypass_fifo: Cover,
+    a_packet_waits_for_an_echo: Cover,
 }
 
 impl Pump {
@@ -140,5 +141,6 @@ impl Logic for Pump {
             && (!self.sending.q.val() || self.own.valid.val());
         self.a_packet_waits_in_the_bypass_fifo.holds.next =
             self.queues.q.val() && self.sending.q.val();
+        self.a_packet_waits_for_an_echo.holds.next = self.queues.q.val() && self.echoing.q.val();
     }
 }

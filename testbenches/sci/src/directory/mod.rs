@@ -37,7 +37,7 @@ pub fn sci_directory() -> Design {
         .cross_check(parameters::remote_cache_fits)
         .corners(&["node_bits=16 remote_lines=2", "size=full", SMALLEST])
         .quick_proofs(&[SMALLEST])
-        .target_mhz(150)
+        .long_proofs(&["node_bits=16 memory_lines=16 remote_lines=4"])
 }
 
 fn name(variant: impl std::fmt::Debug) -> String {

@@ -14,15 +14,14 @@ fn a_passing_symbol_takes_four_cycles() {
 /// Joins real links in a ring, of which `senders` send 256-byte packets to the last node as fast
 /// as they can. Returns how many of each sender's packets arrive in `cycles`, after a warm-up.
 fn flood(nodes: usize, senders: usize, cycles: u64) -> Vec<u64> {
+    let (depth, largest) = (4, DATA_BYTES[3]);
+    let shape = LinkShape {
+        nodes,
+        depth,
+        largest,
+    };
     let links = (1..=nodes as u64).map(|id| {
-        let mut wiring = Wiring::new(
-            Link::new(LinkShape {
-                nodes,
-                depth: 4,
-                largest: 256,
-            }),
-            |it| &mut it.clock,
-        );
+        let mut wiring = Wiring::new(Link::new(shape), |it| &mut it.clock);
         let (reset, number) = (
             wiring.input(|it| &mut it.reset),
             wiring.input(|it| &mut it.id),
