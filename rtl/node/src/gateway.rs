@@ -7,7 +7,7 @@ use uncore_t3d::{ENTRY_BITS, PE_BITS};
 use crate::blank::Blank;
 use crate::{
     ADDRESS_BITS, Access, Activity, Answer, Blueprint, Cargo, Control, Fetched, Head, Interrupts,
-    Kind, NetworkInterface, Op, ProcessorPort, Recall, UNITS,
+    Kind, NetworkInterface, Op, ProcessorPort, Recall, Setting, UNITS,
 };
 
 #[derive(Copy, Clone, Debug, PartialEq, LogicState)]
@@ -47,6 +47,7 @@ pub struct Gateway {
     recalled: Reg<Recall>,
     blank: Blank<Head>,
     nothing: Blank<Fetched>,
+    no_setting: Blank<Setting>,
     no_interrupts: Blank<Interrupts>,
     cargo: Signal<Local, Cargo>,
     writes: Signal<Local, Bit>,
@@ -71,6 +72,7 @@ impl Logic for Gateway {
         reg_setup!(self, state, has_word, answer, report, recalled);
         data_setup!(self, access, legal);
         StreamIn::<Control>::link(&mut self.control, &mut self.interface.control);
+        self.interface.setting.next = self.no_setting.value.val();
         self.recalled.d.next = self.recall.val();
         self.activity.next = self.report.q.val();
         self.report.d.next.waking = !self.interface.control.ready.val();

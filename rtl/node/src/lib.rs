@@ -4,6 +4,7 @@
 //! and a memory, with a [`Blt`] and a [`NetworkInterface`]. The processors are outside: each
 //! drives a [`ProcessorPort`]. The operating system sets nodes up with [`Control`] words.
 
+mod barrier_taps;
 mod blank;
 mod blt;
 mod blueprint;
@@ -16,6 +17,7 @@ mod memory_map;
 mod memory_op;
 mod merge;
 mod node;
+mod offer_rules;
 mod packet;
 mod recovery;
 mod scoreboard;
@@ -25,7 +27,8 @@ mod support;
 mod system;
 mod word_queue;
 
-pub use blt::{Blt, BltSetting, BltState};
+pub use barrier_taps::{BarrierOrder, BarrierView, BypassOrder, COMMANDS};
+pub use blt::{Blt, BltState};
 pub use blueprint::Blueprint;
 pub use control::{Control, Identity, Order};
 pub use gateway::Gateway;
@@ -42,6 +45,12 @@ pub use soak::T3dSoak;
 pub use support::Support;
 pub use support::port::{
     ANNEX_BITS, Access, AnnexEntry, Answer, Function, Interrupts, Op, ProcessorCore, ProcessorPort,
-    Register,
+    Register, Setting,
 };
 pub use system::T3d;
+
+/// The inner blocks that are proved on their own.
+pub mod parts {
+    pub use crate::interface::{Receiver, Sender, Server};
+    pub use crate::support::{LocalPath, MemoryHub, MessageQueue, PrefetchQueue, Sequencer};
+}

@@ -33,10 +33,13 @@ pub struct MemoryOp {
     pub word: Word,
 }
 
-/// A word that was read. It shows for one cycle, and `reader` is `Nobody` in the others.
+/// A word that was read. The flag of its [`Reader`] is high for one cycle.
 #[derive(Copy, Clone, Debug, Default, PartialEq, LogicStruct, Packed)]
 pub struct Fetched {
-    pub reader: Reader,
+    pub processor: Bit,
+    pub network: Bit,
+    pub blt_data: Bit,
+    pub blt_index: Bit,
     pub failed: Bit,
     pub word: Word,
 }

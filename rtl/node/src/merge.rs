@@ -3,8 +3,8 @@ use uncore_prim::{Arbiter, StreamIn, StreamOut, several};
 
 /// Joins several streams into one, in round-robin order.
 ///
-/// The grant and the output are both registered. An input's `ready` rises only while it has a
-/// word on offer, so a sender may take `ready` alone to mean that the word has gone.
+/// Every output is a register. An input's `ready` rises only while it has a word on offer, so a
+/// sender may take `ready` alone to mean that the word has gone.
 ///
 /// - Latency: 2 cycles. It passes a word every other cycle.
 /// - Reset: empty.
@@ -20,9 +20,15 @@ pub struct Merge<T: Synth> {
     chosen: Reg<Bit>,
     full: Reg<Bit>,
     word: DataReg<T>,
+    grants: Signal<Local, Bit>,
+    pair: Signal<Local, T>,
+    choice: Signal<Local, T>,
+    picks: Signal<Local, Bit>,
     withdrawn: Signal<Local, Bit>,
+    granted_word_finds_room: Assert,
     granted_offer_stays: Assume,
     _inputs: usize,
+    _pairs: usize,
 }
 
 impl<T: Synth> Merge<T> {
@@ -32,6 +38,7 @@ impl<T: Synth> Merge<T> {
             arbiter: Arbiter::new(inputs),
             granted: several(inputs),
             _inputs: inputs,
+            _pairs: inputs.div_ceil(2),
             ..Self::default()
         }
     }
@@ -45,34 +52,43 @@ impl<T: Synth> Logic for Merge<T> {
         data_setup!(self, word);
         self.merged.valid.next = self.full.q.val();
         self.merged.data.next = self.word.q.val();
-        self.full.d.next = (self.full.q.val() && !self.merged.ready.val())
-            || (self.chosen.q.val() && !self.full.q.val());
-        self.arbiter.accept.next = !self.chosen.q.val();
-        self.chosen.d.next = self.chosen.q.val() && self.full.q.val();
-        if self.chosen.q.val() && !self.full.q.val() {
-            self.word.d.next = self.inputs[0].data.val();
-        }
+        self.full.d.next = self.chosen.q.val() || (self.full.q.val() && !self.merged.ready.val());
+        self.grants.next = !self.full.d.val();
+        self.arbiter.accept.next = self.grants.val();
+        self.chosen.d.next = false;
 
         self.withdrawn.next = false;
         for i in 0..self._inputs {
             reg_setup!(self, granted[i]);
             self.arbiter.request[i].next = self.inputs[i].valid.val();
-            self.inputs[i].ready.next = self.granted[i].q.val() && !self.full.q.val();
-            if !self.chosen.q.val() {
-                self.granted[i].d.next = self.arbiter.grant[i].val();
-                if self.inputs[i].valid.val() {
-                    self.chosen.d.next = true;
-                }
-            } else if !self.full.q.val() {
-                self.granted[i].d.next = false;
-                if self.granted[i].q.val() {
-                    self.word.d.next = self.inputs[i].data.val();
-                }
+            self.inputs[i].ready.next = self.granted[i].q.val();
+            self.granted[i].d.next = self.grants.val() && self.arbiter.grant[i].val();
+            if self.grants.val() && self.inputs[i].valid.val() {
+                self.chosen.d.next = true;
             }
             if self.granted[i].q.val() && !self.inputs[i].valid.val() {
                 self.withdrawn.next = true;
             }
         }
+        self.choice.next = self.inputs[0].data.val();
+        // Choosing within pairs first saves a level of logic.
+        for k in 0..self._pairs {
+            self.pair.next = self.inputs[2 * k].data.val();
+            self.picks.next = self.granted[2 * k].q.val();
+            if 2 * k + 1 < self._inputs {
+                self.picks.next = self.picks.val() || self.granted[2 * k + 1].q.val();
+                if self.granted[2 * k + 1].q.val() {
+                    self.pair.next = self.inputs[2 * k + 1].data.val();
+                }
+            }
+            if k == 0 || self.picks.val() {
+                self.choice.next = self.pair.val();
+            }
+        }
+        if self.chosen.q.val() {
+            self.word.d.next = self.choice.val();
+        }
+        self.granted_word_finds_room.holds.next = !(self.chosen.q.val() && self.full.q.val());
         self.granted_offer_stays.holds.next = !self.withdrawn.val();
     }
 }

@@ -5,8 +5,8 @@ use uncore_network::{Flit, TaggedFlit};
 use uncore_prim::{StreamIn, StreamOut, several};
 
 use crate::{
-    Action, Activity, Blt, Blueprint, Cargo, Control, Head, Letter, MemoryOp, NetworkInterface,
-    Note, Order, ProcessorPort, Reader, Recall, Reply, Support,
+    Action, Activity, BarrierOrder, BarrierView, Blt, Blueprint, BypassOrder, Cargo, Control, Head,
+    Letter, MemoryOp, NetworkInterface, Note, Order, ProcessorPort, Reader, Recall, Reply, Support,
 };
 
 /// A node: two PEs without their processors, a block transfer engine and a network interface.
@@ -21,6 +21,9 @@ pub struct Node {
     pub reset: Signal<In, Bit>,
     pub control: StreamIn<Control>,
     pub processors: [ProcessorPort; 2],
+    pub barrier_orders: [StreamOut<BarrierOrder>; 2],
+    pub barriers: [Signal<In, BarrierView>; 2],
+    pub bypass: Signal<Out, BypassOrder>,
     pub inject: [StreamOut<TaggedFlit>; 2],
     pub eject: [StreamIn<Flit>; 2],
     pub activity: Signal<Out, Activity>,
@@ -86,6 +89,8 @@ impl Logic for Node {
                 self.supports[0].clients[2].ready.val() || self.supports[1].clients[2].ready.val();
         }
 
+        self.interface.setting.next = self.supports[0].setting.val();
+        self.bypass.next = self.interface.bypass.val();
         self.blt.recall.next = self.recalled.q.val();
         StreamOut::<Head>::join(&mut self.blt.requests, &mut self.interface.requests[2]);
         StreamOut::<Cargo>::join(&mut self.blt.words, &mut self.interface.words[2]);
@@ -96,6 +101,11 @@ impl Logic for Node {
             StreamOut::<TaggedFlit>::link(&mut self.inject[i], &mut self.interface.inject[i]);
             StreamIn::<Flit>::link(&mut self.eject[i], &mut self.interface.eject[i]);
             ProcessorPort::link(&mut self.processors[i], &mut self.supports[i].processor);
+            StreamOut::<BarrierOrder>::link(
+                &mut self.barrier_orders[i],
+                &mut self.supports[i].barrier_orders,
+            );
+            self.supports[i].barrier.next = self.barriers[i].val();
             self.supports[i].pe.next = i == 1;
             self.supports[i].identity.next = self.interface.identity.val();
             self.supports[i].renamed.next = self.renamed.q.val();
@@ -131,7 +141,7 @@ impl Logic for Node {
             self.supports[i].clients[2].data.next = self.flip.val();
             self.interface.fetched[i].next = self.supports[i].fetched.val();
             self.blt.fetched[i].next = self.supports[i].fetched.val();
-            self.blt.settings[i].next = self.supports[i].blt_setting.val();
+            self.blt.settings[i].next = self.supports[i].setting.val();
             self.supports[i].blt_state.next = self.blt.states[i].val();
 
             StreamOut::<MemoryRequest>::join(

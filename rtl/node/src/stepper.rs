@@ -43,12 +43,10 @@ impl Logic for Stepper {
                 ((self.head.q.val().address >> 2) << 2) | (self.following.val() & 3);
         }
         if !self.busy.q.val() {
-            if self.heads.valid.val() {
-                self.head.d.next = self.heads.data.val();
-                self.is_last.d.next = !self.heads.data.val().extra.any();
-                self.busy.d.next = true;
-                self.shown.d.next = true;
-            }
+            self.head.d.next = self.heads.data.val();
+            self.is_last.d.next = !self.heads.data.val().extra.any();
+            self.busy.d.next = self.heads.valid.val();
+            self.shown.d.next = self.heads.valid.val();
         } else if !self.shown.q.val() {
             self.head.d.next.address = self.following.val();
             self.is_last.d.next = self.count.q.val() == self.head.q.val().extra;

@@ -4,9 +4,10 @@ use uncore_memory::SdramPins;
 use uncore_network::{Fabric, Flit, TaggedFlit};
 use uncore_prim::{StreamIn, StreamOut, several};
 
+use crate::barrier_taps::{BarrierTap, BypassTap};
 use crate::census::Census;
 use crate::recovery::Recovery;
-use crate::{Blueprint, Control, Gateway, Node, ProcessorPort};
+use crate::{BarrierOrder, BarrierView, Blueprint, Control, Gateway, Node, ProcessorPort};
 
 /// A Cray T3D without its processors: nodes, spares and the gateway on a torus, and the
 /// barrier network over all their PEs.
@@ -26,6 +27,7 @@ pub struct T3d {
     pub controls: Vec<StreamIn<Control>>,
     /// Two for each node, and then the host's if there is a gateway.
     pub processors: Vec<ProcessorPort>,
+    /// These two reach the registers that the processors do, but all in one cycle.
     pub barriers: Vec<PePort>,
     pub bypasses: Vec<BypassPort>,
     /// A set of pins for each PE if their memories are SDRAM, and otherwise none.
@@ -34,14 +36,19 @@ pub struct T3d {
     gateways: Vec<Gateway>,
     fabric: Fabric,
     barrier_network: BarrierNetwork,
+    barrier_taps: Vec<BarrierTap>,
+    bypass_taps: Vec<BypassTap>,
     census: Census,
     recovery: Recovery,
+    view: Signal<Local, BarrierView>,
     _nodes: usize,
+    /// The node that controls each bypass point.
+    _owners: Vec<usize>,
 }
 
 impl T3d {
-    /// A node's register, and the three levels that join the largest machine's nodes.
-    pub const QUIET_LATENCY: u64 = 4;
+    /// A PE's register and a node's, and the three levels that join the largest machine's nodes.
+    pub const QUIET_LATENCY: u64 = 5;
 
     pub fn new(blueprint: &Blueprint) -> Self {
         let (nodes, torus, tree) = (
@@ -65,6 +72,16 @@ impl T3d {
                 .collect(),
             fabric: Fabric::new(torus),
             barrier_network: BarrierNetwork::without_group_rules(tree),
+            barrier_taps: several(tree.pes()),
+            bypass_taps: tree
+                .points()
+                .map(|point| BypassTap::new(point.level))
+                .collect(),
+            view: Signal::default(),
+            _owners: tree
+                .points()
+                .map(|point| tree.pes_under(point).start / 2)
+                .collect(),
             census: Census::new(torus.nodes()),
             recovery: Recovery::default(),
             _nodes: nodes,
@@ -92,9 +109,9 @@ impl Logic for T3d {
                     &mut self.processors[2 * n + i],
                     &mut self.nodes[n].processors[i],
                 );
-                PePort::link(
-                    &mut self.barriers[2 * n + i],
-                    &mut self.barrier_network.pes[2 * n + i],
+                StreamOut::<BarrierOrder>::join(
+                    &mut self.nodes[n].barrier_orders[i],
+                    &mut self.barrier_taps[2 * n + i].orders,
                 );
                 StreamOut::<TaggedFlit>::join(
                     &mut self.nodes[n].inject[i],
@@ -133,7 +150,26 @@ impl Logic for T3d {
             SdramPins::link(&mut self.sdram[i], &mut self.nodes[i / 2].sdram[i % 2]);
         }
         for p in 0..self.bypasses.len() {
-            BypassPort::link(&mut self.bypasses[p], &mut self.barrier_network.points[p]);
+            BypassPort::link(&mut self.bypasses[p], &mut self.bypass_taps[p].port);
+            self.bypass_taps[p].order.next = self.nodes[self._owners[p]].bypass.val();
+            self.barrier_network.points[p].write.next = self.bypass_taps[p].write.val();
+            self.barrier_network.points[p].circuits.next = self.bypass_taps[p].circuits.val();
+        }
+        for k in 0..self.barriers.len() {
+            PePort::link(&mut self.barriers[k], &mut self.barrier_network.pes[k]);
+            self.barrier_taps[k].command.next = self.barriers[k].command.val();
+            self.barrier_taps[k].circuits.next = self.barriers[k].circuits.val();
+            self.barrier_network.pes[k].command.next = self.barrier_taps[k].given_command.val();
+            self.barrier_network.pes[k].circuits.next = self.barrier_taps[k].given_circuits.val();
+            self.view.next.barrier = self.barrier_network.pes[k].barrier.val();
+            self.view.next.pending = self.barrier_network.pes[k].pending.val();
+            self.view.next.mask = self.barrier_network.pes[k].mask.val();
+            self.view.next.mode = self.barrier_network.pes[k].mode.val();
+            self.view.next.firing = self.barrier_network.pes[k].firing.val();
+            self.view.next.settling = self.barrier_network.pes[k].settling.val();
+            self.view.next.refused = self.barrier_network.pes[k].refused.val();
+            self.view.next.interrupt = self.barrier_network.pes[k].interrupt.val();
+            self.nodes[k / 2].barriers[k % 2].next = self.view.val();
         }
     }
 }

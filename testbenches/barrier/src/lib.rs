@@ -8,8 +8,7 @@ mod registers;
 use uncore_barrier::{BarrierSoak, TreeShape};
 use uncore_harness::{Design, Parameter, Params};
 
-pub use network::{Processor, verbs};
-pub use pe_model::{Status, WORDS};
+pub use network::{Ports, verbs};
 pub use point::point;
 pub use registers::registers;
 

@@ -33,6 +33,7 @@ pub fn designs() -> Vec<Design> {
         uncore_memory_bench::local_memory(),
         uncore_node_bench::support(),
         uncore_node_bench::blt(),
+        uncore_node_bench::interface(),
 
         // Blocks of the NUMA-Q.
         uncore_coherence_bench::quad(),

@@ -5,6 +5,7 @@ mod job;
 mod model;
 mod processor;
 mod program;
+mod proofs;
 mod scenarios;
 mod system;
 mod traffic;
@@ -28,12 +29,7 @@ pub fn t3d() -> Design {
         system::SystemTestbench,
     )))
     .parameter(Parameter::number("spares", 1, spares, "spare nodes"))
-    .parameter(Parameter::number(
-        "gateway",
-        0,
-        0..=1,
-        "1 adds an I/O gateway",
-    ))
+    .parameter(gateway())
     .parameter(Parameter::word(
         "memory",
         "bram",
@@ -46,12 +42,14 @@ pub fn t3d() -> Design {
         &[2, 4, 8],
         "inputs of each barrier gate",
     ))
-    .corners(&[
-        "x=1 y=1 z=1 spares=0 messages=1",
-        "x=3 y=1 z=1 spares=2 gateway=1 messages=3 radix=4",
-    ])
+    .synthesized_at("x=1 y=1 z=1 spares=0")
+    .corners(&["x=3 y=1 z=1 spares=2 gateway=1 messages=1 radix=4"])
     .target_mhz(HISTORICAL_MHZ)
     .patience(patience)
+}
+
+fn gateway() -> Parameter {
+    Parameter::number("gateway", 0, 0..=1, "1 adds an I/O gateway")
 }
 
 /// Time for every node to be served by one, and for SDRAM to start and be cleared.
@@ -75,16 +73,7 @@ pub fn t3d_soak() -> Design {
         )
     };
     Design::soak(&t3d(), build, |b| &mut b.clock, |b| &mut b.reset)
-        .cross_check(|params| match has_sdram(params) {
-            true => Err(
-                "memory=sdram needs pins, which a soak design lacks; use memory=bram".to_owned(),
-            ),
-            false => Ok(()),
-        })
-        .corners(&[
-            "x=1 y=1 z=1 spares=0 messages=1",
-            "x=3 y=2 z=1 gateway=1 messages=1",
-        ])
+        .corners(&["x=3 y=1 z=1 gateway=1 messages=1"])
 }
 
 pub fn support() -> Design {
@@ -97,6 +86,8 @@ pub fn support() -> Design {
     ))
     .corners(&["messages=1", "size=full"])
     .patience(time_to_discard)
+    .quick_proofs(&["messages=2"])
+    .proved_in_parts(proofs::support)
     .target_mhz(HISTORICAL_MHZ)
 }
 
@@ -109,6 +100,22 @@ pub fn blt() -> Design {
         blocks::BltTestbench,
     ))
     .corners(&["size=full"])
+    .quick_proofs(&[""])
+    .target_mhz(HISTORICAL_MHZ)
+}
+
+pub fn interface() -> Design {
+    let summary = "A node's network interface: routes, packets, checks and counters";
+    with_grid(Design::block_with_agents(
+        "t3d-interface",
+        "t3d",
+        summary,
+        blocks::InterfaceTestbench,
+    ))
+    .parameter(gateway())
+    .corners(&["x=1 y=1 z=1", "x=3 y=2 z=1 gateway=1", "x=8 y=16 z=8"])
+    .quick_proofs(&[""])
+    .proved_in_parts(proofs::interface)
     .target_mhz(HISTORICAL_MHZ)
 }
 

@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 
 use uncore_harness::{Check, Mismatch, Value};
 use uncore_node::{Access, Answer, Interrupts, Op, ProcessorPort, Register};
-use uncore_toolchain::prelude::{Bit, Block};
+use uncore_toolchain::prelude::{Bit, Block, Packed};
 use uncore_toolchain::{Input, Output, Sim, Wiring};
 
 use crate::job::Job;
 use crate::program::{Step, get};
 
+#[derive(Clone)]
 pub struct Processor {
     valid: Input<Bit>,
     access: Input<Access>,
@@ -88,6 +89,11 @@ impl Processor {
             Step::AwaitMessage => sim.get(self.interrupts).message,
             Step::AwaitBlt => sim.get(self.interrupts).blt,
             Step::Discard => !sim.get(self.interrupts).message,
+            Step::ReadInterrupts => {
+                self.words = vec![0];
+                sim.get(self.interrupts).pack(&mut self.words, 0);
+                true
+            }
         };
         if done {
             self.steps.pop_front();
@@ -115,7 +121,7 @@ impl Processor {
             _ if self.failed => Value::ERROR,
             "receive" => self.words[..4].to_vec().into(),
             "read" | "read-cached" | "read-ahead" | "swap" | "swap-cached" | "pop"
-            | "fetch-inc" | "status" => self.words[0].into(),
+            | "fetch-inc" | "status" | "get" | "interrupts" => self.words[0].into(),
             _ => Value::OK,
         }
     }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use uncore_node::{ANNEX_BITS, Access, AnnexEntry, Function, Op, Register};
+use uncore_toolchain::prelude::Packed;
 
 use crate::job::{Job, Transfer};
 use crate::verbs::STATUS_REGISTERS;
@@ -14,13 +15,27 @@ pub enum Step {
     AwaitBlt,
     /// Frees message slots for as long as the interrupt shows.
     Discard,
+    ReadInterrupts,
+}
+
+/// How a PE names others.
+#[derive(Clone, Copy, Default)]
+pub struct Numbering {
+    pub is_virtual: bool,
+    /// The bits that a block's bench inverts in logical numbers, and in virtual ones.
+    pub keys: [u64; 2],
+}
+
+impl Numbering {
+    fn number(self, pe: u64) -> u64 {
+        pe ^ self.keys[usize::from(self.is_virtual)]
+    }
 }
 
 /// Keeps track of what the annex holds, and reuses its entries in turn.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Compiler {
-    /// Whether this PE names others by virtual number.
-    pub is_virtual: bool,
+    pub numbering: Numbering,
     annex: [AnnexEntry; 1 << ANNEX_BITS],
     victim: usize,
 }
@@ -53,10 +68,26 @@ fn set(register: Register, value: u64) -> Step {
     })
 }
 
+/// The register of a job that is one access to it, and the value if it sets one.
+pub fn register_access(job: &Job) -> Option<(Register, Option<u64>)> {
+    Some(match job.parts() {
+        ("status", &[name]) => (STATUS_REGISTERS[name as usize].1, None),
+        ("get", code) => (Register::unpack(code, 0), None),
+        ("set", &[code, value]) => (Register::unpack(&[code], 0), Some(value)),
+        ("command", &[name, circuits]) => (Register::Barrier, Some((name + 1) << 16 | circuits)),
+        ("bypass", &[level, circuits]) => (Register::Bypass, Some(level << 16 | circuits)),
+        _ => return None,
+    })
+}
+
 impl Compiler {
     pub fn steps(&mut self, job: &Job) -> VecDeque<Step> {
         if let Some(transfer) = job.transfer() {
             return self.transfer(transfer);
+        }
+        if let Some((register, value)) = register_access(job) {
+            let step = value.map_or(Step::Access(get(register)), |value| set(register, value));
+            return [step].into();
         }
         let read = access(Op::Read);
         let accesses = match job.parts() {
@@ -75,7 +106,7 @@ impl Compiler {
             ("fence", _) => vec![access(Op::Fence)],
             ("flush", _) => vec![access(Op::Flush)],
             ("pop", _) => vec![get(Register::Prefetched)],
-            ("status", &[name]) => vec![get(STATUS_REGISTERS[name as usize].1)],
+            ("interrupts", _) => return [Step::ReadInterrupts].into(),
             ("discard", _) => return [Step::Discard].into(),
             ("receive", _) => {
                 let word = |at: u64| Access {
@@ -96,8 +127,8 @@ impl Compiler {
     /// `last` through an annex entry, which is loaded first unless it is there already.
     fn through(&mut self, pe: u64, function: Function, address: u64, last: Access) -> Vec<Access> {
         let entry = AnnexEntry {
-            pe: pe.into(),
-            is_virtual: self.is_virtual,
+            pe: self.numbering.number(pe).into(),
+            is_virtual: self.numbering.is_virtual,
             function,
         };
         let held = self.annex.iter().position(|held| *held == entry);
@@ -144,7 +175,7 @@ impl Compiler {
             Step::AwaitBlt,
             set(
                 Register::BltPe,
-                transfer.pe | u64::from(self.is_virtual) << 11,
+                self.numbering.number(transfer.pe) | u64::from(self.numbering.is_virtual) << 11,
             ),
             set(Register::BltRemote, transfer.remote),
             set(Register::BltStep, transfer.step),

@@ -6,7 +6,7 @@ use uncore_memory::STORED_WORD_BITS;
 use uncore_node::Register;
 use uncore_t3d::{Axis, NODE_BITS, PE_BITS};
 
-pub const STATUS_REGISTERS: [(&str, Register); 8] = [
+pub const STATUS_REGISTERS: [(&str, Register); 12] = [
     ("writes", Register::Writes),
     ("prefetches", Register::Prefetches),
     ("messages", Register::Messages),
@@ -15,7 +15,29 @@ pub const STATUS_REGISTERS: [(&str, Register); 8] = [
     ("returned", Register::Returned),
     ("dropped", Register::Dropped),
     ("error", Register::Error),
+    ("barrier", Register::Barrier),
+    ("barrier-settings", Register::BarrierSettings),
+    ("barrier-progress", Register::BarrierProgress),
+    ("number", Register::Number),
 ];
+
+/// The barrier commands whose codes are 1 and up.
+const COMMANDS: [&str; 10] = [
+    "arrive",
+    "arm",
+    "fire",
+    "take",
+    "leave",
+    "join",
+    "use-barrier",
+    "use-eureka",
+    "enable",
+    "disable",
+];
+
+fn circuits() -> Field {
+    Field::bits("CIRCUITS", CIRCUITS)
+}
 
 fn pe() -> Field {
     Field::number("PE", 0..=(1 << PE_BITS) - 1)
@@ -123,6 +145,23 @@ pub fn of_a_processor() -> impl Iterator<Item = Verb> {
         Verb::new("status", "reads a status register")
             .takes(Field::word("NAME", names))
             .returns(Field::number("VALUE", 0..=u32::MAX.into())),
+        Verb::new(
+            "interrupts",
+            "reads the lines: 1 message, 2 BLT, 4 error, 8 barrier",
+        )
+        .returns(Field::bits("LINES", 4)),
+        Verb::new(
+            "command",
+            "gives a barrier command through the register map",
+        )
+        .takes(Field::word("COMMAND", COMMANDS))
+        .takes(circuits()),
+        Verb::new(
+            "bypass",
+            "sets the bypass point of a level that begins with this PE",
+        )
+        .takes(Field::number("LEVEL", 1..=15))
+        .takes(circuits()),
     ];
     verbs.into_iter().map(|verb| verb.by(&["pe"]))
 }
@@ -158,6 +197,9 @@ pub fn of_the_host(gateway: bool) -> impl Iterator<Item = Verb> {
         Verb::new("misroute", "makes one node's table entry for another wrong")
             .takes(node("FROM"))
             .takes(node("TO")),
+        Verb::new("bypass", "sets a bypass point through its port")
+            .takes(Field::bits("POINT", 13))
+            .takes(circuits()),
         Verb::new("reroute", "puts every routing table right again"),
     ];
     verbs.into_iter().map(|verb| verb.by(&["host"]))

@@ -1,6 +1,6 @@
 use uncore_cells::prelude::*;
 
-use crate::Register;
+use crate::{Register, Setting};
 
 /// The engine as one PE sees it. `Ready`, `Done` and `Failed` interrupt that PE.
 #[derive(Copy, Clone, Debug, PartialEq, LogicState, Packed)]
@@ -14,14 +14,6 @@ pub enum BltState {
     Failed,
 }
 
-/// A PE's access to one of the engine's registers, for one cycle.
-#[derive(Copy, Clone, Debug, Default, PartialEq, LogicStruct, Packed)]
-pub struct BltSetting {
-    pub valid: Bit,
-    pub register: Register,
-    pub value: Bits<32>,
-}
-
 /// Gives the engine to the two PEs in turn, and passes on the settings of the one that has it.
 ///
 /// - Latency: 1 cycle to `states` and to `setting`.
@@ -30,17 +22,17 @@ pub struct BltSetting {
 pub struct BltControl {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub settings: [Signal<In, BltSetting>; 2],
+    pub settings: [Signal<In, Setting>; 2],
     pub states: [Signal<Out, BltState>; 2],
     pub owner: Signal<Out, Bit>,
-    pub setting: Signal<Out, BltSetting>,
+    pub setting: Signal<Out, Setting>,
     pub finished: Signal<In, Bit>,
     pub failed: Signal<In, Bit>,
     progress: [Reg<BltState>; 2],
     holder: Reg<Bit>,
     taken: Reg<Bit>,
-    passed: Reg<BltSetting>,
-    asked: Signal<Local, BltSetting>,
+    passed: Reg<Setting>,
+    asked: Signal<Local, Setting>,
     one_pe_has_the_engine: Assert,
     one_pe_waits_for_the_other: Cover,
 }

@@ -1,6 +1,6 @@
 use uncore_cells::prelude::*;
 
-use crate::{BltSetting, Register};
+use crate::{Register, Setting};
 
 /// What the engine is doing about its next packet.
 #[derive(Copy, Clone, Debug, PartialEq, LogicState)]
@@ -29,7 +29,7 @@ pub enum Issuing {
 pub struct Issuer {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub setting: Signal<In, BltSetting>,
+    pub setting: Signal<In, Setting>,
     pub phase: Signal<Out, Issuing>,
     pub writes: Signal<Out, Bit>,
     pub indexed: Signal<Out, Bit>,
@@ -48,6 +48,7 @@ pub struct Issuer {
     remaining: Reg<Bits<17>>,
     too_many: Reg<Bit>,
     faulty: Reg<Bit>,
+    has_finished: Reg<Bit>,
     transfer_fails: Cover,
     gather_ends: Cover,
     scatter_ends: Cover,
@@ -56,7 +57,7 @@ pub struct Issuer {
 impl Logic for Issuer {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, state, mode, remaining, too_many, faulty);
+        reg_setup!(self, state, mode, remaining, too_many, faulty, has_finished);
         self.phase.next = self.state.q.val();
         self.writes.next = self.mode.q.val().get_bit(0);
         self.indexed.next = self.mode.q.val().get_bit(1);
@@ -64,7 +65,8 @@ impl Logic for Issuer {
         self.failed.next = self.faulty.q.val();
         self.faulty.d.next = self.faulty.q.val() || self.fault.val();
         self.issues.next = false;
-        self.finished.next = false;
+        self.finished.next = self.has_finished.q.val();
+        self.has_finished.d.next = false;
         match self.state.q.val() {
             Issuing::Idle => {
                 self.faulty.d.next = self.too_many.q.val();
@@ -124,7 +126,7 @@ impl Logic for Issuer {
             }
             Issuing::Drain => {
                 if self.drained.val() {
-                    self.finished.next = true;
+                    self.has_finished.d.next = true;
                     self.state.d.next = Issuing::Idle;
                 }
             }

@@ -35,6 +35,8 @@ pub struct Landing {
     pub give_up: Signal<In, Bit>,
     pub fault: Signal<Out, Bit>,
     pub drained: Signal<Out, Bit>,
+    /// Verdicts and responses are for packets in flight, and none is given up in the middle.
+    pub network_behaves: Signal<Out, Bit>,
     scoreboard: Scoreboard,
     addresses: Memory<Address, 4>,
     state: Reg<Landed>,
@@ -43,6 +45,7 @@ pub struct Landing {
     offers: Reg<Bit>,
     is_free: Reg<Bit>,
     any_out: Reg<Bit>,
+    unanswered: Signal<Local, Bits<16>>,
 }
 
 impl Logic for Landing {
@@ -107,5 +110,28 @@ impl Logic for Landing {
         self.fault.next = self.verdict.val().refused
             || (self.replies.valid.val() && self.replies.data.val().failed)
             || (self.give_up.val() && self.any_out.q.val());
+
+        self.unanswered.next = self.scoreboard.out.val();
+        self.network_behaves.next = true;
+        if self.state.q.val() != Landed::Idle {
+            self.unanswered.next = self.unanswered.val() & !(bits::<16>(1) << self.retired.q.val());
+            self.network_behaves.next = !self.give_up.val();
+        } else if self.replies.valid.val() {
+            self.network_behaves.next = !self.give_up.val()
+                && self
+                    .unanswered
+                    .val()
+                    .get_bit(self.replies.data.val().ticket.index());
+            self.unanswered.next =
+                self.unanswered.val() & !(bits::<16>(1) << self.replies.data.val().ticket);
+        }
+        if self.verdict.val().refused
+            && !self
+                .unanswered
+                .val()
+                .get_bit(self.verdict.val().ticket.index())
+        {
+            self.network_behaves.next = false;
+        }
     }
 }

@@ -1,7 +1,7 @@
 use uncore_cells::prelude::*;
 
 use super::range::RangeCheck;
-use crate::{ADDRESS_BITS, Address, BltSetting, MemoryMap, Register};
+use crate::{ADDRESS_BITS, Address, MemoryMap, Register, Setting};
 
 /// The local address of each packet: a constant stride, which wraps at 32 bits.
 ///
@@ -11,7 +11,7 @@ use crate::{ADDRESS_BITS, Address, BltSetting, MemoryMap, Register};
 pub struct LocalAddressing {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub setting: Signal<In, BltSetting>,
+    pub setting: Signal<In, Setting>,
     pub four: Signal<In, Bit>,
     pub advance: Signal<In, Bit>,
     pub address: Signal<Out, Address>,

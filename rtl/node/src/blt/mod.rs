@@ -11,14 +11,15 @@ use uncore_t3d::{ENTRY_BITS, PE_BITS};
 
 use crate::blank::Blank;
 use crate::merge::Merge;
+use crate::offer_rules::OfferRules;
 use crate::stepper::Stepper;
 use crate::word_queue::WordQueue;
 use crate::{
     Action, BLT_UNIT, Cargo, Fetched, Head, Kind, MemoryMap, MemoryOp, Reader, Recall, Reply,
-    Verdict,
+    Setting, Verdict,
 };
 use control::BltControl;
-pub use control::{BltSetting, BltState};
+pub use control::BltState;
 use issuer::{Issuer, Issuing};
 use landing::Landing;
 use local_addressing::LocalAddressing;
@@ -38,7 +39,7 @@ pub struct Blt {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     pub recall: Signal<In, Recall>,
-    pub settings: [Signal<In, BltSetting>; 2],
+    pub settings: [Signal<In, Setting>; 2],
     pub states: [Signal<Out, BltState>; 2],
     pub memories: [StreamOut<MemoryOp>; 2],
     pub fetched: [Signal<In, Fetched>; 2],
@@ -59,6 +60,16 @@ pub struct Blt {
     word: Signal<Local, Fetched>,
     phase: Signal<Local, Issuing>,
     head: Signal<Local, Head>,
+    accesses: Signal<Local, Bit>,
+    runs: Signal<Local, Bit>,
+    reply_rules: OfferRules,
+    /// An index, and how many words, memory has been asked for and has not given.
+    index_is_due: Reg<Bit>,
+    words_due: Reg<Bits<3>>,
+    works_only_for_the_running_pe: Assert,
+    only_what_is_offered_is_taken: Assume,
+    memory_gives_only_what_was_read: Assume,
+    responses_are_for_packets_in_flight: Assume,
 }
 
 impl Blt {
@@ -99,7 +110,7 @@ impl Logic for Blt {
         self.system.indexed.next = self.issuer.indexed.val();
         self.system.four.next = self.issuer.four.val();
         self.system.advance.next = self.phase.val() == Issuing::Advance;
-        self.system.indexes.next = self.word.val().reader == Reader::BltIndex;
+        self.system.indexes.next = self.word.val().blt_index;
         self.system.index.next = self.word.val().word;
         self.local.setting.next = self.control.setting.val();
         self.local.four.next = self.issuer.four.val();
@@ -148,7 +159,7 @@ impl Logic for Blt {
         self.loader.heads.data.next.address = self.local.address.val();
         self.loader.steps.ready.next = self.turns.inputs[1].ready.val();
         self.queue.reserve.next = self.turns.inputs[1].ready.val();
-        self.queue.arrives.next = self.word.val().reader == Reader::BltData;
+        self.queue.arrives.next = self.word.val().blt_data;
         self.queue.cargo.next.word = self.word.val().word;
         self.queue.cargo.next.poisoned = self.word.val().failed;
         StreamOut::<Cargo>::link(&mut self.words, &mut self.queue.words);
@@ -165,5 +176,31 @@ impl Logic for Blt {
         self.turns.inputs[1].data.next.reader = Reader::BltData;
         self.turns.inputs[1].data.next.address = self.loader.steps.data.val().address;
         StreamOut::<MemoryOp>::join(&mut self.landing.memory, &mut self.turns.inputs[2]);
+
+        child_setup!(self, reply_rules);
+        reg_setup!(self, index_is_due, words_due);
+        self.reply_rules.valid.next = self.replies.valid.val();
+        self.reply_rules.ready.next = self.landing.replies.ready.val();
+        self.responses_are_for_packets_in_flight.holds.next = self.landing.network_behaves.val();
+        self.only_what_is_offered_is_taken.holds.next =
+            self.requests.valid.val() || !self.requests.ready.val();
+        self.accesses.next = self.turns.merged.valid.val() && self.turns.merged.ready.val();
+        self.index_is_due.d.next = (self.index_is_due.q.val() && !self.word.val().blt_index)
+            || (self.accesses.val() && self.turns.merged.data.val().reader == Reader::BltIndex);
+        self.words_due.d.next = self.words_due.q.val()
+            + (self.accesses.val() && self.turns.merged.data.val().reader == Reader::BltData)
+            - bits::<3>(0).replace_bit(0, self.word.val().blt_data);
+        self.memory_gives_only_what_was_read.holds.next = (self.index_is_due.q.val()
+            || !self.word.val().blt_index)
+            && (self.words_due.q.val().any() || !self.word.val().blt_data);
+        self.runs.next = self.states[0].val() == BltState::Running;
+        if self.control.owner.val() {
+            self.runs.next = self.states[1].val() == BltState::Running;
+        }
+        self.works_only_for_the_running_pe.holds.next = self.runs.val()
+            || !(self.requests.valid.val()
+                || self.turns.merged.valid.val()
+                || self.queue.awaits.val()
+                || !self.landing.drained.val());
     }
 }

@@ -2,7 +2,7 @@ use uncore_cells::prelude::*;
 use uncore_t3d::PE_BITS;
 
 use super::range::RangeCheck;
-use crate::{ADDRESS_BITS, Address, BltSetting, MemoryMap, Register, Word};
+use crate::{ADDRESS_BITS, Address, MemoryMap, Register, Setting, Word};
 
 /// The remote PE and address of each packet: the base plus an offset.
 ///
@@ -15,7 +15,7 @@ use crate::{ADDRESS_BITS, Address, BltSetting, MemoryMap, Register, Word};
 pub struct SystemAddressing {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub setting: Signal<In, BltSetting>,
+    pub setting: Signal<In, Setting>,
     pub indexed: Signal<In, Bit>,
     pub four: Signal<In, Bit>,
     pub advance: Signal<In, Bit>,

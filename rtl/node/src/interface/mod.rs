@@ -1,3 +1,5 @@
+mod assembler;
+mod bypass_control;
 mod counters;
 mod head_decoder;
 mod outbound;
@@ -14,15 +16,18 @@ use uncore_t3d::Machine;
 use crate::blank::Blank;
 use crate::merge::Merge;
 use crate::{
-    Cargo, Control, Fetched, Head, Identity, Letter, MemoryOp, Note, Order, Reply, Ticket, UNITS,
-    Verdict,
+    BypassOrder, Cargo, Control, Fetched, Head, Identity, Letter, MemoryOp, Note, Order, Reply,
+    Setting, Ticket, UNITS, Verdict,
 };
+use bypass_control::BypassControl;
 use outbound::Outbound;
-use receiver::Receiver;
-use server::Server;
+pub use receiver::Receiver;
+pub use sender::Sender;
+pub use server::Server;
 
 /// A node's network interface. It sends the requests of PE 0, PE 1 and the block transfer
 /// engine in turn, hands them their responses, and serves the requests of other nodes.
+/// It also holds the fetch-and-increment registers and the bypass control.
 ///
 /// Each request gets a verdict, in order. Its words are taken whether it leaves or not.
 ///
@@ -44,6 +49,9 @@ pub struct NetworkInterface {
     pub letters: [StreamOut<Letter>; 2],
     pub tickets: [Signal<In, Ticket>; 2],
     pub notes: [StreamOut<Note>; 2],
+    /// From PE 0.
+    pub setting: Signal<In, Setting>,
+    pub bypass: Signal<Out, BypassOrder>,
     pub inject: [StreamOut<TaggedFlit>; 2],
     pub eject: [StreamIn<Flit>; 2],
     /// A packet ended here without reaching the unit that waits for it.
@@ -55,12 +63,14 @@ pub struct NetworkInterface {
     receivers: [Receiver; 2],
     server: Server,
     reports: Merge<Note>,
+    bypass_control: BypassControl,
     silence: Blank<Verdict>,
     numbers: Reg<Identity>,
     verdict: Reg<Verdict>,
     /// The unit whose request the sender has.
     sending: Reg<Bits<2>>,
     reply: Signal<Local, Reply>,
+    unit: Signal<Local, Bits<2>>,
 }
 
 impl NetworkInterface {
@@ -78,7 +88,7 @@ impl NetworkInterface {
 impl Logic for NetworkInterface {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, turns, outbound, server, reports);
+        child_setup!(self, turns, outbound, server, reports, bypass_control);
         reg_setup!(self, numbers, verdict, sending);
         self.control.ready.next = self.outbound.ready.val();
         self.outbound.obeys.next = self.control.valid.val() && self.outbound.ready.val();
@@ -88,6 +98,8 @@ impl Logic for NetworkInterface {
         }
         self.identity.next = self.numbers.q.val();
         self.outbound.identity.next = self.numbers.q.val();
+        self.bypass_control.setting.next = self.setting.val();
+        self.bypass.next = self.bypass_control.order.val();
 
         self.outbound.heads[0].valid.next = self.turns.merged.valid.val();
         self.outbound.heads[0].data.next = self.turns.merged.data.val();
@@ -107,6 +119,8 @@ impl Logic for NetworkInterface {
         self.reply.next.failed = self.receivers[1].steps.data.val().failed;
         self.reply.next.last = self.receivers[1].last.val();
         self.reply.next.word = self.receivers[1].word.val();
+        self.unit.next = self.receivers[1].steps.data.val().unit;
+        self.receivers[1].admits.next = true;
         self.receivers[1].steps.ready.next = true;
         self.outbound.words[0].valid.next = false;
         self.outbound.words[0].data.next = self.words[0].data.val();
@@ -123,7 +137,7 @@ impl Logic for NetworkInterface {
             }
             self.replies[u].valid.next = false;
             self.replies[u].data.next = self.reply.val();
-            if self.receivers[1].steps.data.val().unit.index() == u {
+            if self.unit.val().index() == u {
                 self.replies[u].valid.next = self.receivers[1].steps.valid.val();
                 self.receivers[1].steps.ready.next = self.replies[u].ready.val();
             }
@@ -131,7 +145,11 @@ impl Logic for NetworkInterface {
 
         StreamOut::<Head>::join(&mut self.receivers[0].steps, &mut self.server.steps);
         self.server.index.next = self.receivers[0].index.val();
-        self.server.last.next = self.receivers[0].last.val();
+        self.receivers[0].admits.next = self.server.admits.val();
+        self.server.begins.next = self.receivers[0].begins.val();
+        self.server.head.next = self.receivers[0].head.val();
+        self.server.stepping.next = self.receivers[0].stepping.val();
+        self.outbound.released.next = self.server.released.val();
         self.server.word.next = self.receivers[0].word.val();
         StreamOut::<Head>::join(&mut self.server.responses, &mut self.outbound.heads[1]);
         StreamOut::<Cargo>::join(&mut self.server.words, &mut self.outbound.words[1]);

@@ -6,7 +6,7 @@ use uncore_t3d::{ENTRY_BITS, Grid, Machine, NODE_BITS, PE_BITS, RoutingLut, Tran
 
 use super::resolver::Resolver;
 use super::sender::Sender;
-use crate::{Cargo, Control, Head, Identity, Order};
+use crate::{Cargo, Control, Head, Identity, NodeNumber, Order};
 
 /// The sending half of a network interface: virtual number to logical, logical to tag, and
 /// packet to flits. Index 0 is for requests and 1 for responses.
@@ -27,6 +27,8 @@ pub struct Outbound {
     pub heads: [StreamIn<Head>; 2],
     /// Goes with `heads.ready`: no packet leaves, though its words are taken.
     pub refused: [Signal<Out, Bit>; 2],
+    /// The response may leave. Its route is found before that.
+    pub released: Signal<In, Bit>,
     pub words: [StreamIn<Cargo>; 2],
     pub flits: [StreamOut<TaggedFlit>; 2],
     pub busy: Signal<Out, Bit>,
@@ -37,8 +39,10 @@ pub struct Outbound {
     senders: [Sender; 2],
     spoil_next: Reg<Bit>,
     spoils: Signal<Local, Bit>,
+    node: Signal<Local, NodeNumber>,
     number_outside_the_partition_is_refused: Cover,
     both_ask_the_table_at_once: Cover,
+    _highest_entry: u64,
 }
 
 impl Outbound {
@@ -50,6 +54,7 @@ impl Outbound {
             // The gateway has an entry, but only responses may use it.
             resolvers: [grid.nodes(), entries].map(Resolver::new),
             senders: [REQUEST, RESPONSE].map(Sender::new),
+            _highest_entry: entries.next_power_of_two() as u64 - 1,
             ..Self::default()
         }
     }
@@ -75,14 +80,17 @@ impl Logic for Outbound {
         self.resolvers[1].translated.next = false;
         self.resolvers[1].outside.next = false;
 
-        self.resolvers[0].granted.next = self.table.ready.val() && !self.resolvers[1].look_up.val();
-        self.resolvers[1].granted.next = self.table.ready.val();
+        // A look-up before the table is ready finds nothing.
+        self.resolvers[0].granted.next = !self.resolvers[1].look_up.val();
+        self.resolvers[1].granted.next = true;
         self.table.look_up.next = self.table.ready.val()
             && (self.resolvers[0].look_up.val() || self.resolvers[1].look_up.val());
-        self.table.node.next = self.resolvers[0].node.val();
+        self.node.next = self.resolvers[0].node.val();
         if self.resolvers[1].look_up.val() {
-            self.table.node.next = self.resolvers[1].node.val();
+            self.node.next = self.heads[1].data.val().node;
         }
+        // The resolvers check the range a cycle later, off this path.
+        self.table.node.next = self.node.val() & self._highest_entry;
 
         self.busy.next = false;
         self.spoils.next = self.spoil_next.q.val();
@@ -99,16 +107,18 @@ impl Logic for Outbound {
             self.senders[i].tag.next = self.resolvers[i].tag.val();
             self.senders[i].refused.next = self.resolvers[i].refused.val();
             self.senders[i].spoil.next = self.spoils.val();
-            self.refused[i].next = self.resolvers[i].refused.val();
+            self.refused[i].next = self.resolvers[i].was_refused.val();
             StreamIn::<Cargo>::link(&mut self.words[i], &mut self.senders[i].words);
             StreamOut::<TaggedFlit>::link(&mut self.flits[i], &mut self.senders[i].flits);
-            if self.resolvers[i].heads.ready.val() && !self.resolvers[i].refused.val() {
+            if self.resolvers[i].heads.ready.val() && !self.resolvers[i].was_refused.val() {
                 self.spoils.next = false;
             }
-            if self.heads[i].valid.val() || !self.senders[i].heads.ready.val() {
+            if self.heads[i].valid.val() || self.senders[i].busy.val() {
                 self.busy.next = true;
             }
         }
+        self.senders[1].heads.valid.next =
+            self.resolvers[1].resolved.valid.val() && self.released.val();
         self.spoil_next.d.next =
             self.spoils.val() || (self.obeys.val() && self.control.val().order == Order::Corrupt);
 

@@ -1,12 +1,12 @@
 use uncore_cells::prelude::*;
 use uncore_network::Flit;
-use uncore_prim::{StreamIn, StreamOut, several};
+use uncore_prim::{StreamIn, StreamOut};
 
-use super::head_decoder::HeadDecoder;
+use super::assembler::Assembler;
 use crate::stepper::Stepper;
-use crate::{HEAD_FLITS, Head, Identity, Note, Word};
+use crate::{Head, Identity, Note, Word};
 
-/// Puts a packet together, checks it, and hands it on a word at a time.
+/// Checks each arriving packet, and hands it on a word at a time.
 ///
 /// Nothing is handed on before the tail has been checked. A packet with bad parity, the wrong
 /// length or another node's number comes out as a note instead. The next packet arrives into
@@ -14,50 +14,51 @@ use crate::{HEAD_FLITS, Head, Identity, Note, Word};
 ///
 /// - Latency: 2 cycles from the tail.
 /// - Reset: empty.
+/// - Assumes: `notes.ready` rises only for a note on offer.
 #[derive(LogicBlock, Contract, Default)]
 pub struct Receiver {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     pub identity: Signal<In, Identity>,
     pub flits: StreamIn<Flit>,
+    /// The packet with `head` is handed on in this cycle, which `admits` allows.
+    pub begins: Signal<Out, Bit>,
+    pub admits: Signal<In, Bit>,
+    pub head: Signal<Out, Head>,
+    /// From then until its last step has been taken.
+    pub stepping: Signal<Out, Bit>,
     pub steps: StreamOut<Head>,
-    /// These three go with the step.
+    /// These three go with the step. `word` is zero if the packet has none for it.
     pub index: Signal<Out, Bits<2>>,
     pub last: Signal<Out, Bit>,
     pub word: Signal<Out, Word>,
     pub notes: StreamOut<Note>,
     pub busy: Signal<Out, Bit>,
-    decoder: HeadDecoder,
+    assembler: Assembler,
     stepper: Stepper,
-    banks: Memory<Word, 3>,
-    /// The head's flits, with the latest first.
-    parts: Vec<DataReg<Bits<16>>>,
-    gathered: DataReg<Bits<48>>,
-    in_body: Reg<Bit>,
-    quarter: Reg<Bits<2>>,
-    words: Reg<Bits<3>>,
-    bad_parity: Reg<Bit>,
-    for_this_node: DataReg<Bit>,
+    for_this_node: Reg<Bit>,
+    /// A whole packet waits to be handed on, or to be rejected.
     complete: Reg<Bit>,
+    handed_on: Reg<Bit>,
+    rejected: Reg<Bit>,
+    was_spoiled: Reg<Bit>,
     filling: Reg<Bit>,
     emptying: Reg<Bit>,
-    /// The complete packet was found bad in an earlier cycle.
-    rejected: Reg<Bit>,
-    part: Signal<Local, Bits<16>>,
-    bits: Signal<Local, Word>,
-    latest: Signal<Local, Word>,
-    takes: Signal<Local, Bit>,
-    spoiled: Signal<Local, Bit>,
+    has_word: Reg<Bit>,
+    is_good: Signal<Local, Bit>,
+    /// Some flit of the packet had bad parity.
+    tainted: Reg<Bit>,
+    only_what_is_offered_is_taken: Assume,
+    packet_has_one_fate: Assert,
+    bad_parity_is_never_handed_on: Assert,
     bad_parity_is_caught: Cover,
     misrouted_packet_is_caught: Cover,
-    _head_flits: usize,
 }
 
 impl Receiver {
     pub fn new(class: usize) -> Self {
         Self {
-            parts: several(HEAD_FLITS[class]),
-            _head_flits: HEAD_FLITS[class],
+            assembler: Assembler::new(class),
             ..Self::default()
         }
     }
@@ -66,91 +67,72 @@ impl Receiver {
 impl Logic for Receiver {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, stepper);
-        reg_setup!(self, in_body, quarter, words, bad_parity, complete);
-        reg_setup!(self, filling, emptying, rejected);
-        data_setup!(self, gathered, for_this_node);
-        self.flits.ready.next = !self.complete.q.val();
-        self.takes.next = self.flits.valid.val() && !self.complete.q.val();
-
-        self.bits.next = 0.into();
-        self.part.next = self.flits.data.val().data;
-        for i in 0..self._head_flits {
-            data_setup!(self, parts[i]);
-            if self.takes.val() && !self.in_body.q.val() {
-                self.parts[i].d.next = self.part.val();
-            }
-            self.part.next = self.parts[i].q.val();
-            self.bits.next = (self.bits.val() << 16) | bit_cast::<64, 16>(self.part.val());
-        }
-        self.decoder.bits.next = self.bits.val();
-
-        self.latest.next = (bit_cast::<64, 16>(self.flits.data.val().data) << 48)
-            | bit_cast::<64, 48>(self.gathered.q.val());
-        if self.takes.val() {
-            self.gathered.d.next = self.latest.val().get_bits::<48>(16);
-            self.quarter.d.next = self.quarter.q.val() + 1;
-            self.complete.d.next = self.flits.data.val().tail;
-            if self.flits.data.val().data.xor() != self.flits.data.val().parity {
-                self.bad_parity.d.next = true;
-            }
-            if self.in_body.q.val() {
-                if self.quarter.q.val().all() {
-                    self.words.d.next = self.words.q.val() + 1;
-                }
-            } else if self.quarter.q.val().index() == self._head_flits - 1 {
-                self.in_body.d.next = true;
-                self.quarter.d.next = 0.into();
-            } else if !self.quarter.q.val().any() {
-                self.for_this_node.d.next = self.identity.val().present
-                    && self.flits.data.val().data.get_bits::<11>(0) == self.identity.val().node;
-            }
-        }
-        self.banks.clock.next = self.clock.val();
-        self.banks.write_enable.next =
-            self.takes.val() && self.in_body.q.val() && self.quarter.q.val().all();
-        self.banks.write_address.next = self.words.q.val().replace_bit(2, self.filling.q.val());
-        self.banks.write_data.next = self.latest.val();
-        self.banks.read_enable.next = true;
-        self.banks.read_address.next =
+        child_setup!(self, assembler, stepper);
+        reg_setup!(self, for_this_node, complete, handed_on, rejected);
+        reg_setup!(self, was_spoiled, filling, emptying, has_word, tainted);
+        StreamIn::<Flit>::link(&mut self.flits, &mut self.assembler.flits);
+        self.assembler.bank.next = self.filling.q.val();
+        self.assembler.frees.next = self.handed_on.q.val() || self.notes.ready.val();
+        self.assembler.read_address.next =
             bit_cast::<3, 2>(self.stepper.index.val()).replace_bit(2, self.emptying.q.val());
+        self.head.next = self.assembler.head.val();
+        self.head.next.failed = self.assembler.head.val().failed || self.assembler.marked.val();
 
-        self.spoiled.next = self.bad_parity.q.val()
-            || !self.in_body.q.val()
-            || self.words.q.val() != self.decoder.head.val().words;
+        self.for_this_node.d.next = self.identity.val().present
+            && self.assembler.head.val().node == self.identity.val().node;
+        self.is_good.next = self.for_this_node.q.val() && !self.assembler.spoiled.val();
         self.stepper.heads.valid.next =
-            self.complete.q.val() && !self.spoiled.val() && self.for_this_node.q.val();
-        self.stepper.heads.data.next = self.decoder.head.val();
-        // A flit beyond the last word marks a word that memory could not correct.
-        self.stepper.heads.data.next.failed =
-            self.decoder.head.val().failed || self.quarter.q.val().any();
-        self.rejected.d.next = self.complete.q.val() && !self.stepper.heads.valid.val();
+            self.complete.q.val() && self.is_good.val() && self.admits.val();
+        self.stepper.heads.data.next = self.head.val();
+        self.begins.next = self.stepper.heads.valid.val() && self.stepper.heads.ready.val();
+        self.handed_on.d.next = self.begins.val();
+        self.complete.d.next = self.assembler.ends.val()
+            || (self.complete.q.val() && self.is_good.val() && !self.begins.val());
+        self.filling.d.next = self.filling.q.val() != self.handed_on.q.val();
+
+        self.rejected.d.next = (self.complete.q.val() && !self.is_good.val())
+            || (self.rejected.q.val() && !self.notes.ready.val());
+        self.was_spoiled.d.next = self.assembler.spoiled.val();
         self.notes.valid.next = self.rejected.q.val();
-        self.notes.data.next.head = self.decoder.head.val();
-        self.notes.data.next.spoiled = self.spoiled.val();
-        if (self.stepper.heads.valid.val() && self.stepper.heads.ready.val())
-            || (self.rejected.q.val() && self.notes.ready.val())
-        {
-            self.filling.d.next = self.filling.q.val() == self.rejected.q.val();
-            self.complete.d.next = false;
-            self.rejected.d.next = false;
-            self.in_body.d.next = false;
-            self.bad_parity.d.next = false;
-            self.quarter.d.next = 0.into();
-            self.words.d.next = 0.into();
-        }
+        self.notes.data.next.head = self.assembler.head.val();
+        self.notes.data.next.spoiled = self.was_spoiled.q.val();
 
         StreamOut::<Head>::link(&mut self.steps, &mut self.stepper.steps);
+        self.stepping.next = !self.stepper.heads.ready.val();
         self.index.next = self.stepper.index.val();
         self.last.next = self.stepper.last.val();
-        self.word.next = self.banks.read_data.val();
+        self.has_word.d.next = self.assembler.head.val().words.any();
+        if self.stepping.val() {
+            self.has_word.d.next =
+                bit_cast::<3, 2>(self.stepper.index.val()) < self.stepper.steps.data.val().words;
+        }
+        self.word.next = 0.into();
+        if self.has_word.q.val() {
+            self.word.next = self.assembler.word.val();
+        }
         if self.stepper.steps.valid.val() && self.steps.ready.val() && self.stepper.last.val() {
             self.emptying.d.next = !self.emptying.q.val();
         }
         self.busy.next =
-            self.flits.valid.val() || self.complete.q.val() || !self.stepper.heads.ready.val();
+            self.flits.valid.val() || !self.assembler.is_empty.val() || self.stepping.val();
 
-        self.bad_parity_is_caught.holds.next = self.rejected.q.val() && self.bad_parity.q.val();
-        self.misrouted_packet_is_caught.holds.next = self.rejected.q.val() && !self.spoiled.val();
+        if self.assembler.frees.val() {
+            self.tainted.d.next = false;
+        } else if self.flits.valid.val()
+            && self.assembler.flits.ready.val()
+            && self.flits.data.val().data.xor() != self.flits.data.val().parity
+        {
+            self.tainted.d.next = true;
+        }
+        self.only_what_is_offered_is_taken.holds.next =
+            self.rejected.q.val() || !self.notes.ready.val();
+        self.packet_has_one_fate.holds.next = self.assembler.flits.ready.val()
+            != (self.complete.q.val() || self.handed_on.q.val() || self.rejected.q.val())
+            && !(self.handed_on.q.val() && self.rejected.q.val());
+        self.bad_parity_is_never_handed_on.holds.next =
+            !(self.begins.val() && self.tainted.q.val());
+        self.bad_parity_is_caught.holds.next = self.rejected.q.val() && self.tainted.q.val();
+        self.misrouted_packet_is_caught.holds.next =
+            self.rejected.q.val() && !self.was_spoiled.q.val();
     }
 }

@@ -1,17 +1,9 @@
+use smart_default::SmartDefault;
 use uncore_cells::prelude::*;
 use uncore_prim::{StreamIn, StreamOut};
-use uncore_t3d::{ENTRY_BITS, RoutingTag};
+use uncore_t3d::RoutingTag;
 
 use crate::{Head, NodeNumber};
-
-#[derive(Copy, Clone, Debug, PartialEq, LogicState)]
-enum Resolving {
-    Idle,
-    Translating,
-    Asking,
-    Looking,
-    Resolved,
-}
 
 /// Finds the routing tag for a head, which waits at the input until the sender takes it.
 ///
@@ -20,8 +12,9 @@ enum Resolving {
 ///
 /// - Latency: 3 cycles, and 5 more for a virtual number.
 /// - Reset: idle.
-/// - Assumes: the table answers 3 cycles after `look_up` with `granted`.
-#[derive(LogicBlock, Contract, Default)]
+/// - Assumes: the table answers 3 cycles after `look_up` with `granted`, and `resolved.ready`
+///   rises only for a head that was on offer in the last cycle.
+#[derive(LogicBlock, Contract, SmartDefault)]
 pub struct Resolver {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
@@ -29,20 +22,26 @@ pub struct Resolver {
     pub resolved: StreamOut<Head>,
     pub tag: Signal<Out, RoutingTag>,
     pub refused: Signal<Out, Bit>,
+    /// `refused`, from a register, for the cycle of `heads.ready`.
+    pub was_refused: Signal<Out, Bit>,
     pub translate: Signal<Out, Bit>,
     pub translated: Signal<In, Bit>,
     pub outside: Signal<In, Bit>,
     pub logical_node: Signal<In, NodeNumber>,
     pub look_up: Signal<Out, Bit>,
-    pub node: Signal<Out, Bits<ENTRY_BITS>>,
+    pub node: Signal<Out, NodeNumber>,
     pub granted: Signal<In, Bit>,
     pub found: Signal<In, Bit>,
     pub found_tag: Signal<In, RoutingTag>,
-    state: Reg<Resolving>,
+    #[default(Reg::new(true))]
+    idle: Reg<Bit>,
+    asking: Reg<Bit>,
     in_table: Reg<Bits<3>>,
+    has_answer: Reg<Bit>,
     logical: DataReg<NodeNumber>,
     kept_tag: DataReg<RoutingTag>,
-    barred: DataReg<Bit>,
+    barred: Reg<Bit>,
+    starts: Signal<Local, Bit>,
     due: Signal<Local, Bit>,
     _nodes: usize,
 }
@@ -59,57 +58,43 @@ impl Resolver {
 impl Logic for Resolver {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, state, in_table);
-        data_setup!(self, logical, kept_tag, barred);
-        self.translate.next = false;
-        self.look_up.next = self.state.q.val() == Resolving::Asking;
+        reg_setup!(self, idle, asking, in_table, has_answer, barred);
+        data_setup!(self, logical, kept_tag);
+        self.starts.next = self.idle.q.val() && self.heads.valid.val();
+        self.idle.d.next =
+            self.resolved.ready.val() || (self.idle.q.val() && !self.heads.valid.val());
+        self.translate.next = self.starts.val() && self.heads.data.val().is_virtual;
+        self.look_up.next =
+            self.asking.q.val() || (self.starts.val() && !self.heads.data.val().is_virtual);
         self.node.next = self.logical.q.val();
-        if self.state.q.val() == Resolving::Idle {
+        if self.idle.q.val() {
             self.node.next = self.heads.data.val().node;
             self.logical.d.next = self.heads.data.val().node;
-            self.translate.next = self.heads.valid.val() && self.heads.data.val().is_virtual;
-            self.look_up.next = self.heads.valid.val() && !self.heads.data.val().is_virtual;
-        }
-        if self.translate.val() {
-            self.state.d.next = Resolving::Translating;
-        }
-        if self.translated.val() {
+        } else if self.translated.val() {
             self.logical.d.next = self.logical_node.val();
-            self.state.d.next = Resolving::Asking;
         }
-        if self.outside.val() {
-            self.barred.d.next = true;
-            self.state.d.next = Resolving::Resolved;
-        }
-        if self.look_up.val() {
-            self.state.d.next = Resolving::Asking;
-            if self.granted.val() {
-                self.state.d.next = Resolving::Looking;
-            }
-        }
+        self.asking.d.next = self.translated.val() || (self.look_up.val() && !self.granted.val());
         self.in_table.d.next =
             (self.in_table.q.val() << 1).replace_bit(0, self.look_up.val() && self.granted.val());
-        if self.in_table.q.val().get_bit(0) {
-            self.barred.d.next = self.logical.q.val().index() >= self._nodes;
-        }
 
         self.due.next = self.in_table.q.val().get_bit(2);
         self.tag.next = self.kept_tag.q.val();
-        self.refused.next = self.barred.q.val();
         if self.due.val() {
             self.tag.next = self.found_tag.val();
-            self.refused.next = self.barred.q.val() || !self.found.val();
-            self.kept_tag.d.next = self.tag.val();
-            self.barred.d.next = self.refused.val();
-            self.state.d.next = Resolving::Resolved;
         }
-        self.resolved.valid.next = self.due.val() || self.state.q.val() == Resolving::Resolved;
+        self.kept_tag.d.next = self.tag.val();
+        self.refused.next = self.barred.q.val() || (self.due.val() && !self.found.val());
+        self.barred.d.next = self.refused.val() || self.outside.val();
+        if self.in_table.q.val().get_bit(0) {
+            self.barred.d.next = self.logical.q.val().index() >= self._nodes;
+        }
+        self.was_refused.next = self.barred.q.val();
+        self.resolved.valid.next = self.due.val() || self.has_answer.q.val();
+        self.has_answer.d.next =
+            self.outside.val() || (self.resolved.valid.val() && !self.resolved.ready.val());
         self.resolved.data.next = self.heads.data.val();
         self.resolved.data.next.node = self.logical.q.val();
         self.resolved.data.next.is_virtual = false;
-        self.heads.ready.next = self.resolved.valid.val() && self.resolved.ready.val();
-        if self.heads.ready.val() {
-            self.state.d.next = Resolving::Idle;
-        }
+        self.heads.ready.next = self.resolved.ready.val();
     }
 }

@@ -1,6 +1,7 @@
 //! The machine's self-test.
 
 mod agent;
+mod chips;
 mod loader;
 mod programs;
 mod rounds;
@@ -14,6 +15,7 @@ use uncore_t3d::{Axis, Leg, Tables};
 use crate::blank::Blank;
 use crate::{Access, Blueprint, Control, ProcessorCore, T3d};
 use agent::SoakAgent;
+use chips::SoakChips;
 use loader::SoakLoader;
 use rounds::SoakRounds;
 
@@ -33,6 +35,7 @@ pub struct T3dSoak {
     pub errors: Signal<Out, Bits<32>>,
     pub signature: Signal<Out, Bits<32>>,
     machine: T3d,
+    chips: Vec<SoakChips>,
     loaders: Vec<SoakLoader>,
     agents: Vec<SoakAgent>,
     rounds: Vec<SoakRounds>,
@@ -70,6 +73,9 @@ impl T3dSoak {
             errors: Signal::default(),
             signature: Signal::default(),
             machine: T3d::new(blueprint),
+            chips: (0..blueprint.sdram_ports(blueprint.nodes()))
+                .map(|_| SoakChips::new(blueprint.map.address_bits()))
+                .collect(),
             loaders: (0..nodes).map(|_| SoakLoader::new(grid)).collect(),
             agents: (0..pes).map(|_| SoakAgent::new(pes, load)).collect(),
             rounds: several(pes),
@@ -114,6 +120,15 @@ impl Logic for T3dSoak {
         for i in (self._pes)..self.machine.barriers.len() {
             self.machine.barriers[i].command.next = Command::Leave;
             self.machine.barriers[i].circuits.next = 0xFFFF.into();
+        }
+        for i in 0..self.chips.len() {
+            self.chips[i].clock.next = self.clock.val();
+            self.chips[i].command.next = self.machine.sdram[i].command.val();
+            self.chips[i].bank.next = self.machine.sdram[i].bank.val();
+            self.chips[i].address.next = self.machine.sdram[i].address.val();
+            self.chips[i].drive.next = self.machine.sdram[i].drive.val();
+            self.chips[i].write_data.next = self.machine.sdram[i].write_data.val();
+            self.machine.sdram[i].read_data.next = self.chips[i].read_data.val();
         }
         for p in 0..self.machine.bypasses.len() {
             self.machine.bypasses[p].write.next = false;

@@ -1,10 +1,12 @@
 use uncore_cells::prelude::*;
+use uncore_t3d::PE_BITS;
 
 use crate::Ticket;
 use crate::level::Level;
 
 /// The bit of a ticket that says that its message was sent back. Bit 0 is then its batch.
 pub const RETURNED: usize = 1;
+const MOST_SENDERS: usize = 1 << PE_BITS;
 
 /// Decides which messages a queue takes, so that no sender starves.
 ///
@@ -24,6 +26,8 @@ pub struct Admission {
     pub has_room: Signal<In, Bit>,
     pub give_up: Signal<In, Bit>,
     pub verdict: Signal<Out, Ticket>,
+    /// A batch has more senders than the largest machine.
+    pub crowded: Signal<Out, Bit>,
     batches: [Level<12>; 2],
     serving: Reg<Bit>,
     decision: Reg<Ticket>,
@@ -60,7 +64,10 @@ impl Logic for Admission {
             && (self.has_its_turn.val() || !(self.served_wait.val() || self.others_wait.val()));
         self.joins.d.next =
             self.decide.val() && !self.admits.val() && !self.ticket.val().get_bit(RETURNED);
-        self.leaves.d.next = self.decide.val() && self.has_room.val() && self.has_its_turn.val();
+        self.leaves.d.next = self.decide.val()
+            && self.has_room.val()
+            && self.has_its_turn.val()
+            && !self.give_up.val();
         if self.decide.val() {
             self.batch.d.next = !self.serving.q.val();
             if self.ticket.val().get_bit(RETURNED) {
@@ -77,6 +84,8 @@ impl Logic for Admission {
             self.batches[i].down.next = self.leaves.q.val() && self.batch.q.val() == (i == 1);
             self.batches[i].clear.next = self.give_up.val();
         }
+        self.crowded.next = self.batches[0].count.val().index() > MOST_SENDERS
+            || self.batches[1].count.val().index() > MOST_SENDERS;
 
         self.new_message_gives_way_to_a_returned_one.holds.next =
             self.joins.d.val() && self.has_room.val();

@@ -22,25 +22,28 @@ pub struct CacheTag {
 /// the bit, and a claim sets it before the line is read, so a write during a fill drops the
 /// line too. Lines of other PEs are not kept coherent.
 ///
-/// - Latency: `hit` and `word` come 3 cycles after `look`.
+/// - Latency: `hit` and `word` come 3 cycles after `look`. A write counts 2 after its snoop.
 /// - Reset: a sweep empties it, as after `flush`, and then `ready` rises.
-/// - Assumes: `address` and `entry` come a cycle after `look`, `own` one later, and they hold.
+/// - Assumes: `address` and `entry` come a cycle after `look`, `own` and `probe` one later, and
+///   all but `probe` hold. Nothing is claimed, filled or dropped in a cycle with `look`.
 #[derive(LogicBlock, Contract, Default)]
 pub struct Cache {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     pub ready: Signal<Out, Bit>,
+    /// Empties the cache once it `rests`, with no access under way or being taken.
     pub flush: Signal<In, Bit>,
+    pub rests: Signal<In, Bit>,
     pub look: Signal<In, Bit>,
     pub look_address: Signal<In, Bits<WORD_BITS>>,
     pub address: Signal<In, Address>,
     pub entry: Signal<In, AnnexEntry>,
     pub own: Signal<In, Bit>,
+    pub probe: Signal<In, Bit>,
     pub hit: Signal<Out, Bit>,
     pub word: Signal<Out, Word>,
-    /// Gives the line to the address. It must stay high until `claimed`.
+    /// Gives the line to the address.
     pub claim: Signal<In, Bit>,
-    pub claimed: Signal<Out, Bit>,
     /// Stores the claimed line's next word, starting at the address and wrapping round.
     pub fill: Signal<In, Bit>,
     pub fill_word: Signal<In, Word>,
@@ -49,42 +52,59 @@ pub struct Cache {
     /// Drops the line if it may hold the address, which this PE is changing.
     pub disown: Signal<In, Bit>,
     pub snoop: Signal<In, Snoop>,
-    tags: Memory<CacheTag, LINE_BITS>,
+    tags: LeanMemory<CacheTag, LINE_BITS>,
+    data: LeanMemory<Word, WORD_BITS>,
     fresh: Memory<Bit, LINE_BITS>,
-    data: Memory<Word, WORD_BITS>,
     sweep: Sweep<LINE_BITS>,
-    looked: Reg<Bit>,
+    must_sweep: Reg<Bit>,
+    starts_sweep: Reg<Bit>,
     tag: DataReg<CacheTag>,
     found: DataReg<Word>,
-    matched: DataReg<Bit>,
+    matched: Reg<Bit>,
     may_match: DataReg<Bit>,
+    claims: Reg<Bit>,
     drops: Reg<Bit>,
+    /// The write to `fresh`.
+    marks: Reg<Bit>,
+    marked_line: DataReg<Bits<LINE_BITS>>,
+    mark: DataReg<Bit>,
     position: DataReg<Bits<2>>,
     line: Signal<Local, Bits<LINE_BITS>>,
     same_place: Signal<Local, Bit>,
+    read_hits_the_cache: Cover,
     write_drops_the_line_being_claimed: Cover,
+    write_meets_the_claim: Cover,
     own_write_drops_a_remote_line: Cover,
 }
 
 impl Logic for Cache {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, sweep);
-        reg_setup!(self, looked, drops);
-        data_setup!(self, tag, found, matched, may_match, position);
-        self.sweep.start.next = self.flush.val();
-        self.ready.next = !self.sweep.running.val() && !self.drops.q.val();
+        child_setup!(self, tags, data, sweep);
+        reg_setup!(
+            self,
+            must_sweep,
+            starts_sweep,
+            matched,
+            claims,
+            drops,
+            marks
+        );
+        data_setup!(self, tag, found, may_match, marked_line, mark, position);
+        self.must_sweep.d.next =
+            self.flush.val() || (self.must_sweep.q.val() && !self.starts_sweep.q.val());
+        self.starts_sweep.d.next =
+            self.must_sweep.q.val() && self.rests.val() && !self.starts_sweep.q.val();
+        self.sweep.start.next = self.starts_sweep.q.val();
+        self.ready.next = !self.must_sweep.q.val() && !self.sweep.running.val();
         self.line.next = self.address.val().get_bits::<LINE_BITS>(2);
 
-        self.tags.clock.next = self.clock.val();
         self.tags.read_enable.next = self.look.val();
         self.tags.read_address.next = self.look_address.val().get_bits::<LINE_BITS>(2);
-        self.data.clock.next = self.clock.val();
         self.data.read_enable.next = self.look.val();
         self.data.read_address.next = self.look_address.val();
-        self.looked.d.next = self.look.val();
         self.fresh.clock.next = self.clock.val();
-        self.fresh.read_enable.next = self.looked.q.val();
+        self.fresh.read_enable.next = true;
         self.fresh.read_address.next = self.line.val();
         self.tag.d.next = self.tags.read_data.val();
         self.found.d.next = self.data.read_data.val();
@@ -92,7 +112,8 @@ impl Logic for Cache {
 
         self.same_place.next = self.tag.q.val().valid
             && self.tag.q.val().high == self.address.val().get_bits::<HIGH_BITS>(WORD_BITS);
-        self.matched.d.next = self.same_place.val()
+        self.matched.d.next = self.probe.val()
+            && self.same_place.val()
             && self.tag.q.val().pe == self.entry.val().pe
             && self.tag.q.val().is_virtual == self.entry.val().is_virtual
             && (!self.own.val() || self.fresh.read_data.val());
@@ -102,39 +123,47 @@ impl Logic for Cache {
                 || self.tag.q.val().is_virtual != self.entry.val().is_virtual);
         self.hit.next = self.matched.q.val();
 
-        self.claimed.next = !self.snoop.val().writes;
+        self.claims.d.next = self.claim.val();
         self.drops.d.next = self.abandon.val() || (self.disown.val() && self.may_match.q.val());
         self.tags.write_enable.next =
-            self.sweep.running.val() || self.claim.val() || self.drops.q.val();
+            self.sweep.running.val() || self.claims.q.val() || self.drops.q.val();
         self.tags.write_address.next = self.line.val();
         if self.sweep.running.val() {
             self.tags.write_address.next = self.sweep.address.val();
         }
-        self.tags.write_data.next.valid = self.claim.val() && !self.sweep.running.val();
+        // A snoop has the port of `fresh` first, and the PE's own line then goes uncached.
+        self.tags.write_data.next.valid =
+            self.claims.q.val() && !(self.own.val() && self.snoop.val().writes);
         self.tags.write_data.next.pe = self.entry.val().pe;
         self.tags.write_data.next.is_virtual = self.entry.val().is_virtual;
         self.tags.write_data.next.high = self.address.val().get_bits::<HIGH_BITS>(WORD_BITS);
-        self.fresh.write_enable.next = self.snoop.val().writes || self.claim.val();
-        self.fresh.write_address.next = self.line.val();
-        self.fresh.write_data.next = !self.snoop.val().writes;
+        self.marks.d.next = self.snoop.val().writes || self.claims.q.val();
+        self.mark.d.next = !self.snoop.val().writes;
+        self.marked_line.d.next = self.line.val();
         if self.snoop.val().writes {
-            self.fresh.write_address.next = self.snoop.val().address.get_bits::<LINE_BITS>(2);
+            self.marked_line.d.next = self.snoop.val().address.get_bits::<LINE_BITS>(2);
         }
+        self.fresh.write_enable.next = self.marks.q.val();
+        self.fresh.write_address.next = self.marked_line.q.val();
+        self.fresh.write_data.next = self.mark.q.val();
 
         self.data.write_enable.next = self.fill.val();
         self.data.write_address.next = (bit_cast::<WORD_BITS, LINE_BITS>(self.line.val()) << 2)
             | bit_cast::<WORD_BITS, 2>(self.position.q.val());
         self.data.write_data.next = self.fill_word.val();
-        if self.claim.val() {
+        if self.claims.q.val() {
             self.position.d.next = self.address.val().get_bits::<2>(0);
         } else if self.fill.val() {
             self.position.d.next = self.position.q.val() + 1;
         }
 
+        self.read_hits_the_cache.holds.next = self.matched.q.val();
         self.write_drops_the_line_being_claimed.holds.next = self.fill.val()
             && self.own.val()
             && self.snoop.val().writes
             && (self.snoop.val().address >> 2) == (self.address.val() >> 2);
+        self.write_meets_the_claim.holds.next =
+            self.claims.q.val() && self.own.val() && self.snoop.val().writes;
         self.own_write_drops_a_remote_line.holds.next =
             self.disown.val() && self.may_match.q.val() && !self.own.val();
     }

@@ -1,134 +1,142 @@
 use uncore_cells::prelude::*;
 use uncore_t3d::{ENTRY_BITS, PE_BITS};
 
+use super::intake::Asked;
 use crate::blank::Blank;
-use crate::{ADDRESS_BITS, Access, Address, AnnexEntry, Function, Head, Kind, MemoryMap, Op};
+use crate::{Address, AnnexEntry, Function, Head, Kind};
 
 /// What an access through the annex comes to.
 #[derive(Copy, Clone, Debug, Default, PartialEq, LogicStruct)]
 pub struct Meaning {
-    /// The entry is unset or of the wrong function, or the address or the length is wrong.
-    pub illegal: Bit,
+    /// The entry's function, the address and the length are right, and there is room.
+    pub legal: Bit,
+    /// It is for the PE's own memory.
+    pub local: Bit,
     /// It reads a whole line, for the cache.
     pub fills: Bit,
     pub swaps: Bit,
     pub reads_ahead: Bit,
-    /// It is for a memory, not for a message queue or a counter.
-    pub for_memory: Bit,
+    /// It is a write to a memory, not to a message queue or a counter.
+    pub stores: Bit,
 }
 
-/// Address interpretation: keeps the access in hand, and makes a request's head of it and its
-/// annex entry. The unit and the ticket are left to fill in.
+/// Address interpretation: makes a request's head of an access and its annex entry. The unit
+/// and the ticket are left to fill in.
 ///
-/// - Latency: 1 cycle, as for the annex.
-/// - Reset: `kept` is zero.
+/// - Latency: `probes` and `hurries` go with `decodes`. The rest come 1 cycle later, and hold.
+/// - Reset: `meaning` is zero.
 #[derive(LogicBlock, Contract, Default)]
 pub struct Interpreter {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub takes: Signal<In, Bit>,
-    pub access: Signal<In, Access>,
-    pub kept: Signal<Out, Access>,
+    pub decodes: Signal<In, Bit>,
+    pub asked: Signal<In, Asked>,
+    pub address: Signal<In, Address>,
     pub entry: Signal<In, AnnexEntry>,
+    /// The entry names this PE.
+    pub own: Signal<In, Bit>,
     /// The words in the write buffer.
     pub buffered: Signal<In, Bits<3>>,
+    pub prefetches_full: Signal<In, Bit>,
+    pub any_message: Signal<In, Bit>,
     pub oldest_message: Signal<In, Address>,
+    /// It is a legal read through the cache, or past it.
+    pub probes: Signal<Out, Bit>,
+    pub hurries: Signal<Out, Bit>,
     pub meaning: Signal<Out, Meaning>,
     pub head: Signal<Out, Head>,
-    current: Reg<Access>,
-    in_memory: DataReg<Bit>,
-    in_counters: DataReg<Bit>,
-    in_one_line: DataReg<Bit>,
-    extra: DataReg<Bits<2>>,
+    kept_meaning: Reg<Meaning>,
+    kept_head: DataReg<Head>,
     blank: Blank<Head>,
     function: Signal<Local, Function>,
-    reads: Signal<Local, Bit>,
-    writes: Signal<Local, Bit>,
-    _free_words: usize,
-}
-
-impl Interpreter {
-    pub fn new(map: MemoryMap) -> Self {
-        Self {
-            _free_words: map.free_words(),
-            ..Self::default()
-        }
-    }
+    sense: Signal<Local, Meaning>,
+    request: Signal<Local, Head>,
+    extra: Signal<Local, Bits<2>>,
+    writes_in_one_line: Signal<Local, Bit>,
+    seventeenth_prefetch_is_refused: Cover,
 }
 
 impl Logic for Interpreter {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, current);
-        data_setup!(self, in_memory, in_counters, in_one_line, extra);
-        if self.takes.val() {
-            self.current.d.next = self.access.val();
-            self.in_memory.d.next = self.access.val().address.index() < self._free_words;
-            self.in_counters.d.next = !(self.access.val().address >> 1).any();
-            self.extra.d.next = self.buffered.val().get_bits::<2>(0);
-            self.in_one_line.d.next = !self.buffered.val().get_bit(2)
-                && self.buffered.val().get_bits::<2>(0)
-                    <= !self.access.val().address.get_bits::<2>(0);
-        }
-        self.kept.next = self.current.q.val();
+        reg_setup!(self, kept_meaning);
+        data_setup!(self, kept_head);
         self.function.next = self.entry.val().function;
-        self.reads.next = self.current.q.val().op == Op::Read;
-        self.writes.next = self.current.q.val().op == Op::Write;
+        self.extra.next = self.buffered.val().get_bits::<2>(0);
+        self.writes_in_one_line.next = self.asked.val().writes
+            && !self.buffered.val().get_bit(2)
+            && self.extra.val() <= !self.address.val().get_bits::<2>(0);
 
-        self.meaning.next.swaps = self.reads.val()
+        self.sense.next.swaps = self.asked.val().reads
             && (self.function.val() == Function::Swap
                 || self.function.val() == Function::SwapCached);
-        self.meaning.next.reads_ahead =
-            self.reads.val() && self.function.val() == Function::ReadAhead;
-        self.meaning.next.fills = self.reads.val()
+        self.sense.next.reads_ahead =
+            self.asked.val().reads && self.function.val() == Function::ReadAhead;
+        self.sense.next.fills = self.asked.val().reads
             && (self.function.val() == Function::Cached
                 || self.function.val() == Function::ReadAhead
                 || self.function.val() == Function::SwapCached);
-        self.meaning.next.for_memory =
-            self.function.val() != Function::Message && self.function.val() != Function::Counter;
+        self.sense.next.stores = self.asked.val().writes;
+        self.sense.next.local = self.own.val();
+        self.sense.next.legal = self.function.val() != Function::Unset
+            && self.asked.val().in_memory
+            && (self.asked.val().reads
+                || self.writes_in_one_line.val()
+                || (self.asked.val().prefetches && !self.prefetches_full.val()));
 
-        self.head.next = self.blank.value.val();
-        self.head.next.node = bit_cast::<ENTRY_BITS, PE_BITS>(self.entry.val().pe >> 1);
-        self.head.next.pe = self.entry.val().pe.get_bit(0);
-        self.head.next.is_virtual = self.entry.val().is_virtual;
-        self.head.next.address = self.current.q.val().address.get_bits::<ADDRESS_BITS>(0);
-        if self.writes.val() {
-            self.head.next.kind = Kind::Write;
-            self.head.next.extra = self.extra.q.val();
-            self.head.next.words = bit_cast::<3, 2>(self.extra.q.val()) + 1;
-        } else if self.current.q.val().op == Op::Prefetch {
-            self.head.next.kind = Kind::Prefetch;
-        } else if self.meaning.val().swaps {
-            self.head.next.kind = Kind::Swap;
-            self.head.next.words = 1.into();
+        self.request.next = self.blank.value.val();
+        self.request.next.node = bit_cast::<ENTRY_BITS, PE_BITS>(self.entry.val().pe >> 1);
+        self.request.next.pe = self.entry.val().pe.get_bit(0);
+        self.request.next.is_virtual = self.entry.val().is_virtual;
+        self.request.next.address = self.address.val();
+        if self.asked.val().writes {
+            self.request.next.kind = Kind::Write;
+            self.request.next.extra = self.extra.val();
+            self.request.next.words = self.buffered.val() + 1;
+        } else if self.asked.val().prefetches {
+            self.request.next.kind = Kind::Prefetch;
+        } else if self.sense.val().swaps {
+            self.request.next.kind = Kind::Swap;
+            self.request.next.words = 1.into();
         }
-        if self.meaning.val().fills {
-            self.head.next.extra = 3.into();
-            self.head.next.wraps = true;
+        if self.sense.val().fills {
+            self.request.next.extra = 3.into();
+            self.request.next.wraps = true;
         }
 
-        self.meaning.next.illegal = self.function.val() == Function::Unset
-            || !self.in_memory.q.val()
-            || (self.writes.val() && !self.in_one_line.q.val());
-        if self.function.val() == Function::Message {
-            self.head.next.kind = Kind::Message;
-            self.meaning.next.illegal =
-                !self.writes.val() || !self.in_one_line.q.val() || !self.extra.q.val().all();
+        if self.asked.val().peeks {
+            self.request.next.address = self.oldest_message.val() | (self.address.val() & 3);
+            self.sense.next.local = true;
+            self.sense.next.legal = self.any_message.val();
+        } else if self.function.val() == Function::Message {
+            self.request.next.kind = Kind::Message;
+            self.sense.next.stores = false;
+            self.sense.next.local = false;
+            self.sense.next.legal = self.writes_in_one_line.val() && self.extra.val().all();
         } else if self.function.val() == Function::Counter {
-            self.head.next.kind = Kind::Increment;
-            if self.writes.val() {
-                self.head.next.kind = Kind::SetCounter;
+            self.request.next.kind = Kind::Increment;
+            if self.asked.val().writes {
+                self.request.next.kind = Kind::SetCounter;
             }
-            self.meaning.next.illegal = !self.in_counters.q.val()
-                || !(self.reads.val()
-                    || (self.writes.val()
-                        && self.in_one_line.q.val()
-                        && !self.extra.q.val().any()));
+            self.sense.next.stores = false;
+            self.sense.next.local = false;
+            self.sense.next.legal = self.asked.val().in_counters
+                && (self.asked.val().reads
+                    || (self.asked.val().writes && !self.buffered.val().any()));
         }
 
-        if self.current.q.val().op == Op::Get {
-            self.head.next.kind = Kind::Read;
-            self.head.next.address = self.oldest_message.val() | (self.head.val().address & 3);
+        if self.decodes.val() {
+            self.kept_meaning.d.next = self.sense.val();
+            self.kept_head.d.next = self.request.val();
         }
+        self.meaning.next = self.kept_meaning.q.val();
+        self.head.next = self.kept_head.q.val();
+        self.probes.next = self.sense.val().fills && self.asked.val().in_memory;
+        self.hurries.next = self.asked.val().reads
+            && self.asked.val().in_memory
+            && self.function.val() == Function::Uncached;
+
+        self.seventeenth_prefetch_is_refused.holds.next =
+            self.decodes.val() && self.asked.val().prefetches && self.prefetches_full.val();
     }
 }

@@ -2,32 +2,29 @@ use uncore_cells::prelude::*;
 use uncore_prim::{StreamIn, StreamOut};
 
 use super::admission::{Admission, RETURNED};
-use crate::level::Level;
-use crate::memory_map::OVERFLOW_SLOTS;
+use super::slot_ring::SlotRing;
 use crate::packet::NOTE_BITS;
 use crate::{ADDRESS_BITS, Action, Address, Letter, MemoryMap, MemoryOp, Note, Reader, Ticket};
-
-const SLOT_BITS: usize = 12;
 
 #[derive(Copy, Clone, Debug, PartialEq, LogicState)]
 enum Queueing {
     Idle,
     Deciding,
+    Decided,
     Storing,
     Returning,
     Noting,
     Dropping,
 }
 
-/// The message queue: a ring of slots in the PE's memory, in order of arrival.
+/// The message queue: puts messages and error messages into slots of the PE's memory.
 ///
-/// At most `messages` slots hold messages, and 16 more hold error messages. A message that
-/// finds no place is sent back, and an error message that finds none is dropped.
+/// A message that finds no place is sent back, and an error message that finds none is dropped.
+/// Each `ready` is a register, and rises only for what is on offer.
 ///
-/// - Latency: `any` rises the cycle after the last word has its place in memory's order.
+/// - Latency: `any` rises 2 cycles after the last word has its place in memory's order.
 /// - Reset: empty.
-/// - Assumes: `release` only with `any`, and not in two cycles running. Messages are at least
-///   a cycle apart.
+/// - Assumes: `release` only with `any`.
 #[derive(LogicBlock, Contract, Default)]
 pub struct MessageQueue {
     pub clock: Signal<In, Clock>,
@@ -48,32 +45,32 @@ pub struct MessageQueue {
     pub noted: Signal<Out, Bit>,
     pub dropped: Signal<Out, Bit>,
     admission: Admission,
-    letter_level: Level<SLOT_BITS>,
-    note_level: Level<5>,
-    is_note: Memory<Bit, SLOT_BITS>,
+    ring: SlotRing,
     state: Reg<Queueing>,
-    first: Reg<Bits<SLOT_BITS>>,
-    free: Reg<Bits<SLOT_BITS>>,
-    has_room: Reg<Bit>,
+    /// The state is about an error message.
+    has_note: Reg<Bit>,
+    offers: Reg<Bit>,
+    takes_letter: Reg<Bit>,
+    takes_note: Reg<Bit>,
+    adds: Reg<Bit>,
+    /// What is being taken is the last of its message.
+    finishes: Reg<Bit>,
     note_bits: Signal<Local, Bits<NOTE_BITS>>,
-    base: Signal<Local, Address>,
+    stores: Signal<Local, Bit>,
     ends: Signal<Local, Bit>,
-    never_holds_too_many: Assert,
+    memory_takes_only_what_is_offered: Assume,
+    only_a_filled_slot_is_released: Assume,
+    senders_are_at_most_2048: Assume,
+    returned_message_is_not_stored: Assert,
     full_queue_returns_a_message: Cover,
     error_message_uses_an_overflow_slot: Cover,
     error_message_past_the_overflow_is_dropped: Cover,
-    _messages: usize,
-    _slots: usize,
-    _base: usize,
 }
 
 impl MessageQueue {
     pub fn new(map: MemoryMap) -> Self {
         Self {
-            is_note: Memory::new(clog2(map.slots())),
-            _messages: map.messages(),
-            _slots: map.slots(),
-            _base: map.free_words(),
+            ring: SlotRing::new(map),
             ..Self::default()
         }
     }
@@ -82,105 +79,92 @@ impl MessageQueue {
 impl Logic for MessageQueue {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, admission, letter_level, note_level);
-        reg_setup!(self, state, first, free, has_room);
-        self.has_room.d.next = self.letter_level.count.val().index() != self._messages;
-        self.admission.decide.next = false;
+        child_setup!(self, admission, ring);
+        reg_setup!(self, state, has_note, offers, takes_letter, takes_note);
+        reg_setup!(self, adds, finishes);
+        self.admission.decide.next = self.state.q.val() == Queueing::Deciding;
         self.admission.ticket.next = self.letters.data.val().ticket;
-        self.admission.has_room.next = self.has_room.q.val();
+        self.admission.has_room.next = self.ring.fits_a_letter.val();
         self.admission.give_up.next = self.give_up.val();
         self.ticket.next = self.admission.verdict.val();
 
-        self.base.next = self._base.to_bits();
-        self.note_bits.next = self.notes.data.val().into();
-        self.memory.valid.next = false;
-        self.memory.data.next.action = Action::Write;
-        self.memory.data.next.reader = Reader::Nobody;
-        self.memory.data.next.address =
-            self.base.val() | (bit_cast::<ADDRESS_BITS, SLOT_BITS>(self.free.q.val()) << 3);
-        self.memory.data.next.word = bit_cast::<64, NOTE_BITS>(self.note_bits.val());
-        self.letters.ready.next = false;
-        self.notes.ready.next = false;
         self.ends.next = self.letters.data.val().index.all();
+        self.returned.next = false;
         match self.state.q.val() {
             Queueing::Idle => {
-                if self.notes.valid.val() && self.note_level.count.val().index() == OVERFLOW_SLOTS {
-                    self.state.d.next = Queueing::Dropping;
-                } else if self.notes.valid.val() {
+                self.has_note.d.next = self.notes.valid.val();
+                if self.notes.valid.val() && self.ring.fits_a_note.val() {
                     self.state.d.next = Queueing::Noting;
+                } else if self.notes.valid.val() {
+                    self.state.d.next = Queueing::Dropping;
                 } else if self.letters.valid.val() {
-                    self.admission.decide.next = true;
                     self.state.d.next = Queueing::Deciding;
                 }
             }
-            Queueing::Deciding => {
+            Queueing::Deciding => self.state.d.next = Queueing::Decided,
+            Queueing::Decided => {
                 self.state.d.next = Queueing::Storing;
                 if self.admission.verdict.val().get_bit(RETURNED) {
+                    self.returned.next = true;
                     self.state.d.next = Queueing::Returning;
                 }
             }
-            Queueing::Storing => {
-                self.memory.valid.next = self.letters.valid.val();
-                self.memory.data.next.address = self.memory.data.val().address
-                    | bit_cast::<ADDRESS_BITS, 2>(self.letters.data.val().index);
-                self.memory.data.next.word = self.letters.data.val().word;
-                self.letters.ready.next = self.memory.ready.val();
-            }
-            Queueing::Returning => self.letters.ready.next = self.letters.valid.val(),
-            Queueing::Noting => {
-                self.memory.valid.next = true;
-                self.notes.ready.next = self.memory.ready.val();
-            }
-            Queueing::Dropping => self.notes.ready.next = true,
-        }
-        if self.notes.ready.val() || (self.letters.ready.val() && self.ends.val()) {
-            self.state.d.next = Queueing::Idle;
-        }
-        self.noted.next = self.state.q.val() == Queueing::Noting && self.memory.ready.val();
-        self.dropped.next = self.state.q.val() == Queueing::Dropping;
-        self.returned.next = self.state.q.val() == Queueing::Deciding
-            && self.admission.verdict.val().get_bit(RETURNED);
-
-        self.letter_level.up.next =
-            self.state.q.val() == Queueing::Storing && self.memory.ready.val() && self.ends.val();
-        self.note_level.up.next = self.noted.val();
-        self.letter_level.down.next = self.release.val() && !self.is_note.read_data.val();
-        self.note_level.down.next = self.release.val() && self.is_note.read_data.val();
-        self.letter_level.clear.next = false;
-        self.note_level.clear.next = false;
-        self.any.next = self.letter_level.any.val() || self.note_level.any.val();
-        self.count.next = bit_cast::<13, SLOT_BITS>(self.letter_level.count.val())
-            + bit_cast::<13, 5>(self.note_level.count.val());
-        if self.letter_level.up.val() || self.noted.val() {
-            self.free.d.next = self.free.q.val() + 1;
-            if self.free.q.val().index() == self._slots - 1 {
-                self.free.d.next = 0.into();
-            }
-        }
-        if self.release.val() {
-            self.first.d.next = self.first.q.val() + 1;
-            if self.first.q.val().index() == self._slots - 1 {
-                self.first.d.next = 0.into();
+            _ => {
+                if self.finishes.q.val() {
+                    self.state.d.next = Queueing::Idle;
+                }
             }
         }
 
-        self.is_note.clock.next = self.clock.val();
-        self.is_note.write_enable.next = self.memory.valid.val();
-        self.is_note.write_address.next = self.free.q.val();
-        self.is_note.write_data.next = self.state.q.val() == Queueing::Noting;
-        self.is_note.read_enable.next = true;
-        self.is_note.read_address.next = self.first.q.val();
-        self.oldest_is_note.next = self.is_note.read_data.val();
-        self.oldest.next =
-            self.base.val() | (bit_cast::<ADDRESS_BITS, SLOT_BITS>(self.first.q.val()) << 3);
+        self.stores.next = (self.state.q.val() == Queueing::Noting && !self.takes_note.q.val())
+            || (self.state.q.val() == Queueing::Storing
+                && self.letters.valid.val()
+                && !self.takes_letter.q.val());
+        self.offers.d.next = self.stores.val() && !self.memory.ready.val();
+        self.takes_letter.d.next = (self.memory.ready.val() && !self.has_note.q.val())
+            || (self.state.q.val() == Queueing::Returning
+                && self.letters.valid.val()
+                && !self.takes_letter.q.val());
+        self.dropped.next = self.state.q.val() == Queueing::Dropping && !self.takes_note.q.val();
+        self.takes_note.d.next =
+            (self.memory.ready.val() && self.has_note.q.val()) || self.dropped.val();
+        self.adds.d.next = self.memory.ready.val() && (self.has_note.q.val() || self.ends.val());
+        self.finishes.d.next =
+            self.takes_note.d.val() || (self.takes_letter.d.val() && self.ends.val());
+        self.letters.ready.next = self.takes_letter.q.val();
+        self.notes.ready.next = self.takes_note.q.val();
+        self.noted.next = self.adds.q.val() && self.has_note.q.val();
 
-        self.never_holds_too_many.holds.next = self.letter_level.count.val().index()
-            <= self._messages
-            && self.note_level.count.val().index() <= OVERFLOW_SLOTS;
+        self.note_bits.next = self.notes.data.val().into();
+        self.memory.valid.next = self.offers.q.val();
+        self.memory.data.next.action = Action::Write;
+        self.memory.data.next.reader = Reader::Nobody;
+        self.memory.data.next.address = self.ring.free.val();
+        self.memory.data.next.word = bit_cast::<64, NOTE_BITS>(self.note_bits.val());
+        if !self.has_note.q.val() {
+            self.memory.data.next.address =
+                self.ring.free.val() | bit_cast::<ADDRESS_BITS, 2>(self.letters.data.val().index);
+            self.memory.data.next.word = self.letters.data.val().word;
+        }
+
+        self.ring.add.next = self.adds.q.val();
+        self.ring.is_note.next = self.has_note.q.val();
+        self.ring.release.next = self.release.val();
+        self.any.next = self.ring.any.val();
+        self.count.next = self.ring.count.val();
+        self.oldest.next = self.ring.oldest.val();
+        self.oldest_is_note.next = self.ring.oldest_is_note.val();
+
+        self.memory_takes_only_what_is_offered.holds.next =
+            self.offers.q.val() || !self.memory.ready.val();
+        self.only_a_filled_slot_is_released.holds.next = self.any.val() || !self.release.val();
+        self.senders_are_at_most_2048.holds.next = !self.admission.crowded.val();
+        self.returned_message_is_not_stored.holds.next =
+            !self.offers.q.val() || self.has_note.q.val() || !self.ticket.val().any();
         self.full_queue_returns_a_message.holds.next =
-            self.returned.val() && !self.has_room.q.val();
+            self.returned.val() && !self.ring.fits_a_letter.val();
         self.error_message_uses_an_overflow_slot.holds.next =
-            self.noted.val() && !self.has_room.q.val();
+            self.noted.val() && !self.ring.fits_a_letter.val();
         self.error_message_past_the_overflow_is_dropped.holds.next = self.dropped.val();
     }
 }

@@ -52,7 +52,8 @@ pub struct AnnexEntry {
     pub function: Function,
 }
 
-/// The registers that `Get` reads, and from `BltRequest` on those that `Set` writes.
+/// The memory-mapped registers. `Set` writes those from `BltRequest` to `Barrier`, and `Bypass`.
+/// `Get` reads the others, and `Barrier`.
 #[derive(Copy, Clone, Debug, PartialEq, LogicState, Packed)]
 pub enum Register {
     /// Posted writes that have not been acknowledged.
@@ -91,6 +92,27 @@ pub enum Register {
     BltPackets,
     /// Starts the transfer. Bit 0: it writes. Bit 1: it is indexed. Bit 2: four words a packet.
     BltStart,
+    /// Shows the two barrier registers, and from bit 16 the pending circuits. Setting it gives
+    /// the command whose code is in bits 19 to 16 to the circuits in bits 15 to 0.
+    Barrier,
+    /// The masked circuits, and from bit 16 those in eureka mode.
+    BarrierSettings,
+    /// The circuits whose eureka this PE is firing, and from bit 16 those that are settling.
+    BarrierProgress,
+    /// This PE's logical number, and from bit 16 its virtual one. Bits 11 and 27 say that it
+    /// has them.
+    Number,
+    /// Bypasses the circuits in bits 15 to 0, at the point that begins with this PE and whose
+    /// level is in bits 19 to 16. Only a node's first PE may.
+    Bypass,
+}
+
+/// A PE's access to a register that is elsewhere in its node, for one cycle.
+#[derive(Copy, Clone, Debug, Default, PartialEq, LogicStruct, Packed)]
+pub struct Setting {
+    pub valid: Bit,
+    pub register: Register,
+    pub value: Bits<32>,
 }
 
 /// One thing that the processor asks. Each [`Op`] reads only the fields that it names.
@@ -113,7 +135,6 @@ pub struct Answer {
     pub word: Word,
 }
 
-/// The barrier interrupt, the fourth, is on the barrier port.
 #[derive(Copy, Clone, Debug, Default, PartialEq, LogicStruct, Packed)]
 pub struct Interrupts {
     /// The message queue is not empty.
@@ -123,6 +144,8 @@ pub struct Interrupts {
     /// Since `Register::Error` was read, this memory gave a word that could not be corrected,
     /// a posted write failed, or an error message came.
     pub error: Bit,
+    /// A circuit whose interrupt is enabled is pending.
+    pub barrier: Bit,
 }
 
 /// A processor's connection to its PE. Accesses are taken one at a time.

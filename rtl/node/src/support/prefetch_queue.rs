@@ -36,7 +36,11 @@ pub struct PrefetchQueue {
     oldest: Reg<Ticket>,
     oldest_arrived: Reg<Bit>,
     oldest_failed: Reg<Bit>,
+    is_used_within_its_bounds: Assume,
+    replies_are_for_tickets_that_are_out: Assume,
     holds_at_most_sixteen: Assert,
+    slots_are_used_in_order: Assert,
+    word_pops_only_after_its_reply: Assert,
     reply_overtakes_an_older_prefetch: Cover,
     sixteen_are_queued: Cover,
 }
@@ -87,6 +91,23 @@ impl Logic for PrefetchQueue {
         self.failed.next = self.oldest_failed.q.val();
         self.word.next = self.words.read_data.val();
 
+        self.is_used_within_its_bounds.holds.next =
+            !(self.issue.val() && self.full.val()) && (self.arrived.val() || !self.pop.val());
+        self.replies_are_for_tickets_that_are_out.holds.next = !self.replies.val()
+            || self
+                .scoreboard
+                .out
+                .val()
+                .get_bit(self.reply.val().ticket.index());
+        self.slots_are_used_in_order.holds.next =
+            self.oldest.q.val() + self.level.count.val().get_bits::<4>(0) == self.ticket.val();
+        self.word_pops_only_after_its_reply.holds.next = !self.arrived.val()
+            || (self.any.val()
+                && !self
+                    .scoreboard
+                    .out
+                    .val()
+                    .get_bit(self.oldest.q.val().index()));
         self.holds_at_most_sixteen.holds.next = self.level.count.val() <= 16;
         self.reply_overtakes_an_older_prefetch.holds.next = self.replies.val()
             && self.reply.val().ticket != self.oldest.q.val()

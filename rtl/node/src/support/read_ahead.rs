@@ -9,7 +9,8 @@ const BLOCK_BITS: usize = ADDRESS_BITS - 2;
 /// It counts as held from `begin`, before its words are read, so that a write in the meantime
 /// drops it too.
 ///
-/// - Latency: none to `holds`, and 1 cycle from `position` to `word`.
+/// - Latency: none to `holds`, and 1 cycle to the `word` at `address`. A write drops the block
+///   2 cycles after its snoop.
 /// - Reset: empty.
 #[derive(LogicBlock, Contract, Default)]
 pub struct ReadAheadStage {
@@ -23,28 +24,27 @@ pub struct ReadAheadStage {
     pub fill_word: Signal<In, Word>,
     pub release: Signal<In, Bit>,
     pub snoop: Signal<In, Snoop>,
-    pub position: Signal<In, Bits<2>>,
     pub word: Signal<Out, Word>,
     words: Memory<Word, 2>,
     block: DataReg<Bits<BLOCK_BITS>>,
     valid: Reg<Bit>,
     filled: Reg<Bits<2>>,
-    overwritten: Signal<Local, Bit>,
+    overwritten: Reg<Bit>,
     write_drops_the_stage: Cover,
 }
 
 impl Logic for ReadAheadStage {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, valid, filled);
+        reg_setup!(self, valid, filled, overwritten);
         data_setup!(self, block);
         self.holds.next = self.valid.q.val()
             && self.address.val().get_bits::<BLOCK_BITS>(2) == self.block.q.val();
-        self.overwritten.next = self.valid.q.val()
+        self.overwritten.d.next = self.valid.q.val()
             && self.snoop.val().writes
             && self.snoop.val().address.get_bits::<BLOCK_BITS>(2) == self.block.q.val();
         self.valid.d.next = self.begin.val()
-            || (self.valid.q.val() && !self.overwritten.val() && !self.release.val());
+            || (self.valid.q.val() && !self.overwritten.q.val() && !self.release.val());
         if self.begin.val() {
             self.block.d.next = self.address.val().get_bits::<BLOCK_BITS>(2);
         }
@@ -57,9 +57,9 @@ impl Logic for ReadAheadStage {
             self.filled.d.next = self.filled.q.val() + 1;
         }
         self.words.read_enable.next = true;
-        self.words.read_address.next = self.position.val();
+        self.words.read_address.next = self.address.val().get_bits::<2>(0);
         self.word.next = self.words.read_data.val();
 
-        self.write_drops_the_stage.holds.next = self.overwritten.val();
+        self.write_drops_the_stage.holds.next = self.overwritten.q.val();
     }
 }

@@ -1,7 +1,7 @@
 use uncore_cells::prelude::*;
 use uncore_prim::StreamOut;
 
-use crate::{Access, Cargo, Op, Word};
+use crate::{Cargo, Word};
 
 /// Where the swap register lies, after the buffer's four words.
 const SWAP_REGISTER: u64 = 4;
@@ -12,13 +12,16 @@ const SWAP_REGISTER: u64 = 4;
 ///
 /// - Latency: 2 cycles from `start`. It gives a word every other cycle.
 /// - Reset: empty. The swap register holds nothing known.
-/// - Assumes: no access and no `start` while `sending`.
+/// - Assumes: no word and no `start` while `sending`.
 #[derive(LogicBlock, Contract, Default)]
 pub struct WriteBuffer {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub takes: Signal<In, Bit>,
-    pub access: Signal<In, Access>,
+    pub adds: Signal<In, Bit>,
+    /// Goes with `adds`: the word is a write's last.
+    pub closes: Signal<In, Bit>,
+    pub sets_swap: Signal<In, Bit>,
+    pub word: Signal<In, Word>,
     /// Words buffered since the last `Write`. It stops at 4, which is one too many.
     pub buffered: Signal<Out, Bits<3>>,
     pub start: Signal<In, Bit>,
@@ -43,20 +46,16 @@ impl Logic for WriteBuffer {
         data_setup!(self, position, left);
         self.buffered.next = self.filled.q.val();
         self.store.clock.next = self.clock.val();
-        self.store.write_enable.next = false;
+        self.store.write_enable.next = self.adds.val() || self.sets_swap.val();
         self.store.write_address.next = self.filled.q.val() & 3;
-        self.store.write_data.next = self.access.val().word;
-        if self.access.val().op == Op::SetSwap {
-            self.store.write_enable.next = self.takes.val();
+        self.store.write_data.next = self.word.val();
+        if self.sets_swap.val() {
             self.store.write_address.next = SWAP_REGISTER.into();
-        } else if self.takes.val() && self.access.val().op == Op::Write {
-            self.store.write_enable.next = true;
+        }
+        if self.adds.val() && self.closes.val() {
             self.filled.d.next = 0.into();
-        } else if self.takes.val() && self.access.val().op == Op::Buffer {
-            self.store.write_enable.next = true;
-            if !self.filled.q.val().get_bit(2) {
-                self.filled.d.next = self.filled.q.val() + 1;
-            }
+        } else if self.adds.val() && !self.filled.q.val().get_bit(2) {
+            self.filled.d.next = self.filled.q.val() + 1;
         }
 
         self.sending.next = self.active.q.val();
@@ -82,6 +81,6 @@ impl Logic for WriteBuffer {
         }
 
         self.is_left_alone_while_sending.holds.next =
-            !(self.active.q.val() && (self.takes.val() || self.start.val()));
+            !(self.active.q.val() && (self.store.write_enable.val() || self.start.val()));
     }
 }

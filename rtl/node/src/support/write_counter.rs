@@ -25,6 +25,7 @@ pub struct WriteCounter {
     pub lost: Signal<Out, Bit>,
     level: Level<6>,
     has_lost: Reg<Bit>,
+    at_most_32_are_outstanding: Assert,
     fence_reports_a_lost_write: Cover,
 }
 
@@ -44,6 +45,7 @@ impl Logic for WriteCounter {
         self.has_lost.d.next = self.loses.val() || (self.has_lost.q.val() && !self.fenced.val());
         self.lost.next = self.has_lost.q.val();
 
+        self.at_most_32_are_outstanding.holds.next = self.level.count.val() <= 32;
         self.fence_reports_a_lost_write.holds.next = self.fenced.val() && self.has_lost.q.val();
     }
 }

@@ -1,26 +1,21 @@
 //! Drives the network's ports for the processors and the host, and compares them with the model.
 
-use uncore_barrier::{BarrierNetwork, Circuits, Command};
+use uncore_barrier::{BarrierNetwork, Command};
 use uncore_harness::{Bench, Check, Cycle, Mismatch, Operation, Params, Rig, Value};
 use uncore_toolchain::prelude::Bit;
-use uncore_toolchain::{Error, Input, Options, Output, Sim, Wiring};
+use uncore_toolchain::{Error, Input, Options, Sim, Wiring};
 
 use super::host::{Change, Host, Writes};
 use super::model::NetworkModel;
-use super::processor::Processor;
+use super::ports::Ports;
 use crate::pe_model::{Status, WORDS};
 
 /// How many PEs are compared in each cycle, in turn, besides those that should be changing.
 const PATROL: usize = 8;
 
-struct Pe {
-    command: Input<Command>,
-    circuits: Input<Circuits>,
-    words: [Output<Circuits>; 7],
-    interrupt: Output<Bit>,
-    software: Processor,
-    /// What its port carries in this cycle, and the last cycle in which it was compared.
-    given: Command,
+#[derive(Clone, Default)]
+struct Visits {
+    /// The last cycle in which the PE was compared.
     compared: u64,
     is_busy: bool,
 }
@@ -36,16 +31,13 @@ enum HostStage {
 struct NetworkBench {
     params: Params,
     reset: Input<Bit>,
-    pes: Vec<Pe>,
-    points: Vec<(Input<Bit>, Input<Circuits>)>,
+    ports: Ports,
+    pes: Vec<Visits>,
     host: Host,
     host_stage: HostStage,
     model: NetworkModel,
     /// The PEs that have a verb or a command in hand.
     busy: Vec<usize>,
-    /// The PEs and points whose ports must go idle in the next cycle.
-    driven: Vec<usize>,
-    written: Vec<usize>,
     changed: Vec<usize>,
 }
 
@@ -53,32 +45,22 @@ pub fn start(params: &Params, options: &Options) -> Result<Rig, Error> {
     let shape = crate::shape(params);
     let mut wiring = Wiring::new(BarrierNetwork::new(shape), |b| &mut b.clock);
     let reset = wiring.input(|b| &mut b.reset);
-    let pe = |i: usize| Pe {
-        command: wiring.input(move |b| &mut b.pes[i].command),
-        circuits: wiring.input(move |b| &mut b.pes[i].circuits),
-        words: WORDS.map(|(_, word)| wiring.output(move |b| word(&b.pes[i]))),
-        interrupt: wiring.output(move |b| &b.pes[i].interrupt),
-        software: Processor::default(),
-        given: Command::Idle,
-        compared: 0,
-        is_busy: false,
-    };
-    let pes = (0..shape.pes()).map(pe).collect();
-    let point = |p: usize| {
-        let write = wiring.input(move |b| &mut b.points[p].write);
-        (write, wiring.input(move |b| &mut b.points[p].circuits))
-    };
+    let ports = Ports::wire(
+        &mut wiring,
+        shape,
+        |b| &b.pes,
+        |b| &mut b.pes,
+        |b| &mut b.points,
+    );
     let bench = Box::new(NetworkBench {
         params: params.clone(),
         reset,
-        pes,
-        points: (0..shape.points().count()).map(point).collect(),
+        ports,
+        pes: vec![Visits::default(); shape.pes()],
         host: Host::new(shape),
         host_stage: HostStage::Idle,
         model: NetworkModel::new(params),
         busy: Vec::new(),
-        driven: Vec::new(),
-        written: Vec::new(),
         changed: Vec::new(),
     });
     Ok(Rig {
@@ -88,20 +70,9 @@ pub fn start(params: &Params, options: &Options) -> Result<Rig, Error> {
     })
 }
 
-impl Pe {
-    fn read(&self, sim: &mut Sim) -> Status {
-        let words = self.words.map(|word| sim.get_u64(word) as u16);
-        Status::new(words, sim.get(self.interrupt))
-    }
-}
-
 impl NetworkBench {
     fn give(&mut self, sim: &mut Sim, number: usize, command: Command, circuits: u16) {
-        let pe = &mut self.pes[number];
-        sim.set(pe.command, command);
-        sim.set_u64(pe.circuits, circuits.into());
-        pe.given = command;
-        self.driven.push(number);
+        self.ports.give(sim, number, command, circuits);
         self.model.offer(number, command, circuits);
     }
 
@@ -110,7 +81,7 @@ impl NetworkBench {
         if std::mem::replace(&mut pe.compared, sim.cycle()) == sim.cycle() {
             return Ok(());
         }
-        let (expected, actual) = (self.model.status(number), pe.read(sim));
+        let (expected, actual) = (self.model.status(number), self.ports.read(sim, number));
         if expected == actual {
             return Ok(());
         }
@@ -128,7 +99,7 @@ impl NetworkBench {
 
     fn observe_pe(&mut self, cycle: &mut Cycle, number: usize) -> Check {
         self.compare(cycle.sim, number)?;
-        let pe = &mut self.pes[number];
+        let pe = &mut self.ports.pes[number];
         // The port has just been found equal to the model, and this saves reading it again.
         let Some(result) = pe.software.observe(pe.given, self.model.status(number)) else {
             return Ok(());
@@ -154,7 +125,7 @@ impl NetworkBench {
 
     /// Follows the design through a reset, which ends every verb in hand with an error.
     fn start_afresh(&mut self, cycle: &mut Cycle) {
-        for (number, pe) in self.pes.iter_mut().enumerate() {
+        for (number, pe) in self.ports.pes.iter_mut().enumerate() {
             if std::mem::take(&mut pe.software).task.is_some() {
                 cycle.finish(number, Value::ERROR);
             }
@@ -172,7 +143,9 @@ impl NetworkBench {
                 self.host_stage = HostStage::Decoding { witness };
                 return Some((c, change));
             }
-            HostStage::Settling { witness } if self.pes[witness].read(cycle.sim).settling == 0 => {
+            HostStage::Settling { witness }
+                if self.ports.read(cycle.sim, witness).settling == 0 =>
+            {
                 cycle.finish(self.pes.len(), Value::OK);
             }
             HostStage::Decoding { witness } => self.host_stage = HostStage::Settling { witness },
@@ -191,7 +164,9 @@ impl Bench for NetworkBench {
         }
         let (agent, c) = (operation.agent, operation.index(0));
         if let Some(pe) = self.pes.get_mut(agent) {
-            pe.software.begin(operation.verb, c, cycle.sim.cycle());
+            self.ports.pes[agent]
+                .software
+                .begin(operation.verb, c, cycle.sim.cycle());
             if !std::mem::replace(&mut pe.is_busy, true) {
                 self.busy.push(agent);
             }
@@ -215,20 +190,11 @@ impl Bench for NetworkBench {
     fn drive(&mut self, cycle: &mut Cycle) {
         let resetting = matches!(self.host_stage, HostStage::Resetting);
         cycle.sim.set(self.reset, resetting);
-        for number in self.driven.drain(..) {
-            self.pes[number].given = Command::Idle;
-            cycle.sim.set(self.pes[number].command, Command::Idle);
-        }
-        for port in self.written.drain(..) {
-            cycle.sim.set(self.points[port].0, false);
-            cycle.sim.set_u64(self.points[port].1, 0);
-        }
+        self.ports.rest(cycle.sim);
         // The host's change must reach all its PEs in one cycle, so it goes first.
         if let HostStage::Writing(c, _, writes) = &mut self.host_stage {
             for &(port, word) in &writes.bypasses {
-                cycle.sim.set(self.points[port].0, true);
-                cycle.sim.set_u64(self.points[port].1, word.into());
-                self.written.push(port);
+                self.ports.write(cycle.sim, port, word);
             }
             let circuit = 1 << *c;
             for (number, command) in std::mem::take(&mut writes.commands) {
@@ -237,10 +203,7 @@ impl Bench for NetworkBench {
         }
         for place in 0..self.busy.len() {
             let number = self.busy[place];
-            let pe = &mut self.pes[number];
-            if pe.given == Command::Idle
-                && let Some((command, circuits)) = pe.software.queue.pop_front()
-            {
+            if let Some((command, circuits)) = self.ports.next_command(number) {
                 self.give(cycle.sim, number, command, circuits);
             }
         }
@@ -257,7 +220,7 @@ impl Bench for NetworkBench {
         }
         self.busy.retain(|&number| {
             let pe = &mut self.pes[number];
-            pe.is_busy = pe.software.task.is_some() || !pe.software.queue.is_empty();
+            pe.is_busy = self.ports.pes[number].software.is_busy();
             pe.is_busy
         });
         let change = self.observe_host(cycle);
@@ -274,7 +237,7 @@ impl Bench for NetworkBench {
     }
 
     fn waits_for(&self, agent: usize) -> Option<String> {
-        let software = &self.pes.get(agent)?.software;
+        let software = &self.ports.pes.get(agent)?.software;
         let (what, c) = (software.waits_for()?, software.task?.circuit);
         Some(match self.model.straggler(agent, c) {
             Some(pe) if pe != agent => format!("{what}, which pe{pe} has not joined"),

@@ -3,6 +3,7 @@
 mod bench;
 mod host;
 mod model;
+mod ports;
 mod processor;
 mod scenarios;
 mod traffic;
@@ -12,7 +13,7 @@ use uncore_harness::{Directed, Field, Language, Params, Rig, Testbench, Traffic,
 use uncore_toolchain::{Error, Netlist, Options, elaborate};
 
 use crate::shape;
-pub use processor::Processor;
+pub use ports::Ports;
 
 /// The verbs of the agents `pe` and `host`.
 pub fn verbs() -> impl Iterator<Item = Verb> {

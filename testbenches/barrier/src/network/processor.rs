@@ -71,6 +71,19 @@ impl Processor {
         });
     }
 
+    pub fn is_busy(&self) -> bool {
+        self.task.is_some() || !self.queue.is_empty()
+    }
+
+    /// Keeps up with a command that reaches the registers by another way.
+    pub fn overhear(&mut self, command: Command, circuits: u16) {
+        match command {
+            Command::Enable => self.enabled |= circuits,
+            Command::Disable => self.enabled &= !circuits,
+            _ => {}
+        }
+    }
+
     /// Looks at the port in a cycle in which it carries `given`. Returns the verb's result.
     pub fn observe(&mut self, given: Command, status: Status) -> Option<Value> {
         let task = self.task.as_mut()?;

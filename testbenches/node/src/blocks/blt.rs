@@ -3,14 +3,16 @@
 use std::collections::VecDeque;
 
 use uncore_harness::{
-    Bench, Check, Cycle, Directed, Language, Operation, Params, Rig, Testbench, Traffic, Value,
+    Bench, Check, Cycle, Directed, Field, Language, Operation, Params, Rig, Testbench, Traffic,
+    Value, Verb,
 };
-use uncore_node::{Action, Blt, BltSetting, BltState, Fetched, MemoryOp, Register};
+use uncore_node::{Action, BLT_UNIT, Blt, BltState, Fetched, MemoryOp, Reader, Register, Setting};
 use uncore_toolchain::{Error, Input, Netlist, Options, Output, Sim, Wiring, elaborate};
 
-use super::far_side::FarSide;
-use super::streams::{Sink, sink, source};
-use super::{at_once, finish, stage};
+use super::far_side::{FarSide, unit_ports};
+use super::resettable::{Interruptible, rig};
+use super::streams::{Sink, expect, sink};
+use super::{finish, stage};
 use crate::job::Job;
 use crate::model::Model;
 use crate::program::{Compiler, Step};
@@ -25,9 +27,17 @@ impl Testbench for BltTestbench {
     }
 
     fn language(&self, _params: &Params) -> Language {
-        super::language(2, |class, verb| {
+        let mut language = super::language(2, |class, verb| {
             matches!(verb.name, "read" | "write") || (class == "pe" && verb.name.starts_with("blt"))
-        })
+        });
+        let miscount = Verb::new("miscount", "starts a read of no packets, or of too many")
+            .takes(Field::bits("PACKETS", 32))
+            .check(|line| match line.number(0) {
+                1..=65_536 => Err("that count is legal; use `blt-read`".to_owned()),
+                _ => Ok(()),
+            });
+        language.verb(miscount.by(&["pe"]));
+        language
     }
 
     fn scenario(&self, _params: &Params) -> String {
@@ -60,13 +70,14 @@ impl Testbench for BltTestbench {
         let longest = "pe0 write 0 9 7\npe0 blt-write 1 9 0 9 0 65536 1\npe0 read 1 9 -> 7";
         vec![
             Directed::new("faults", faults),
+            Directed::new("limits", limits(end)),
             Directed::new("longest", longest),
         ]
     }
 
     fn start(&self, params: &Params, options: &Options) -> Result<Rig, Error> {
         let mut wiring = Wiring::new(Blt::new(crate::memory_map(params)), |b| &mut b.clock);
-        let reset = Some(wiring.input(|b| &mut b.reset));
+        let reset = wiring.input(|b| &mut b.reset);
         let pes = [0, 1].map(|i| Pe {
             setting: wiring.input(move |b| &mut b.settings[i]),
             state: wiring.output(move |b| &b.states[i]),
@@ -75,28 +86,18 @@ impl Testbench for BltTestbench {
             reading: VecDeque::new(),
             job: None,
             steps: VecDeque::new(),
+            allowance: 0,
             gave: false,
         });
-        let far = FarSide::new(
-            sink!(wiring, |b| b.requests),
-            sink!(wiring, |b| b.words),
-            wiring.input(|b| &mut b.verdict),
-            source!(wiring, |b| b.replies),
-            wiring.input(|b| &mut b.recall),
-        );
         let stage = stage(params);
-        let bench = Box::new(BltBench {
+        let bench = BltBench {
             stage,
             pes,
-            far,
+            far: FarSide::new(unit_ports!(wiring)),
             model: Model::new(stage),
             instant: Vec::new(),
-        });
-        Ok(Rig {
-            sim: wiring.start(options)?,
-            reset,
-            bench,
-        })
+        };
+        Ok(rig(wiring.start(options)?, reset, bench))
     }
 
     fn traffic(&self, params: &Params) -> Box<dyn Traffic> {
@@ -104,18 +105,54 @@ impl Testbench for BltTestbench {
     }
 }
 
+/// Transfers that just fit, and that just do not.
+fn limits(end: u64) -> String {
+    let mut text = "pe0 miscount 0\npe0 miscount 65537 -> error\n".to_owned();
+    for (last, words) in [(end - 1, 1), (end - 4, 4)] {
+        for (at, result) in [(last, "ok"), (last + 1, "error")] {
+            text += &format!("pe0 blt-read 1 {at} 0 0 0 1 {words} -> {result}\n");
+            text += &format!("pe1 blt-write 0 0 0 {at} 0 1 {words} -> {result}\n");
+        }
+    }
+    text += &format!(
+        "sync\npe0 write 0 {0} 0\npe0 blt-gather 1 0 {0} 0 0 1 4\n",
+        end - 1
+    );
+    text += &format!("pe0 blt-gather 1 0 {} 0 0 2 4 -> error\n", end - 1);
+    for bit in 2..32 {
+        let power = 1_u64 << bit;
+        text += &format!(
+            "pe0 write 0 9 {}\npe0 blt-gather 0 0 9 0 0 1 1 -> error\n",
+            power << 32
+        );
+        if power > 65_536 {
+            text += &format!("pe0 miscount {power} -> error\n");
+        }
+        if power >= end {
+            text += &format!("pe0 blt-read 1 {power} 0 0 0 1 1 -> error\n");
+            text += &format!("pe0 blt-read 1 0 0 {power} 0 1 1 -> error\n");
+            text += &format!("pe0 blt-gather 1 0 {power} 0 0 1 1 -> error\n");
+        }
+    }
+    text
+}
+
+#[derive(Clone)]
 struct Pe {
-    setting: Input<BltSetting>,
+    setting: Input<Setting>,
     state: Output<BltState>,
     memory: Sink<MemoryOp>,
     fetched: Input<Fetched>,
     reading: VecDeque<Fetched>,
     job: Option<Job>,
     steps: VecDeque<Step>,
+    /// The accesses to memory that the transfer may yet make.
+    allowance: u64,
     /// The first step is on the port in this cycle.
     gave: bool,
 }
 
+#[derive(Clone)]
 struct BltBench {
     stage: Stage,
     pes: [Pe; 2],
@@ -126,10 +163,10 @@ struct BltBench {
 
 impl Pe {
     fn drive(&mut self, sim: &mut Sim, [waits, refuses, lags]: [bool; 3]) {
-        let mut setting = BltSetting::default();
+        let mut setting = Setting::default();
         if let Some(Step::Access(access)) = self.steps.front().filter(|_| !waits) {
             let value = access.word.to_u64().into();
-            setting = BltSetting {
+            setting = Setting {
                 valid: true,
                 register: access.register,
                 value,
@@ -139,7 +176,13 @@ impl Pe {
         sim.set(self.setting, setting);
         self.memory.drive(sim, refuses);
         let fetched = if lags { None } else { self.reading.pop_front() };
-        sim.set(self.fetched, fetched.unwrap_or_default());
+        let noise = Fetched {
+            network: true,
+            failed: true,
+            word: 0x5A5A.into(),
+            ..Fetched::default()
+        };
+        sim.set(self.fetched, fetched.unwrap_or(noise));
     }
 
     /// Returns the transfer's result once it has been read.
@@ -160,12 +203,29 @@ impl Pe {
     }
 }
 
+impl Interruptible for BltBench {
+    fn busy_agents(&self) -> Vec<usize> {
+        let pes = (0..2).filter(|&pe| self.pes[pe].job.is_some());
+        pes.chain(self.instant.iter().map(|job| job.0)).collect()
+    }
+}
+
 impl Bench for BltBench {
     fn begin(&mut self, operation: &Operation, cycle: &mut Cycle) -> Check {
         let (agent, job) = (operation.agent, Job::of(operation));
         self.model.begin(agent, &job, cycle.sim.cycle());
-        if job.transfer().is_some() {
-            self.pes[agent].steps = Compiler::default().steps(&job);
+        if job.transfer().is_some() || job.verb == "miscount" {
+            let transfer = match job.parts() {
+                ("miscount", &[packets]) => Job {
+                    verb: "blt-read",
+                    arguments: vec![0, 0, 0, 0, 0, packets, 1],
+                },
+                _ => job.clone(),
+            };
+            let mut compiler = Compiler::default();
+            compiler.numbering = self.far.machine.numbering;
+            self.pes[agent].steps = compiler.steps(&transfer);
+            self.pes[agent].allowance = job.transfer().map_or(0, |it| it.packets * (it.words + 1));
             self.pes[agent].job = Some(job);
         } else {
             self.instant.push((agent, job));
@@ -174,7 +234,8 @@ impl Bench for BltBench {
     }
 
     fn drive(&mut self, cycle: &mut Cycle) {
-        self.far.drive(cycle);
+        let moving = self.pes.iter().any(|pe| pe.memory.seen.is_some());
+        self.far.drive(cycle, moving);
         for (i, pe) in self.pes.iter_mut().enumerate() {
             let stalls = [0, 2, 4].map(|site| cycle.stalls(site + i));
             pe.drive(cycle.sim, stalls);
@@ -182,26 +243,38 @@ impl Bench for BltBench {
     }
 
     fn observe(&mut self, cycle: &mut Cycle) -> Check {
-        self.far.observe(cycle.sim);
+        self.far.observe(cycle.sim, BLT_UNIT as u64)?;
         for (agent, job) in std::mem::take(&mut self.instant) {
-            let result = at_once(&job, self.stage, &mut self.far);
+            if job.verb == "renumber" && self.pes.iter().any(|pe| pe.job.is_some()) {
+                self.instant.push((agent, job));
+                continue;
+            }
+            let result = (self.far.machine).at_once(&job, self.stage, cycle.sim.cycle());
             finish(&mut self.model, agent, &job, result, cycle)?;
         }
         for (i, pe) in self.pes.iter_mut().enumerate() {
-            if let Some(op) = pe.memory.observe(cycle.sim) {
+            if let Some(op) = pe.memory.observe(cycle.sim)? {
+                expect(
+                    "whether the transfer has words left",
+                    true,
+                    pe.allowance > 0,
+                )?;
+                pe.allowance -= 1;
                 cycle.progress();
-                let (word, damage) = self.far.words.read(i as u64, op.address.to_u64());
+                let (words, address) = (&mut self.far.machine.words, op.address.to_u64());
+                let (word, damage) = words.read(i as u64, address);
                 match op.action {
-                    Action::Write => {
-                        self.far
-                            .words
-                            .write(i as u64, op.address.to_u64(), op.word.to_u64())
+                    Action::Write => words.write(i as u64, address, op.word.to_u64()),
+                    action => {
+                        expect("the engine's access", Action::Read, action)?;
+                        pe.reading.push_back(Fetched {
+                            blt_data: op.reader == Reader::BltData,
+                            blt_index: op.reader == Reader::BltIndex,
+                            failed: damage > 1,
+                            word: word.into(),
+                            ..Fetched::default()
+                        });
                     }
-                    _ => pe.reading.push_back(Fetched {
-                        reader: op.reader,
-                        failed: damage > 1,
-                        word: word.into(),
-                    }),
                 }
             }
             if let Some(result) = pe.observe(cycle.sim)

@@ -1,19 +1,23 @@
-//! The support circuitry and the engine, each alone. The bench plays the rest of a machine of
-//! four PEs, and the machine's own model judges the results.
+//! The node's blocks, each alone. For the support circuitry and the engine the bench plays the
+//! rest of a machine of four PEs, and the machine's own model judges the results.
 
 mod blt;
 mod far_side;
+mod interface;
+mod resettable;
 mod streams;
 mod support;
+mod words;
 
-use uncore_harness::{Check, Cycle, Language, Params, Value, Verb};
+use uncore_harness::{Check, Cycle, Field, Language, Params, Value, Verb};
+use uncore_t3d::PE_BITS;
 
 use crate::job::Job;
 use crate::model::Model;
 use crate::scenarios::Stage;
 use crate::verbs;
 pub use blt::BltTestbench;
-use far_side::FarSide;
+pub use interface::InterfaceTestbench;
 pub use support::SupportTestbench;
 
 const STAGE: Stage = Stage {
@@ -21,6 +25,7 @@ const STAGE: Stage = Stage {
     pes: 4,
     spares: 0,
     gateway: false,
+    radix: 2,
     messages: 0,
     free_words: 0,
 };
@@ -34,6 +39,27 @@ fn stage(params: &Params) -> Stage {
     }
 }
 
+/// The host's verbs that act on the bench's side of the ports.
+fn stage_verbs() -> impl Iterator<Item = Verb> {
+    let key = |name| Field::bits(name, PE_BITS);
+    let verbs = [
+        Verb::new("renumber", "inverts these bits of PE numbers at the ports")
+            .takes(key("LOGICAL"))
+            .takes(key("VIRTUAL")),
+        Verb::new("naming", "chooses the numbers by which PEs are named")
+            .takes(Field::word("NUMBERS", ["logical", "virtual"])),
+        Verb::new("delay", "holds back all responses for a while")
+            .takes(Field::number("CYCLES", 0..=5000)),
+        Verb::new(
+            "traffic",
+            "counts requests and memory reads since it last did",
+        )
+        .returns(Field::bits("COUNT", 32)),
+        resettable::verb(),
+    ];
+    verbs.into_iter().map(|verb| verb.by(&["host"]))
+}
+
 /// The first `own` PEs are of the class `pe`, and the others are peers, which the bench plays.
 /// Each class has those of the machine's verbs that `has` allows.
 fn language(own: usize, has: impl Fn(&'static str, &Verb) -> bool) -> Language {
@@ -44,7 +70,8 @@ fn language(own: usize, has: impl Fn(&'static str, &Verb) -> bool) -> Language {
     language.agent("host", "host");
     let all = (verbs::of_a_processor())
         .chain(verbs::of_a_processor().map(|verb| verb.by(&["peer"])))
-        .chain(verbs::of_the_host(false).filter(|verb| matches!(verb.name, "flip" | "corrupt")));
+        .chain(verbs::of_the_host(false).filter(|verb| matches!(verb.name, "flip" | "corrupt")))
+        .chain(stage_verbs());
     all.filter(|verb| verb.classes == ["host"] || has(verb.classes[0], verb))
         .for_each(|verb| {
             language.verb(match (verb.name, verb.classes) {
@@ -56,32 +83,6 @@ fn language(own: usize, has: impl Fn(&'static str, &Verb) -> bool) -> Language {
             });
         });
     language
-}
-
-/// Does a read, a write or one of the host's verbs at once, on the bench's own words.
-fn at_once(job: &Job, stage: Stage, far: &mut FarSide) -> Value {
-    match job.parts() {
-        ("corrupt", &[node]) if 2 * node >= stage.pes as u64 => return Value::ERROR,
-        ("corrupt", &[node]) => far.spoils |= node == 0,
-        (_, &[pe, address, ..]) if pe >= stage.pes as u64 || address >= stage.free_words => {
-            return Value::ERROR;
-        }
-        ("flip", &[pe, address, bit]) => far.words.flip(pe, address, bit),
-        ("write", &[pe, first, ref values @ ..]) => {
-            (first..)
-                .zip(values)
-                .for_each(|(address, &value)| far.words.write(pe, address, value));
-        }
-        (_, arguments) => {
-            let (word, damage) = far.words.read(arguments[0], arguments[1]);
-            return if damage > 1 {
-                Value::ERROR
-            } else {
-                word.into()
-            };
-        }
-    }
-    Value::OK
 }
 
 fn finish(model: &mut Model, agent: usize, job: &Job, result: Value, cycle: &mut Cycle) -> Check {

@@ -1,9 +1,13 @@
 //! The bench's ends of valid/ready streams.
 
+use std::fmt::Debug;
+
+use uncore_harness::{Check, Mismatch};
 use uncore_toolchain::prelude::{Bit, Packed};
 use uncore_toolchain::{Input, Output, Sim};
 
 /// Offers words to a block.
+#[derive(Clone)]
 pub struct Source<T> {
     pub valid: Input<Bit>,
     pub data: Input<T>,
@@ -11,13 +15,14 @@ pub struct Source<T> {
     pub offer: Option<T>,
 }
 
-/// Takes words from a block. Like the blocks' own arbiters, it is ready only for a word that
-/// it has seen on offer.
+/// Takes words from a block, and checks that each stays on offer until then.
+#[derive(Clone)]
 pub struct Sink<T> {
     pub valid: Output<Bit>,
     pub data: Output<T>,
     pub ready: Input<Bit>,
-    pub seen: bool,
+    /// The word that was on offer in the last cycle, and not taken.
+    pub seen: Option<T>,
     pub takes: bool,
 }
 
@@ -38,13 +43,22 @@ macro_rules! sink {
             valid: $wiring.output(move |$b| &$stream.valid),
             data: $wiring.output(move |$b| &$stream.data),
             ready: $wiring.input(move |$b| &mut $stream.ready),
-            seen: false,
+            seen: None,
             takes: false,
         }
     };
 }
 
 pub(crate) use {sink, source};
+
+/// Compares what a port shows with what it should.
+pub fn expect<T: PartialEq + Debug>(what: &str, expected: T, actual: T) -> Check {
+    if expected == actual {
+        return Ok(());
+    }
+    let [expected, actual] = [expected, actual].map(|value| format!("{value:X?}"));
+    Err(Mismatch::new(what, expected, actual))
+}
 
 impl<T: Packed> Source<T> {
     pub fn drive(&self, sim: &mut Sim) {
@@ -61,15 +75,23 @@ impl<T: Packed> Source<T> {
 }
 
 impl<T: Packed> Sink<T> {
+    /// Like the blocks' own arbiters, it is ready only for a word that it has seen on offer.
     pub fn drive(&mut self, sim: &mut Sim, stalls: bool) {
-        self.takes = self.seen && !stalls;
+        self.drive_eagerly(sim, stalls || self.seen.is_none());
+    }
+
+    pub fn drive_eagerly(&mut self, sim: &mut Sim, stalls: bool) {
+        self.takes = !stalls;
         sim.set(self.ready, self.takes);
     }
 
     /// The word that the coming edge takes.
-    pub fn observe(&mut self, sim: &mut Sim) -> Option<T> {
-        let valid = sim.get(self.valid);
-        self.seen = valid && !self.takes;
-        (valid && self.takes).then(|| sim.get(self.data))
+    pub fn observe(&mut self, sim: &mut Sim) -> Result<Option<T>, Mismatch> {
+        let offer = sim.get(self.valid).then(|| sim.get(self.data));
+        if self.seen.is_some() {
+            expect("a word that waits to be taken", self.seen, offer)?;
+        }
+        self.seen = offer.filter(|_| !self.takes);
+        Ok(offer.filter(|_| self.takes))
     }
 }

@@ -22,6 +22,7 @@ impl Model {
             ("misroute", nodes) => nodes
                 .iter()
                 .all(|&node| self.naming.node(host, node).is_some()),
+            ("traffic", _) => return Ok(()),
             ("reroute", _) => {
                 self.faults.misrouted = false;
                 true

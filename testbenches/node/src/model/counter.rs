@@ -5,7 +5,7 @@ use uncore_harness::Value;
 
 use super::Verdict;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Counter {
     /// The last value set, and the increments begun and ended since.
     base: u32,

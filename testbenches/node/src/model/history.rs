@@ -73,7 +73,7 @@ pub struct Look {
     pub since: u64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Histories {
     words: FxHashMap<Place, Vec<Write>>,
 }

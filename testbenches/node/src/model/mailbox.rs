@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::Verdict;
 
+#[derive(Clone)]
 struct Message {
     words: Vec<u64>,
     /// It may have been lost, or have been received in place of an equal one.
     optional: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Mailbox {
     by_sender: BTreeMap<usize, VecDeque<Message>>,
 }

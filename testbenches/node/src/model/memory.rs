@@ -10,7 +10,7 @@ use super::{Verdict, expect_ok};
 
 const PREFETCH_SLOTS: usize = 16;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct AgentState {
     /// The writes since the last fence, and how many of them a `sync` has seen end.
     posted: Vec<(Place, u64)>,
@@ -22,6 +22,7 @@ struct AgentState {
     lines: FxHashMap<Place, u64>,
 }
 
+#[derive(Clone)]
 pub struct Memory {
     pub histories: Histories,
     agents: Vec<AgentState>,

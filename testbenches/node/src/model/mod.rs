@@ -21,6 +21,7 @@ use history::Look;
 use mailbox::Mailbox;
 use memory::Memory;
 use naming::Naming;
+pub use naming::NodeBox;
 use transfer::Copies;
 
 /// If the result is wrong, what it should have been.
@@ -46,7 +47,7 @@ fn show(value: &Value) -> String {
 }
 
 /// What is remembered of an agent's job from its start.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Begun {
     start: u64,
     counter: Before,
@@ -54,7 +55,7 @@ struct Begun {
 }
 
 /// The faults that the host has put into the network.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Faults {
     /// The nodes whose next packet will be spoiled, and since when.
     spoiling: FxHashMap<usize, u64>,
@@ -64,6 +65,7 @@ struct Faults {
     ever: bool,
 }
 
+#[derive(Clone)]
 pub struct Model {
     stage: Stage,
     naming: Naming,
@@ -231,6 +233,12 @@ impl Model {
                 counter.set(begun.counter, value, *result == Value::OK);
                 expect_ok(result, lossy)
             }
+            // The barrier network's state is beyond this model.
+            ("command" | "interrupts", _) => Ok(()),
+            ("miscount", &[0]) => expect_ok(result, false),
+            ("miscount", _) => expect_error(result),
+            ("bypass", _) if agent % 2 == 1 => expect_error(result),
+            ("bypass", _) => expect_ok(result, false),
             ("status", &[name]) => {
                 self.judge_status(agent, STATUS_REGISTERS[name as usize].0, result)
             }
@@ -248,6 +256,7 @@ impl Model {
     fn judge_status(&self, agent: usize, name: &str, result: &Value) -> Verdict {
         let (least, most) = match name {
             "prefetches" => (self.memory.prefetches(agent), self.memory.prefetches(agent)),
+            "number" => (self.naming.numbers(agent), self.naming.numbers(agent)),
             "writes" => (0, self.memory.posted(agent)),
             "messages" => (0, self.stage.messages + 16 * usize::from(self.faults.ever)),
             "corrected" | "uncorrectable" if !self.memory.flipped => (0, 0),

@@ -4,11 +4,12 @@ use crate::scenarios::Stage;
 
 /// A box of nodes: its origin and its size along X, Y and Z.
 #[derive(Clone, Copy)]
-struct NodeBox {
+pub struct NodeBox {
     origin: [u64; 3],
     size: [u64; 3],
 }
 
+#[derive(Clone)]
 pub struct Naming {
     stage: Stage,
     /// By logical node.
@@ -16,7 +17,7 @@ pub struct Naming {
 }
 
 impl NodeBox {
-    fn of(arguments: &[u64]) -> Self {
+    pub fn of(arguments: &[u64]) -> Self {
         Self {
             origin: [0, 1, 2].map(|axis| arguments[axis]),
             size: [3, 4, 5].map(|axis| 1 << arguments[axis]),
@@ -24,7 +25,7 @@ impl NodeBox {
     }
 
     /// The logical number of its node `number`, if both it and the machine have that node.
-    fn node(self, number: u64, machine: [u64; 3]) -> Option<usize> {
+    pub fn node(self, number: u64, machine: [u64; 3]) -> Option<usize> {
         let (mut rest, mut logical, mut weight) = (number, 0, 1);
         for (axis, most) in machine.into_iter().enumerate() {
             let coordinate = self.origin[axis] + rest % self.size[axis];
@@ -62,6 +63,14 @@ impl Naming {
 
     pub fn pe(&self, agent: usize, number: u64) -> Option<usize> {
         Some(2 * self.node(agent, number / 2)? + number as usize % 2)
+    }
+
+    /// The agent's register `Number`.
+    pub fn numbers(&self, agent: usize) -> usize {
+        let mut numbers = 0..self.stage.pes as u64;
+        let other = self.partitions[agent / 2]
+            .and_then(|_| numbers.find(|&number| self.pe(agent, number) == Some(agent)));
+        other.map_or(0, |number| number as usize | 1 << 11) << 16 | 1 << 11 | agent
     }
 
     pub fn place(&self, agent: usize, pe: u64, address: u64) -> Option<(usize, u64)> {

@@ -10,7 +10,7 @@ use super::{Verdict, expect_error, expect_ok};
 use crate::job::Transfer;
 
 /// What a transfer does, as far as can be told when it begins.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Copies {
     /// Each destination's source, unless packets from several PEs race for it.
     sources: FxHashMap<Place, Option<Place>>,

@@ -131,33 +131,3 @@ fn overflow_slots(stage: Stage) -> String {
         depth + OVERFLOW_SLOTS
     )
 }
-
-/// For the support circuitry alone, whose bench gives PE 0 a note for each lost request.
-pub fn of_one_pe(stage: Stage) -> String {
-    let fill = "pe1 send 0 1 2 3 4\n".repeat(stage.messages);
-    let victims = [
-        "read-cached 2 0",
-        "write 2 0 5\npe0 fence",
-        "prefetch 2 0\npe0 pop",
-        "send 2 1 2 3 4",
-    ];
-    let losses = each(victims.iter().cycle().take(OVERFLOW_SLOTS + 2), |victim| {
-        format!("host corrupt 0\nsync\npe0 {victim} -> error\nsync")
-    });
-    format!(
-        "host flip 0 4 1
-        host flip 0 9 2
-        host flip 0 9 3
-        sync
-        pe0 read-ahead 0 4 -> 0
-        pe0 read 0 9 -> error
-        pe0 status corrected -> 1
-        pe0 status uncorrectable -> 2
-        pe0 status error -> 1
-        pe0 status error -> 0
-        {fill}sync
-        {losses}pe0 status dropped -> 2
-        pe0 discard
-        pe0 status messages -> 0"
-    )
-}

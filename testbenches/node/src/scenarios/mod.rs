@@ -1,8 +1,10 @@
 //! The scenarios that come with the machine. Each adapts to its size.
 
+mod coverage;
 mod examples;
 mod faults;
 mod hazards;
+mod one_pe;
 
 use uncore_harness::{Directed, Params};
 
@@ -14,6 +16,7 @@ pub struct Stage {
     pub pes: usize,
     pub spares: usize,
     pub gateway: bool,
+    pub radix: usize,
     pub messages: usize,
     pub free_words: u64,
 }
@@ -26,6 +29,7 @@ impl Stage {
             pes: 2 * size.iter().product::<u64>() as usize,
             spares: params.count("spares"),
             gateway: params.number("gateway") == 1,
+            radix: params.count("radix"),
             messages: params.count("messages"),
             free_words: crate::memory_map(params).free_words() as u64,
         }
@@ -75,12 +79,13 @@ pub fn directed(stage: Stage) -> Vec<Directed> {
     let all = examples::ALL
         .iter()
         .chain(&hazards::ALL)
-        .chain(&faults::ALL);
+        .chain(&faults::ALL)
+        .chain(&coverage::ALL);
     all.map(|(name, text)| Directed::new(name, text(stage)))
         .collect()
 }
 
-/// Those in which only PE 0 does more than read and write, and one of faults for it alone.
+/// Those in which only PE 0 does more than read and write, and its own.
 pub fn for_one_pe(stage: Stage) -> Vec<Directed> {
     let suitable = [
         "prefetch-order",
@@ -90,7 +95,7 @@ pub fn for_one_pe(stage: Stage) -> Vec<Directed> {
     ];
     let mut all = directed(stage);
     all.retain(|scenario| suitable.contains(&scenario.name));
-    all.push(Directed::new("faults", faults::of_one_pe(stage)));
+    all.extend(one_pe::ALL.map(|(name, text)| Directed::new(name, text(stage))));
     all
 }
 

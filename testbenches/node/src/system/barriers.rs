@@ -1,46 +1,32 @@
 //! Drives the barrier ports: each PE's verbs, and the host's modes and groups.
 
-use uncore_barrier::{CIRCUITS, Circuits, Command, Plan, TreeShape};
-use uncore_barrier_bench::{Processor, Status, WORDS};
-use uncore_harness::Value;
-use uncore_node::T3d;
+use rustc_hash::FxHashMap;
+use uncore_barrier::{CIRCUITS, Command, Plan, TreeShape};
+use uncore_barrier_bench::Ports;
+use uncore_harness::{Check, Mismatch, Value};
+use uncore_node::{COMMANDS, Register, T3d};
 use uncore_t3d::Machine;
-use uncore_toolchain::prelude::Bit;
-use uncore_toolchain::{Input, Output, Sim, Wiring};
+use uncore_toolchain::{Sim, Wiring};
 
 const ALL: u16 = u16::MAX;
 
-struct Leaf {
-    command: Input<Command>,
-    circuits: Input<Circuits>,
-    words: [Output<Circuits>; 7],
-    interrupt: Output<Bit>,
-    software: Processor,
-    given: Command,
-}
-
-struct BypassRegister {
-    write: Input<Bit>,
-    circuits: Input<Circuits>,
-    holds: u16,
-}
-
 pub struct Barriers {
     shape: TreeShape,
-    /// By physical PE.
-    leaves: Vec<Leaf>,
-    points: Vec<BypassRegister>,
+    /// Its PEs are the physical ones, the tree's leaves.
+    pub ports: Ports,
+    /// What the host last wrote to each bypass point.
+    bypasses: Vec<u16>,
     /// Each circuit's groups, by logical PE.
     groups: [Vec<Vec<usize>>; CIRCUITS],
     /// What the host gives in the next cycle, which must all arrive together.
     orders: Vec<(usize, Command, u16)>,
     rewritten: Vec<usize>,
-    /// The leaves and points whose ports must go idle in the next cycle.
-    driven: (Vec<usize>, Vec<usize>),
     /// A leaf that shows when the host's last change has settled.
     witness: usize,
     /// The first cycle in which the host's last orders show.
     shows: u64,
+    /// For a leaf whose processor is reading a barrier register: that, and what its port has shown.
+    watched: FxHashMap<usize, (Register, Vec<Value>)>,
 }
 
 fn leaves_of(
@@ -62,29 +48,21 @@ fn working(machine: &Machine) -> impl Iterator<Item = usize> {
 impl Barriers {
     /// Wires the ports, with the orders that mask the spares waiting.
     pub fn wire(wiring: &mut Wiring<T3d>, shape: TreeShape, machine: &Machine) -> Self {
-        let leaf = |i: usize| Leaf {
-            command: wiring.input(move |b| &mut b.barriers[i].command),
-            circuits: wiring.input(move |b| &mut b.barriers[i].circuits),
-            words: WORDS.map(|(_, word)| wiring.output(move |b| word(&b.barriers[i]))),
-            interrupt: wiring.output(move |b| &b.barriers[i].interrupt),
-            software: Processor::default(),
-            given: Command::Idle,
-        };
-        let leaves = (0..shape.pes()).map(leaf).collect();
-        let point = |p: usize| BypassRegister {
-            write: wiring.input(move |b| &mut b.bypasses[p].write),
-            circuits: wiring.input(move |b| &mut b.bypasses[p].circuits),
-            holds: 0,
-        };
         let spares = 2 * machine.grid().nodes()..shape.pes();
         Self {
             shape,
-            leaves,
-            points: (0..shape.points().count()).map(point).collect(),
+            ports: Ports::wire(
+                wiring,
+                shape,
+                |b| &b.barriers,
+                |b| &mut b.barriers,
+                |b| &mut b.bypasses,
+            ),
+            bypasses: vec![0; shape.points().count()],
             groups: Default::default(),
             orders: spares.map(|leaf| (leaf, Command::Leave, ALL)).collect(),
             rewritten: Vec::new(),
-            driven: Default::default(),
+            watched: FxHashMap::default(),
             witness: 0,
             shows: 0,
         }
@@ -100,8 +78,8 @@ impl Barriers {
 
     fn bypass(&mut self, c: usize, plan: &Plan) {
         for (port, point) in self.shape.points().enumerate() {
-            if plan.bypasses(point) != (self.points[port].holds >> c & 1 == 1) {
-                self.points[port].holds ^= 1 << c;
+            if plan.bypasses(point) != (self.bypasses[port] >> c & 1 == 1) {
+                self.bypasses[port] ^= 1 << c;
                 self.rewritten.push(port);
             }
         }
@@ -116,13 +94,21 @@ impl Barriers {
         }
     }
 
+    pub fn set_bypass(&mut self, port: usize, circuits: u16) -> Result<(), String> {
+        let last = self.bypasses.len() - 1;
+        let absent = || format!("there is no bypass point {port}: the points are 0 to {last}");
+        *self.bypasses.get_mut(port).ok_or_else(absent)? = circuits;
+        self.rewritten.push(port);
+        Ok(())
+    }
+
     pub fn set_mode(&mut self, c: usize, eureka: bool) {
         let command = if eureka {
             Command::UseEureka
         } else {
             Command::UseBarrier
         };
-        self.order(0..self.leaves.len(), command, 1 << c);
+        self.order(0..self.shape.pes(), command, 1 << c);
     }
 
     pub fn group(
@@ -167,80 +153,75 @@ impl Barriers {
         Ok(())
     }
 
-    fn status(&self, sim: &mut Sim, leaf: usize) -> Status {
-        let Leaf {
-            words, interrupt, ..
-        } = &self.leaves[leaf];
-        Status::new(
-            words.map(|word| sim.get_u64(word) as u16),
-            sim.get(*interrupt),
-        )
-    }
-
     pub fn has_settled(&self, sim: &mut Sim) -> bool {
         self.orders.is_empty()
+            && self.rewritten.is_empty()
             && sim.cycle() >= self.shows
-            && self.status(sim, self.witness).settling == 0
-    }
-
-    pub fn begin(&mut self, leaf: usize, verb: &'static str, c: usize, now: u64) {
-        self.leaves[leaf].software.begin(verb, c, now);
-    }
-
-    pub fn is_busy(&self, leaf: usize) -> bool {
-        let software = &self.leaves[leaf].software;
-        software.task.is_some() || !software.queue.is_empty()
-    }
-
-    fn give(&mut self, sim: &mut Sim, leaf: usize, command: Command, circuits: u16) {
-        sim.set(self.leaves[leaf].command, command);
-        sim.set_u64(self.leaves[leaf].circuits, circuits.into());
-        self.leaves[leaf].given = command;
-        self.driven.0.push(leaf);
+            && self.ports.read(sim, self.witness).settling == 0
     }
 
     /// Begins a cycle: idles the ports, and gives the host's orders.
     pub fn drive_host(&mut self, sim: &mut Sim) {
-        for leaf in self.driven.0.drain(..) {
-            self.leaves[leaf].given = Command::Idle;
-            sim.set(self.leaves[leaf].command, Command::Idle);
-        }
-        for port in self.driven.1.drain(..) {
-            sim.set(self.points[port].write, false);
-        }
+        self.ports.rest(sim);
         for port in self.rewritten.drain(..) {
-            let point = &self.points[port];
-            sim.set(point.write, true);
-            sim.set_u64(point.circuits, point.holds.into());
-            self.driven.1.push(port);
+            self.ports.write(sim, port, self.bypasses[port]);
         }
-        for (leaf, command, circuits) in std::mem::take(&mut self.orders) {
+        for (leaf, command, circuits) in self.orders.drain(..) {
             self.shows = sim.cycle() + 2;
-            self.give(sim, leaf, command, circuits);
+            self.ports.give(sim, leaf, command, circuits);
         }
     }
 
     pub fn drive(&mut self, sim: &mut Sim, leaf: usize) {
-        if self.leaves[leaf].given == Command::Idle
-            && let Some((command, circuits)) = self.leaves[leaf].software.queue.pop_front()
-        {
-            self.give(sim, leaf, command, circuits);
+        if let Some((command, circuits)) = self.ports.next_command(leaf) {
+            self.ports.give(sim, leaf, command, circuits);
         }
     }
 
     /// Returns the result of the leaf's verb once it has ended.
     pub fn observe(&mut self, sim: &mut Sim, leaf: usize) -> Option<Value> {
-        self.leaves[leaf].software.task?;
-        let status = self.status(sim, leaf);
-        let Leaf {
-            software, given, ..
-        } = &mut self.leaves[leaf];
-        let result = software.observe(*given, status)?;
-        software.task = None;
+        if let Some((register, shown)) = self.watched.get_mut(&leaf) {
+            let status = self.ports.read(sim, leaf);
+            let [low, high] = match register {
+                Register::Barrier => [status.barrier, status.pending],
+                Register::BarrierSettings => [status.mask, status.mode],
+                _ => [status.firing, status.settling],
+            };
+            shown.push((u64::from(high) << 16 | u64::from(low)).into());
+        }
+        self.ports.pes[leaf].software.task?;
+        let (status, pe) = (self.ports.read(sim, leaf), &mut self.ports.pes[leaf]);
+        let result = pe.software.observe(pe.given, status)?;
+        pe.software.task = None;
         Some(result)
     }
 
-    pub fn waits_for(&self, leaf: usize) -> Option<String> {
-        self.leaves[leaf].software.waits_for()
+    /// Notes that the leaf's processor begins to get a register, or to set it to `value`.
+    pub fn overhear(&mut self, leaf: usize, register: Register, value: Option<u64>) {
+        match (register, value) {
+            (Register::Barrier, Some(value)) => {
+                let software = &mut self.ports.pes[leaf].software;
+                software.overhear(COMMANDS[(value >> 16) as usize - 1], value as u16);
+            }
+            (Register::Barrier | Register::BarrierSettings | Register::BarrierProgress, None) => {
+                self.watched.insert(leaf, (register, Vec::new()));
+            }
+            _ => {}
+        }
+    }
+
+    /// A barrier register must read as the leaf's port has shown it at some time meanwhile.
+    pub fn confirm(&mut self, leaf: usize, result: &Value) -> Check {
+        match self.watched.remove(&leaf) {
+            Some((register, shown)) if !shown.contains(result) => {
+                let what = format!("physical PE {leaf}'s register {register:?}");
+                Err(Mismatch::new(
+                    what,
+                    format!("one of {shown:X?}"),
+                    format!("{result:X?}"),
+                ))
+            }
+            _ => Ok(()),
+        }
     }
 }

@@ -14,7 +14,7 @@ use super::host;
 use crate::job::Job;
 use crate::model::Model;
 use crate::processor::Processor;
-use crate::program::{Compiler, host_steps};
+use crate::program::{Compiler, host_steps, register_access};
 use crate::scenarios::Stage;
 
 /// A transfer that has kept the network busy for this long a packet no longer counts as
@@ -100,9 +100,11 @@ impl SystemBench {
             job.verb,
             "barrier" | "arrive" | "wait" | "arm" | "eureka" | "poll"
         ) {
-            return self
-                .barriers
-                .begin(port, job.verb, job.arguments[0] as usize, now);
+            let software = &mut self.barriers.ports.pes[port].software;
+            return software.begin(job.verb, job.arguments[0] as usize, now);
+        }
+        if let Some((register, value)) = register_access(&job) {
+            self.barriers.overhear(port, register, value);
         }
         if let Some(transfer) = job.transfer() {
             self.transfers_end_by =
@@ -113,7 +115,7 @@ impl SystemBench {
         let steps = if agent == self.stage.host() {
             host_steps(&job)
         } else {
-            compiler.is_virtual = self.console.is_partitioned(agent / 2);
+            compiler.numbering.is_virtual = self.console.is_partitioned(agent / 2);
             compiler.steps(&job)
         };
         processor.begin(job, steps);
@@ -156,7 +158,7 @@ impl SystemBench {
         self.console.is_idle()
             && self.barriers.has_settled(sim)
             && (!renamed
-                || (self.last_written + 2 < sim.cycle()
+                || (self.last_written + 3 < sim.cycle()
                     && self.processors.iter().all(|(port, _)| port.is_ready(sim))))
     }
 
@@ -222,11 +224,13 @@ impl Bench for SystemBench {
         for agent in Vec::from_iter(self.busy.iter().copied()) {
             let (port, is_pe) = (self.port(agent), agent != self.stage.host());
             if let Some((job, result)) = self.processors[port].0.observe(cycle.sim)? {
+                self.barriers.confirm(port, &result)?;
                 self.finish(agent, &job, result, cycle)?;
             } else if is_pe && let Some(result) = self.barriers.observe(cycle.sim, port) {
                 cycle.finish(agent, result);
             }
-            if self.processors[port].0.job.is_none() && !(is_pe && self.barriers.is_busy(port)) {
+            let at_barrier = is_pe && self.barriers.ports.pes[port].software.is_busy();
+            if self.processors[port].0.job.is_none() && !at_barrier {
                 self.busy.remove(&agent);
             }
             self.last_busy = now;
@@ -253,7 +257,8 @@ impl Bench for SystemBench {
             (HostWork::AwaitsRest(_), true) => Some("every PE to come to rest".to_owned()),
             (HostWork::Writing(_), true) => None,
             (_, true) => self.processors[port].0.waits_for(),
-            _ => (self.processors[port].0.waits_for()).or_else(|| self.barriers.waits_for(port)),
+            _ => (self.processors[port].0.waits_for())
+                .or_else(|| self.barriers.ports.pes[port].software.waits_for()),
         }
     }
 }

@@ -51,6 +51,7 @@ pub fn apply(
             let pes = pes_in_box(grid, Place { x, y, z }, bits)?;
             barriers.group(&console.machine, c, pes.into_iter())?;
         }
+        ("bypass", &[point, circuits]) => barriers.set_bypass(point, circuits as u16)?,
         ("ungroup", &[c]) => barriers.ungroup(&console.machine, c),
         _ => unreachable!("the host has no verb `{job}`"),
     }

@@ -1,8 +1,9 @@
 //! Random traffic of every kind at once.
 //!
-//! The first 512 words hold data. Each PE writes its index vectors above them, so that no
-//! race decides where a scatter goes.
+//! Data lies in pages of 512 words, which share the cache's lines. Each PE writes its index
+//! vectors in the second page, which holds no data, so that no race decides where a scatter goes.
 
+mod alone;
 mod operations;
 mod whole_machine;
 
@@ -11,6 +12,8 @@ use uncore_harness::{Expected, Random, Script, Traffic};
 use crate::scenarios::Stage;
 
 const DATA_WORDS: u64 = 512;
+/// Where bits are flipped.
+const WOUNDS: u64 = 640;
 const READS: [&str; 3] = ["read", "read-cached", "read-ahead"];
 
 type Episode = fn(&mut Workload, &mut Random, &mut Script);
@@ -31,16 +34,30 @@ const EPISODES: [(Episode, u64); 11] = [
 ];
 
 /// For a block alone, whose bench plays the other PEs.
-const FOR_ONE_PE: [(Episode, u64); 7] = [
+const FOR_ONE_PE: [(Episode, u64); 13] = [
     (Workload::access, 500),
     (Workload::prefetches, 20),
     (Workload::count, 30),
     (Workload::visit, 300),
     (Workload::messages, 10),
     (Workload::housekeeping, 40),
-    (Workload::post, 10),
+    (Workload::post, 15),
+    (Workload::registers, 50),
+    (Workload::mistake, 30),
+    (Workload::renumbering, 20),
+    (Workload::damage, 8),
+    (Workload::loss, 4),
+    (Workload::reset, 2),
 ];
-const FOR_THE_ENGINE: [(Episode, u64); 2] = [(Workload::transfer, 1), (Workload::visit, 10)];
+const FOR_THE_ENGINE: [(Episode, u64); 7] = [
+    (Workload::transfer, 100),
+    (Workload::visit, 800),
+    (Workload::mistake, 20),
+    (Workload::renumbering, 20),
+    (Workload::damage, 10),
+    (Workload::loss, 5),
+    (Workload::reset, 3),
+];
 
 pub struct Workload {
     stage: Stage,
@@ -51,6 +68,8 @@ pub struct Workload {
     targets: usize,
     first_target: usize,
     words: u64,
+    /// Two pages that differ in one bit of their address, if memory has them.
+    pages: [u64; 2],
     favourite: usize,
     /// What every line expects.
     expected: Expected,
@@ -65,6 +84,7 @@ impl Workload {
             targets: 1,
             first_target: 0,
             words: 1,
+            pages: [0; 2],
             favourite: 0,
             expected: Expected::Success,
         }
@@ -94,6 +114,10 @@ impl Workload {
         ((self.first_target + random.index(self.targets)) % self.stage.pes) as u64
     }
 
+    fn address(&self, random: &mut Random) -> u64 {
+        random.pick(&self.pages) + random.below(self.words)
+    }
+
     /// Often one of the targets, so that its own memory is busy from both sides.
     fn agent(&self, random: &mut Random) -> usize {
         let agent = if random.chance(30) {
@@ -110,7 +134,11 @@ impl Traffic for Workload {
         self.targets = random.pick(&[1, 2, 4, self.stage.pes, self.stage.pes]);
         self.first_target = random.index(self.stage.pes);
         self.words = random.pick(&[2, 8, 32, DATA_WORDS]);
-        self.favourite = random.index(self.episodes.len().min(6));
+        let pages = (self.stage.free_words + DATA_WORDS) / 1024;
+        let page = random.below(pages);
+        let twin = page ^ 1 << random.below(u64::from(pages.next_power_of_two().ilog2()) + 1);
+        self.pages = [page, if twin < pages { twin } else { page }].map(|page| 1024 * page);
+        self.favourite = random.index(self.episodes.len() / 2 + 1);
     }
 
     fn episode(&mut self, random: &mut Random, script: &mut Script) {

@@ -9,23 +9,6 @@ const INDEXES: u64 = 512;
 const TRANSFERS: [&str; 4] = ["blt-read", "blt-write", "blt-gather", "blt-scatter"];
 
 impl Workload {
-    pub(super) fn visit(&mut self, random: &mut Random, script: &mut Script) {
-        let (agent, pe, address) = (
-            random.index(self.stage.pes),
-            self.target(random),
-            random.below(self.words),
-        );
-        match random.chance(50) {
-            true => script.line(agent, "write", &[pe, address, random.bits(64)]),
-            false => script.line(agent, "read", &[pe, address]),
-        }
-    }
-
-    /// A message for a peer, which the bench takes.
-    pub(super) fn post(&mut self, random: &mut Random, script: &mut Script) {
-        script.line(0, "send", &[1 + random.below(3), random.bits(64), 1, 2, 3]);
-    }
-
     pub(super) fn access(&mut self, random: &mut Random, script: &mut Script) {
         let by_host = self.stage.gateway && random.chance(10);
         let agent = if by_host {
@@ -38,7 +21,7 @@ impl Workload {
         } else {
             self.target(random)
         };
-        let mut arguments = vec![pe, random.below(self.words)];
+        let mut arguments = vec![pe, self.address(random)];
         let verb = match random.below(10) {
             0..4 => {
                 let words = 1 + random.below(4 - arguments[1] % 4);
@@ -63,7 +46,7 @@ impl Workload {
             } else {
                 self.target(random)
             };
-            self.line(script, agent, "prefetch", &[pe, random.below(self.words)]);
+            self.line(script, agent, "prefetch", &[pe, self.address(random)]);
         }
         if count == 16 && self.expected == Expected::Success {
             script.expecting(agent, "prefetch", &[0, 0], Expected::ERROR);
@@ -72,11 +55,7 @@ impl Workload {
             script,
             agent,
             "write",
-            &[
-                self.target(random),
-                random.below(self.words),
-                random.bits(64),
-            ],
+            &[self.target(random), self.address(random), random.bits(64)],
         );
         (0..count).for_each(|_| self.line(script, agent, "pop", &[]));
     }
@@ -104,7 +83,7 @@ impl Workload {
         let mut walk = || {
             let (stride, start) = (
                 random.below(8),
-                random.below(self.words.min(DATA_WORDS / 2)),
+                random.pick(&self.pages) + random.below(self.words.min(DATA_WORDS / 2)),
             );
             match random.chance(20) {
                 true => [
@@ -172,7 +151,7 @@ impl Workload {
     /// An absent PE, node or address, or a pop of nothing.
     pub(super) fn mistake(&mut self, random: &mut Random, script: &mut Script) {
         let (agent, pes) = (self.agent(random), self.stage.pes as u64);
-        let (mut pe, mut address) = (self.target(random), random.below(self.words));
+        let (mut pe, mut address) = (self.target(random), self.address(random));
         let no_pe = pes < 2048 && random.chance(50);
         if no_pe {
             pe = pes + (random.bits(11) % (2048 - pes));
@@ -182,7 +161,12 @@ impl Workload {
                 .free_words
                 .max(random.bits(32) >> random.below(32));
         }
-        let (verb, arguments) = match random.below(8) {
+        let kind = match self.doers {
+            doers if doers == self.stage.pes => random.below(8),
+            1 => random.pick(&[0, 1, 2, 4, 5, 6, 7]),
+            _ => 3,
+        };
+        let (verb, arguments) = match kind {
             0 => ("write", vec![pe, address, 1]),
             1 => ("swap-cached", vec![pe, address, 1]),
             2 => ("prefetch", vec![pe, address]),

@@ -2,12 +2,10 @@
 
 use uncore_harness::{Expected, Random, Script};
 
-use super::{Episode, READS, Workload};
+use super::{Episode, READS, WOUNDS, Workload};
 
 /// Where a PE leaves a word for its neighbour before a barrier.
 const MAILSLOT: u64 = 600;
-/// Where bits are flipped.
-const WOUNDS: u64 = 640;
 
 impl Workload {
     /// What each PE wrote before the barrier is there after it. A eureka then frees the slots.

@@ -35,7 +35,7 @@ fn is_noticed_by_a_check(design: &Design, (block, name, bit): Fault) -> bool {
 }
 
 const FAULTS: [Fault; 5] = [
-    ("Receiver", "gathered", 40),
+    ("Sender", "shifter", 63),
     ("Cache", "found", 3),
     ("Cache", "drops", 0),
     ("Counters", "registers_0", 0),
