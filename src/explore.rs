@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
 use serde::Serialize;
+use uncore_coherence_bench::Explorable;
 use uncore_coherence_bench::search::Findings;
 use uncore_harness::unknown;
-use uncore_sci_bench::explore::{self, GUARDS, Guard, MOST_NODES};
 
 use crate::choice::{self, Settings};
 use crate::output::{counted, print, print_json};
@@ -17,7 +17,7 @@ use crate::output::{counted, print, print_json};
 /// One line is explored, in a machine of `-p nodes=N`, of which one is the line's home.
 #[derive(Args)]
 pub struct Explore {
-    /// The machine: numaq
+    /// The machine: numaq or dash
     name: String,
     #[command(flatten)]
     settings: Settings,
@@ -46,15 +46,21 @@ struct Report<'a> {
 impl Explore {
     pub fn run(self, json: bool) -> Result<bool> {
         let design = uncore_catalogue::find(&self.name)?;
-        ensure!(
-            design.name == "numaq",
-            "{} has no protocol to explore; try numaq",
-            design.name
-        );
+        let machines = [
+            uncore_sci_bench::explore::explorable(),
+            uncore_dash_bench::explore::explorable(),
+        ];
+        let Some(machine) = machines.iter().find(|it| it.name == design.name) else {
+            bail!(
+                "{} has no protocol to explore; try numaq or dash",
+                design.name
+            );
+        };
         let nodes = self.settings.of(&design)?.count("nodes");
+        let (least, most) = (machine.nodes.start(), machine.nodes.end());
         ensure!(
-            nodes <= MOST_NODES,
-            "explore takes 2 to {MOST_NODES} nodes, not {nodes}"
+            machine.nodes.contains(&nodes),
+            "explore takes {least} to {most} nodes, not {nodes}"
         );
         let limit = u32::try_from(self.max_states)
             .ok()
@@ -62,42 +68,44 @@ impl Explore {
         let limit = limit
             .ok_or_else(|| anyhow!("--max-states takes 1 to 200000000, not {}", self.max_states))?;
         if self.table {
-            print(|out| out.write_all(explore::table().as_bytes()))?;
+            print(|out| out.write_all((machine.table)().as_bytes()))?;
             return Ok(true);
         }
-        let guard = self.without.as_deref().map(find_guard).transpose()?;
-        let found = explore::explore(nodes, guard, limit as usize)?;
+        let place = self
+            .without
+            .map(|name| find_guard(machine, &name))
+            .transpose()?;
+        let found = (machine.explore)(nodes, place, limit as usize)?;
+        let guard = place.map(|place| machine.guards[place]);
         let report = Report {
             passed: found.findings.complete && found.findings.counter_example.is_none(),
             nodes,
-            without: guard.map(|guard| guard.name),
+            without: guard.map(|(name, _)| name),
             findings: &found.findings,
             rows: found.rows,
             unreached_rows: &found.unreached_rows,
         };
         match json {
             true => print_json(&report)?,
-            false => print(|out| report.write(out, guard))?,
+            false => print(|out| report.write(out, machine, guard.map(|(_, rule)| rule)))?,
         }
         Ok(report.passed)
     }
 }
 
-fn find_guard(name: &str) -> Result<&'static Guard> {
-    let found = GUARDS
-        .iter()
-        .find(|guard| guard.name.eq_ignore_ascii_case(name));
-    found.ok_or_else(|| {
-        anyhow!(unknown(
-            "guard",
-            name,
-            GUARDS.iter().map(|guard| guard.name)
-        ))
-    })
+fn find_guard(machine: &Explorable, name: &str) -> Result<usize> {
+    let names = || machine.guards.iter().map(|(name, _)| *name);
+    let found = names().position(|known| known.eq_ignore_ascii_case(name));
+    found.ok_or_else(|| anyhow!(unknown("guard", name, names())))
 }
 
 impl Report<'_> {
-    fn write(&self, out: &mut dyn Write, guard: Option<&Guard>) -> io::Result<()> {
+    fn write(
+        &self,
+        out: &mut dyn Write,
+        machine: &Explorable,
+        without: Option<&str>,
+    ) -> io::Result<()> {
         let Findings {
             states,
             transitions,
@@ -106,11 +114,12 @@ impl Report<'_> {
         } = self.findings;
         writeln!(
             out,
-            "numaq: a home and {}",
-            counted(self.nodes - 1, "caching node")
+            "{}: a home and {}",
+            machine.name,
+            counted(self.nodes - 1, machine.remote)
         )?;
-        if let Some(guard) = guard {
-            writeln!(out, "without the rule that {}", guard.rule)?;
+        if let Some(rule) = without {
+            writeln!(out, "without the rule that {rule}")?;
         }
         writeln!(
             out,

@@ -2,6 +2,7 @@
 
 mod bench;
 mod choice;
+mod compare;
 mod diff;
 mod explore;
 mod export;
@@ -53,6 +54,7 @@ enum Command {
     Litmus(litmus::Litmus),
     Routes(routes::Routes),
     Explore(explore::Explore),
+    Compare(compare::Compare),
     Bench(bench::Bench),
     Lint(lint::Lint),
     Prove(prove::Prove),
@@ -75,6 +77,7 @@ fn run(Arguments { command, json }: Arguments) -> anyhow::Result<bool> {
         Command::Litmus(litmus) => litmus.run(json),
         Command::Routes(routes) => routes.run(json),
         Command::Explore(explore) => explore.run(json),
+        Command::Compare(compare) => compare.run(json),
         Command::Bench(bench) => bench.run(json),
         Command::Lint(lint) => lint.run(json),
         Command::Prove(prove) => prove.run(json),

@@ -30,6 +30,8 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("routes --replace 3 -o tables", "all tables for $readmemh, with node 3 replaced"),
     ("explore numaq -p nodes=3", "every interleaving on three nodes"),
     ("explore numaq --table", "the protocol's table and state diagrams"),
+    ("explore dash --without turns", "how a cluster starves without that rule"),
+    ("compare -o docs", "the page and its plots"),
     ("bench ring", "the ring's soak design, at full and at light load"),
     ("lint prim", "the primitives, at every corner"),
     ("lint ring -p cpus=8", "one set of parameters"),

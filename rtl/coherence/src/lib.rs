@@ -23,13 +23,14 @@ mod snoop;
 mod sweep;
 mod table;
 mod tags;
+mod workload;
 mod write_buffer;
 
 pub use access::{ADDRESS, Address, HOME, OFFSET, Operation, Request, Response, Word};
 pub use banked_ram::BankedRam;
 pub use decoder::{Decoder, variants};
-pub use exerciser::Exerciser;
 pub use quad::Quad;
 pub use shape::{Consistency, QuadShape};
 pub use snoop::{Action, Intent, Miss, Order, StoreAccess};
 pub use table::Table;
+pub use workload::Workload;

@@ -15,6 +15,8 @@ pub fn designs() -> Vec<Design> {
         uncore_node_bench::t3d_soak(),
         uncore_sci_bench::numaq(),
         uncore_sci_bench::numaq_soak(),
+        uncore_dash_bench::dash(),
+        uncore_dash_bench::dash_soak(),
 
         // Blocks of the ring.
         uncore_ring_bench::ring_element(),
@@ -42,6 +44,8 @@ pub fn designs() -> Vec<Design> {
 
         // Blocks of DASH.
         uncore_network_bench::mesh_router(),
+        uncore_dash_bench::dash_directory(),
+        uncore_dash_bench::dash_quad(),
 
         // Bus ports.
         uncore_bus_bench::apb_ring(),
@@ -63,6 +67,7 @@ pub fn designs() -> Vec<Design> {
 #[rustfmt::skip]
 pub const COHERENT: &[(&str, StartBare)] = &[
     ("numaq", uncore_sci_bench::bare_numaq),
+    ("dash", uncore_dash_bench::bare_dash),
 ];
 
 /// How to start `design` for litmus tests.

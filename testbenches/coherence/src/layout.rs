@@ -17,6 +17,21 @@ pub fn consistency(params: &Params) -> Consistency {
     }
 }
 
+/// A power of two from 2 to 2^`most_bits`.
+pub fn lines_parameter(
+    name: &'static str,
+    default: u64,
+    most_bits: usize,
+    help: &'static str,
+) -> Parameter {
+    let choices: Vec<u64> = (1..=most_bits).map(|bits| 1 << bits).collect();
+    Parameter::one_of(name, default, &choices, help)
+}
+
+pub fn log2(params: &Params, name: &str) -> usize {
+    params.number(name).ilog2() as usize
+}
+
 /// The processors are the first agents, node by node, and `host` comes after them.
 #[derive(Clone, Copy)]
 pub struct Layout(pub QuadShape);
@@ -45,6 +60,12 @@ impl Layout {
     pub fn name(self, processor: usize) -> String {
         let node = self.0.first_home + processor / self.0.cpus;
         format!("n{node}.cpu{}", processor % self.0.cpus)
+    }
+
+    /// Scenario lines in which every processor does `action` at once, and then a `sync`.
+    pub fn everyone(self, action: &str) -> String {
+        let lines = (0..self.processors()).map(|cpu| format!("{} {action}\n", self.name(cpu)));
+        lines.collect::<String>() + "sync\n"
     }
 
     /// The word address that an operation's `HOME OFFSET` names.

@@ -1,5 +1,6 @@
 //! The parameters that the machine shares with its blocks.
 
+use uncore_coherence_bench::{lines_parameter, log2};
 use uncore_harness::{Parameter, Params, Setting};
 use uncore_sci::link::{DATA_BYTES, LinkShape};
 use uncore_sci::{DirectoryShape, LINE};
@@ -18,24 +19,15 @@ pub fn depth() -> Parameter {
     Parameter::number("depth", 4, 1..=4, "packets in each of a link's queues")
 }
 
-pub fn lines(name: &'static str, default: u64, most_bits: usize, help: &'static str) -> Parameter {
-    let choices: Vec<u64> = (1..=most_bits).map(|bits| 1 << bits).collect();
-    Parameter::one_of(name, default, &choices, help)
-}
-
 /// Only the directory has it. A machine's memory follows from `size`.
 pub fn memory_lines() -> Parameter {
     let help = "lines in a node's memory";
-    lines("memory_lines", 1 << SMALL_MEMORY_BITS, LINE, help).at_full_size(1 << LINE)
+    lines_parameter("memory_lines", 1 << SMALL_MEMORY_BITS, LINE, help).at_full_size(1 << LINE)
 }
 
 pub fn remote_lines() -> Parameter {
     let help = "lines in a node's remote cache";
-    lines("remote_lines", 64, FULL_REMOTE_BITS, help).at_full_size(1 << FULL_REMOTE_BITS)
-}
-
-pub fn bits(params: &Params, lines: &str) -> usize {
-    params.number(lines).ilog2() as usize
+    lines_parameter("remote_lines", 64, FULL_REMOTE_BITS, help).at_full_size(1 << FULL_REMOTE_BITS)
 }
 
 pub fn link_shape(params: &Params) -> LinkShape {
@@ -55,7 +47,7 @@ pub fn directory_shape(params: &Params) -> DirectoryShape {
     };
     DirectoryShape {
         memory_bits,
-        remote_bits: bits(params, "remote_lines"),
+        remote_bits: log2(params, "remote_lines"),
         swept_bits: memory_bits,
     }
 }

@@ -16,7 +16,7 @@ fn code(value: impl Packed) -> usize {
 }
 
 /// Every input of [`Protocol`].
-pub fn cases() -> impl Iterator<Item = (Situation, Clues)> {
+fn cases() -> impl Iterator<Item = (Situation, Clues)> {
     let situations = (0..1 << Situation::BITS).filter_map(|bits| {
         let situation = Situation::unpack(&[bits], 0);
         (code(situation) as u64 == bits).then_some(situation)
@@ -26,11 +26,11 @@ pub fn cases() -> impl Iterator<Item = (Situation, Clues)> {
 }
 
 /// A number below [`CASES`] for each input.
-pub fn case_number(situation: Situation, clues: Clues) -> usize {
+fn case_number(situation: Situation, clues: Clues) -> usize {
     code(situation) << Clues::BITS | code(clues)
 }
 
-pub const CASES: usize = 1 << (Situation::BITS + Clues::BITS);
+const CASES: usize = 1 << (Situation::BITS + Clues::BITS);
 
 /// What [`Protocol`] decides.
 pub fn decide(situation: Situation, clues: Clues) -> Decision {

@@ -44,6 +44,7 @@ pub struct Packer {
     takes: Signal<Local, Bit>,
     words: Signal<Local, Bits<7>>,
     data: Signal<Local, Bits<16>>,
+    a_packet_is_sent: Cover,
 }
 
 impl Logic for Packer {
@@ -53,6 +54,7 @@ impl Logic for Packer {
             self, position, to_fetch, to_send, fetching, expects, last_word
         );
         reg_setup!(self, low_is_next, low_half, sending, outgoing);
+        self.a_packet_is_sent.holds.next = self.start.val();
         self.position.d.next = (self.position.q.val() << 1).replace_bit(0, self.start.val());
         match self.header.val().size.index() {
             0 => self.words.next = 0.into(),

@@ -4,7 +4,7 @@ mod jammer;
 mod shipper;
 
 use uncore_cells::prelude::*;
-use uncore_coherence::{Exerciser, Request, Response};
+use uncore_coherence::{Request, Response, Workload};
 use uncore_prim::{Scoreboard, StreamOut, seed_for};
 
 use self::jammer::Jammer;
@@ -12,8 +12,8 @@ use self::shipper::Shipper;
 use crate::link::Symbol;
 use crate::{NODE, Numaq, Shape};
 
-/// The exercisers use only the first 2^8 lines, and a shipper reads only what it has written.
-const USED_LINE_BITS: usize = 8;
+/// A shipper reads only what it has written, so its blocks need no more.
+const USED_LINE_BITS: usize = Workload::USED_BITS - crate::LINE_BITS;
 
 /// A NUMA-Q with an exerciser at every processor port, a shipper at every block port, and a
 /// jammer on the link that leaves node 1.
@@ -31,12 +31,11 @@ pub struct NumaqSoak {
     pub errors: Signal<Out, Bits<32>>,
     pub signature: Signal<Out, Bits<32>>,
     machine: Numaq,
-    exercisers: Vec<Exerciser>,
+    workload: Workload,
     shippers: Vec<Shipper>,
     jammer: Jammer,
     scoreboard: Scoreboard,
     seeds: Vec<Constant<Bits<32>>>,
-    partners: Vec<Constant<Bits<8>>>,
     neighbours: Vec<Constant<Bits<NODE>>>,
     silence: Signal<Local, Symbol>,
     _processors: usize,
@@ -50,19 +49,14 @@ impl NumaqSoak {
     pub fn new(mut shape: Shape, seed: u64, load: u64) -> Self {
         shape.directory.swept_bits = USED_LINE_BITS;
         let (nodes, processors) = (shape.nodes(), shape.nodes() * shape.cpus);
-        let seeds = (0..2 * (processors + nodes)).map(|source| seed_for(seed, source));
-        // The next processor, which for the last of a quad is in the next node.
-        let partners = (0..processors).map(|own| ((own + 1) % processors).to_bits());
+        let seeds = (0..2 * nodes).map(|source| seed_for(seed, 2 * processors + source));
         let neighbours = (1..=nodes).map(|node| (node % nodes + 1).to_bits());
         Self {
             machine: Numaq::new(shape),
-            exercisers: (0..processors)
-                .map(|_| Exerciser::new(shape.quad(), load))
-                .collect(),
+            workload: Workload::new(shape.quad(), processors, seed, load),
             shippers: (0..nodes).map(|_| Shipper::new(load)).collect(),
             scoreboard: Scoreboard::new(processors + nodes),
             seeds: seeds.map(Constant::new).collect(),
-            partners: partners.map(Constant::new).collect(),
             neighbours: neighbours.map(Constant::new).collect(),
             _processors: processors,
             ..Self::default()
@@ -73,34 +67,26 @@ impl NumaqSoak {
 impl Logic for NumaqSoak {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, machine, jammer, scoreboard);
+        child_setup!(self, machine, workload, jammer, scoreboard);
         self.silence.next.data = 0.into();
         self.silence.next.flag = false;
         self.machine.inspect.next = false;
         self.machine.inspected.next = 0.into();
+        self.workload.enable.next = self.machine.ready.val();
         for i in 0..self._processors {
-            child_setup!(self, exercisers[i]);
-            self.exercisers[i].enable.next = self.machine.ready.val();
-            self.exercisers[i].traffic_seed.next = self.seeds[2 * i].val();
-            self.exercisers[i].load_seed.next = self.seeds[2 * i + 1].val();
-            self.exercisers[i].own.next = i.to_bits();
-            self.exercisers[i].partner.next = self.partners[i].val();
-            StreamOut::<Request>::join(
-                &mut self.exercisers[i].request,
-                &mut self.machine.request[i],
-            );
+            StreamOut::<Request>::join(&mut self.workload.request[i], &mut self.machine.request[i]);
             StreamOut::<Response>::join(
                 &mut self.machine.response[i],
-                &mut self.exercisers[i].response,
+                &mut self.workload.response[i],
             );
-            self.scoreboard.reports[i].next = self.exercisers[i].report.val();
+            self.scoreboard.reports[i].next = self.workload.reports[i].val();
         }
         for i in 0..self.shippers.len() {
             child_setup!(self, shippers[i]);
             self.machine.noise[i].next = self.silence.val();
             self.shippers[i].enable.next = self.machine.ready.val();
-            self.shippers[i].traffic_seed.next = self.seeds[2 * (self._processors + i)].val();
-            self.shippers[i].load_seed.next = self.seeds[2 * (self._processors + i) + 1].val();
+            self.shippers[i].traffic_seed.next = self.seeds[2 * i].val();
+            self.shippers[i].load_seed.next = self.seeds[2 * i + 1].val();
             self.shippers[i].partner.next = self.neighbours[i].val();
             self.machine.block[i].valid.next = self.shippers[i].transfer.valid.val();
             self.machine.block[i].transfer.next = self.shippers[i].transfer.data.val();

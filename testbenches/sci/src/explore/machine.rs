@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 use uncore_coherence_bench::search::{Machine, Move, Renaming};
+use uncore_coherence_bench::{Reached, renamings};
 use uncore_sci::protocol::{CacheState, Decision, Event, Grant, MemoryState, Recall, Situation};
 use uncore_toolchain::Result;
 
 use super::Guard;
-use super::rows::Rows;
-use super::state::{Fault, HOME, Node, Packet, Quad, State, move_data, renamings};
+use super::rows::{COLUMNS, case};
+use super::state::{Fault, HOME, Node, Packet, Quad, State, move_data};
 use crate::rules::{PointerTable, decide};
 use crate::sharing_list::{Entry, SharingList};
 
@@ -24,16 +25,20 @@ pub struct Line {
     without: Option<&'static Guard>,
     pointers: PointerTable,
     renamings: Vec<Renaming>,
-    rows: Arc<Rows>,
+    rows: Arc<Reached<COLUMNS>>,
 }
 
 impl Line {
-    pub fn new(nodes: usize, without: Option<&'static Guard>, rows: Arc<Rows>) -> Result<Self> {
+    pub fn new(
+        nodes: usize,
+        without: Option<&'static Guard>,
+        rows: Arc<Reached<COLUMNS>>,
+    ) -> Result<Self> {
         Ok(Self {
             nodes: nodes as u8,
             without,
             pointers: PointerTable::new(nodes)?,
-            renamings: renamings(nodes),
+            renamings: renamings(2..=nodes),
             rows,
         })
     }
@@ -72,7 +77,7 @@ impl Line {
             head,
         ];
         let clues = self.pointers.clues(numbers);
-        let has_row = self.rows.reach(situation, clues);
+        let has_row = self.rows.reach(case(situation, clues));
         let unguarded = self
             .without
             .and_then(|guard| (guard.removed)(situation, clues));

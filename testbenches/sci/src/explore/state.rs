@@ -1,7 +1,7 @@
 //! The state of one line. Data is reduced to whether a copy is the latest, and a quad to the
 //! strongest copy that any of its processors may hold.
 
-use uncore_coherence_bench::search::{Renaming, SAME_NAMES};
+use uncore_coherence_bench::search::Renaming;
 use uncore_sci::protocol::{Decision, Event, Grant, MemoryState, Recall};
 
 use crate::sharing_list::Entry;
@@ -71,20 +71,6 @@ impl State {
     pub fn node(&mut self, number: u8) -> &mut Node {
         &mut self.nodes[usize::from(number) - 1]
     }
-}
-
-/// Every way to number the caching nodes.
-pub fn renamings(nodes: usize) -> Vec<Renaming> {
-    (2..=nodes).fold(vec![SAME_NAMES], |shorter, last| {
-        let insert = |(mut names, place): (Renaming, usize)| {
-            names.swap(place, last);
-            names
-        };
-        let choices = shorter
-            .iter()
-            .flat_map(|&names| (2..=last).map(move |place| (names, place)));
-        choices.map(insert).collect()
-    })
 }
 
 /// Recalls, stores and grants. A processor that may write the line does so at once.

@@ -8,7 +8,7 @@ mod scenarios;
 mod traffic;
 
 use uncore_coherence_bench::{
-    BareMachine, Layout, bare_machine, consistency, consistency_parameter,
+    BareMachine, Layout, bare_machine, consistency, consistency_parameter, lines_parameter, log2,
 };
 use uncore_harness::{Design, Directed, Language, Parameter, Params, Rig, Testbench, Traffic};
 use uncore_sci::{Numaq, NumaqSoak, Shape};
@@ -21,7 +21,7 @@ const TINY: &str = "nodes=5 cpus=2 cache_lines=2 remote_lines=2 depth=1";
 
 pub fn numaq() -> Design {
     let summary = "The Sequent NUMA-Q: snooping quads on an SCI ring";
-    let cache = parameters::lines("cache_lines", 8, 13, "lines in a processor's cache");
+    let cache = lines_parameter("cache_lines", 8, 13, "lines in a processor's cache");
     let built = "`one` builds only node 1, with its link looped back, to time it";
     Design::system("numaq", summary, NumaqBench)
         .parameter(parameters::nodes())
@@ -72,7 +72,7 @@ fn shape(params: &Params) -> Shape {
         },
         cpus: params.count("cpus"),
         consistency: consistency(params),
-        cache_bits: parameters::bits(params, "cache_lines"),
+        cache_bits: log2(params, "cache_lines"),
         directory: parameters::directory_shape(params),
         link: parameters::link_shape(params),
     }

@@ -111,10 +111,7 @@ fn roll_out(shape: Shape) -> String {
 /// Every processor does `action` at once; then the last writes the line, and all read that.
 fn everyone(shape: Shape, action: &str) -> String {
     let layout = Layout(shape.quad());
-    let all = |action: &str| -> String {
-        let lines = (0..layout.processors()).map(|cpu| format!("{} {action}\n", layout.name(cpu)));
-        lines.collect::<String>() + "sync\nhost sharers 1 0x40\nsync\n"
-    };
+    let all = |action: &str| layout.everyone(action) + "host sharers 1 0x40\nsync\n";
     let last = shape.nodes();
     let write = format!("n{last}.cpu0 write 1 0x40 5\nsync\nhost sharers 1 0x40 -> {last}\nsync\n");
     all(action) + &write + &all("read 1 0x40 -> 5")

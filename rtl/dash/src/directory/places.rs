@@ -1,0 +1,109 @@
+use uncore_cells::prelude::*;
+use uncore_coherence::Table;
+
+use crate::header::Number;
+use crate::protocol::CopyState;
+use crate::{DirectoryShape, LINE};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
+struct Place {
+    /// The line's bits above those that chose the place.
+    tag: Bits<LINE>,
+    home: Number,
+    copy: CopyState,
+}
+
+/// The tags and states of the direct-mapped remote access cache.
+///
+/// Another line in the job's place is a victim if the job `needs_place`, and otherwise hidden.
+///
+/// - Latency: `copy` and `victim` follow `start` by 2 cycles, and the subject by 3. The place is
+///   written 1 cycle after `done`.
+/// - Reset: empty, once `ready` is high.
+#[derive(LogicBlock, Contract, Default)]
+pub struct Places {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub ready: Signal<Out, Bit>,
+    pub start: Signal<In, Bit>,
+    pub home: Signal<In, Number>,
+    pub line: Signal<In, Bits<LINE>>,
+    pub needs_place: Signal<In, Bit>,
+    pub copy: Signal<Out, CopyState>,
+    pub victim: Signal<Out, Bit>,
+    pub subject_home: Signal<Out, Number>,
+    pub subject_line: Signal<Out, Bits<LINE>>,
+    pub done: Signal<In, Bit>,
+    pub new_copy: Signal<In, CopyState>,
+    table: Table<Place, LINE>,
+    fetched: Reg<Bit>,
+    old_copy: DataReg<CopyState>,
+    displaces: DataReg<Bit>,
+    chosen_home: DataReg<Number>,
+    chosen_line: DataReg<Bits<LINE>>,
+    writing: Reg<Bit>,
+    written_line: DataReg<Bits<LINE>>,
+    written: DataReg<Place>,
+    hits: Signal<Local, Bit>,
+    _index_mask: u64,
+    _tag_mask: u64,
+}
+
+impl Places {
+    pub fn new(shape: DirectoryShape) -> Self {
+        Self {
+            table: Table::new(shape.remote_bits, shape.swept_bits),
+            _index_mask: (1 << shape.remote_bits) - 1,
+            _tag_mask: (1 << shape.memory_bits) - (1 << shape.remote_bits),
+            ..Self::default()
+        }
+    }
+}
+
+impl Logic for Places {
+    #[hdl_gen]
+    fn update(&mut self) {
+        child_setup!(self, table);
+        reg_setup!(self, fetched, writing);
+        data_setup!(self, old_copy, displaces, chosen_home, chosen_line);
+        data_setup!(self, written_line, written);
+        self.ready.next = self.table.ready.val();
+        self.table.read.next = self.start.val();
+        self.table.read_address.next = self.line.val();
+        self.fetched.d.next = self.start.val();
+        self.hits.next = self.table.entry.val().home == self.home.val()
+            && !((self.table.entry.val().tag ^ self.line.val()) & self._tag_mask).any();
+        if self.fetched.q.val() {
+            self.old_copy.d.next = CopyState::Invalid;
+            if self.hits.val() || self.needs_place.val() {
+                self.old_copy.d.next = self.table.entry.val().copy;
+            }
+            self.displaces.d.next = self.needs_place.val()
+                && !self.hits.val()
+                && self.table.entry.val().copy != CopyState::Invalid;
+        }
+        self.copy.next = self.old_copy.q.val();
+        self.victim.next = self.displaces.q.val();
+
+        self.chosen_home.d.next = self.home.val();
+        self.chosen_line.d.next = self.line.val();
+        if self.displaces.q.val() {
+            self.chosen_home.d.next = self.table.entry.val().home;
+            self.chosen_line.d.next = (self.table.entry.val().tag & self._tag_mask)
+                | (self.line.val() & self._index_mask);
+        }
+        self.subject_home.next = self.chosen_home.q.val();
+        self.subject_line.next = self.chosen_line.q.val();
+
+        self.writing.d.next = self.done.val() && self.new_copy.val() != self.old_copy.q.val();
+        if self.done.val() {
+            self.written_line.d.next = self.line.val();
+            self.written.d.next.tag = self.line.val() & self._tag_mask;
+            self.written.d.next.home = self.home.val();
+            self.written.d.next.copy = self.new_copy.val();
+        }
+        self.table.write.next = self.writing.q.val();
+        self.table.write_address.next = self.written_line.q.val();
+        self.table.written.next = self.written.q.val();
+    }
+}
