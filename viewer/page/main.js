@@ -78,7 +78,6 @@ async function start() {
   const finder = new Finder(list, lanes, visit);
   connectSearch((query) => finder.find(query));
   showScales(view, lanes);
-  new Log(part("#log"), lanes, view, visit);
   open(view, lanes);
 
   const [hasPictures] = await Promise.all([
@@ -87,6 +86,7 @@ async function start() {
   ]);
   part("#lanes").hidden = part("#log").hidden = lanes.length === 0;
   part("aside").hidden = part("#side-splitter").hidden = !hasPictures && lanes.length === 0;
+  new Log(part("#log"), lanes, view, visit);
   const blamed = lanes.find((lane) => lane.transaction(lane.count - 1).isBlamed);
   if (blamed) timeline.reveal(blamed);
   view.paint();

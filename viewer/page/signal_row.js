@@ -78,7 +78,7 @@ export class SignalRow {
       else if (value) numbers.push(`${name}=${format(value, field, radix)}`);
     }
     return (
-      [...states, ...flags, ...numbers].filter(Boolean).join(" ") || format(value, this.variable)
+      [...states, ...numbers, ...flags].filter(Boolean).join(" ") || format(value, this.variable)
     );
   }
 

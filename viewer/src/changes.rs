@@ -35,18 +35,12 @@ pub struct Changes {
     last_value: usize,
 }
 
-fn put_number(bytes: &mut Vec<u8>, mut number: u64) {
-    while number > 0x7F {
-        bytes.push(0x80 | number as u8);
-        number >>= 7;
-    }
-    bytes.push(number as u8);
+fn put_number(bytes: &mut Vec<u8>, number: u64) {
+    leb128::write::unsigned(bytes, number).expect("a vector takes any bytes");
 }
 
 fn take_number(bytes: &mut &[u8]) -> Option<u64> {
-    let length = bytes.iter().position(|&byte| byte < 0x80)? + 1;
-    let digits = bytes.split_off(..length)?.iter().rev();
-    Some(digits.fold(0, |number, byte| number << 7 | u64::from(byte & 0x7F)))
+    leb128::read::unsigned(bytes).ok()
 }
 
 fn take_value<'a>(bytes: &mut &'a [u8]) -> Option<Value<'a>> {

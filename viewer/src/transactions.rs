@@ -18,6 +18,14 @@ pub struct Transaction<'a> {
 }
 
 impl Lane {
+    pub fn first_start(&self) -> Option<u64> {
+        let busy = self
+            .changes
+            .iter()
+            .find(|(_, text)| *text != Value::Text(b"-"));
+        busy.map(|(time, _)| time)
+    }
+
     pub fn transactions(&self) -> Vec<Transaction<'_>> {
         let mut found: Vec<Transaction> = Vec::new();
         for (time, value) in self.changes.iter() {

@@ -55,7 +55,7 @@ export function barrierTree(machine) {
     levelsOf(machine, tree),
     machine.row("registers", `${tree.slice(0, -"tree".length)}registers`),
   ];
-  const pitch = Math.max(12, Math.min(52, 460 / scopes.length));
+  const pitch = Math.max(10, Math.min(52, 460 / scopes.length));
   const [hasWords, size, storey] = [pitch > 40, Math.min(pitch * 1.5, 30), pitch > 40 ? 56 : 38];
   const floor = levels.length * storey + 14;
   const drawing = canvas(pitch * scopes.length + 8, floor + 24, [-4, 0]);

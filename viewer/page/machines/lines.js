@@ -25,6 +25,11 @@ export class Lines {
   #touches = [];
   choice = html("select", { "aria-label": "Line" });
 
+  /** @param {import("machines/machine.js").Probe} reset It clears every entry. */
+  constructor(reset) {
+    this.reset = reset;
+  }
+
   /**
    * @param {number} home
    * @param {number} offset In bytes, as scenarios have it.
@@ -64,9 +69,11 @@ export class Lines {
     const line = this.#lines.get(this.choice.value || latest);
     /** @type {Map<number, Write<Entry>>} */
     const writes = new Map();
+    const { changes } = this.reset;
+    const cleared = changes.times[changes.indexAt(time)] ?? 0;
     for (const write of line?.writes ?? []) {
       if (write.time > time) break;
-      writes.set(write.node, write);
+      if (write.time >= cleared) writes.set(write.node, write);
     }
     return { home: line?.home, writes };
   }

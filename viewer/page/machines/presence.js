@@ -52,7 +52,7 @@ export function presenceBits(machine) {
   });
 
   /** @type {Lines<Entry>} */
-  const lines = new Lines();
+  const lines = new Lines(machine.probe(`${scopes[0]}.reset`));
   return {
     drawing,
     choice: lines.choice,

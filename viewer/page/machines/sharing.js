@@ -43,7 +43,7 @@ function packetOn({ flag, data }, time, period) {
 export function sharingList(machine) {
   const scopes = machine.row("nodes");
   const count = scopes.length;
-  const [across, up] = [Math.max(150, count * 24), Math.max(112, count * 17)];
+  const [across, up] = [Math.max(150, count * 24), Math.max(112, count * 24)];
   const drawing = canvas(2 * across + 130, 2 * up + 64, [-across - 65, -up - 32]);
   const ellipse = around(count, [across, up]);
   /** Nodes count from 1. */
@@ -79,7 +79,7 @@ export function sharingList(machine) {
   drawing.append(...nodes.map(({ tag }) => tag));
 
   /** @type {Lines<Entry>} */
-  const lines = new Lines();
+  const lines = new Lines(machine.probe(`${scopes[0]}.reset`));
   /** @type {(from: number, to: number, style: string, bow: number) => void} */
   const point = (from, to, style, bow) => {
     if (to < 1 || to > count || to === from) return;

@@ -4,14 +4,16 @@ use std::path::Path;
 
 use super::Layout;
 use crate::trace::Kind;
+use crate::transactions::Lane;
 
 const BINARY: &str = "@28";
 const HEXADECIMAL: &str = "@22";
 const OPEN_GROUP: [&str; 2] = ["@800200", "@1000200"];
 const CLOSED_GROUP: [&str; 2] = ["@c00200", "@1401200"];
-/// About forty cycles across a window.
+const WINDOW: &str = "[size] 1280 800\n[sst_width] 180\n[signals_width] 340";
 const ZOOM: &str = "*-5.0";
-const NS_BEFORE_FAILURE: u64 = 80;
+/// A little more than that window holds. One that would pass the wave's end opens at time 0.
+const WINDOW_NS: u64 = 108;
 
 fn group([begin, end]: [&str; 2], name: &str, traces: String) -> String {
     if traces.is_empty() {
@@ -25,9 +27,16 @@ impl Layout<'_> {
     pub fn gtkwave(&self, wave: &Path) -> String {
         let name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
         let failure = self.failure_time();
-        let start = failure.unwrap_or(0).saturating_sub(NS_BEFORE_FAILURE);
+        let start = match failure {
+            Some(time) => time.saturating_sub(WINDOW_NS * 3 / 4),
+            None => self
+                .first_transaction()
+                .unwrap_or(0)
+                .saturating_sub(WINDOW_NS / 4),
+        };
+        let start = start.min(self.trace.times.end.saturating_sub(WINDOW_NS));
         let mut text = format!(
-            "[dumpfile] \"{}\"\n[savefile] \"{}\"\n[timestart] {}\n{ZOOM} {}\n",
+            "[dumpfile] \"{}\"\n[savefile] \"{}\"\n[timestart] {}\n{WINDOW}\n{ZOOM} {}\n",
             name(wave),
             name(&wave.with_extension("gtkw")),
             start.max(self.trace.times.start),
@@ -44,6 +53,11 @@ impl Layout<'_> {
             text += &group(OPEN_GROUP, &each.name, traces.collect());
         }
         text
+    }
+
+    fn first_transaction(&self) -> Option<u64> {
+        let lanes = self.trace.run.iter().flat_map(|run| &run.lanes);
+        lanes.filter_map(Lane::first_start).min()
     }
 
     fn gtkwave_trace(&self, variable: usize) -> String {

@@ -56,10 +56,7 @@ impl<'a> Layout<'a> {
         let mut has_chief_signals = false;
         if let Some(run) = &trace.run {
             let (top, index) = (trace.root.split('.').next().unwrap_or(""), index(trace));
-            let busy = (0..run.lanes.len()).filter(|&lane| {
-                let mut texts = run.lanes[lane].changes.iter();
-                texts.any(|(_, text)| text.to_string().contains(": "))
-            });
+            let busy = (0..run.lanes.len()).filter(|&lane| run.lanes[lane].first_start().is_some());
             layout.lanes = busy.collect();
             layout.add_failure(run, &index);
             let find = |path: &str| index.get(&join(top, path)).copied();
