@@ -107,3 +107,15 @@ fn the_sharing_list_is_the_one_that_the_host_reads() {
         3
     );
 }
+
+#[test]
+#[ignore = "needs chromium"]
+fn the_presence_bits_are_the_ones_that_the_host_reads() {
+    let mut browser = Browser::new();
+    let scenario = "n2.cpu0 read 0 0x40\nsync\nhost sharers 0 0x40 -> 2";
+    let _files = open(&mut browser, "dash -p nodes=3 -p cpus=1", scenario);
+    step_to(&mut browser, ".box.tint-1", "n2 tx");
+    browser.press("End", 0);
+    let line = "directory at n0: Shared | 0 | n0 home | 0 | n1 | 1 | n2 Shared";
+    assert_eq!(browser.text(".picture:first-child .box"), line);
+}

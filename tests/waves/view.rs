@@ -126,8 +126,12 @@ fn bad_input_is_one_line_with_its_place_and_leaves_the_earlier_page() {
     shell.refuses("view absent.vcd", "absent.vcd: cannot read it");
     shell.text("sim fifo --wave w.fst", 0);
     let whole = std::fs::read(shell.path("w.fst")).unwrap();
-    std::fs::write(shell.path("w.fst"), &whole[..whole.len() - 20]).unwrap();
-    shell.refuses("view w.fst", "the FST is damaged or cut off");
+    let mut boastful = whole.clone();
+    boastful[whole.len() - 7] = 1;
+    for damaged in [&whole[..whole.len() - 20], &boastful] {
+        std::fs::write(shell.path("w.fst"), damaged).unwrap();
+        shell.refuses("view w.fst", "the FST is damaged or cut off");
+    }
     assert_eq!(shell.read("w.html"), "earlier");
 }
 

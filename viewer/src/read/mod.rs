@@ -1,5 +1,6 @@
 //! Reads a wave with `wellen`, streaming it, so that what is not chosen takes no memory.
 
+mod blocks;
 mod names;
 mod recorder;
 mod survey;

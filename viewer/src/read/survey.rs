@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::ops::Range;
 use std::path::Path;
 
+use super::blocks;
 use crate::{Error, Result};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
@@ -41,12 +42,15 @@ impl Survey {
             [0x1F, 0x8B, ..] => Err("it is compressed; unpack it with gunzip".to_owned()),
             [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Err("it is UTF-16; save it as UTF-8".to_owned()),
             // An FST starts with a header block, or with a wrapper around it, and a length.
-            [0 | 0xFE, 0, ..] => Ok(Self {
-                is_text: false,
-                bytes: 0..size,
-                times: None,
-                broken_line: None,
-            }),
+            [0 | 0xFE, 0, ..] => match blocks::first_damaged(input, size)? {
+                Some(place) => Err(format!("the FST is damaged or cut off after byte {place}")),
+                None => Ok(Self {
+                    is_text: false,
+                    bytes: 0..size,
+                    times: None,
+                    broken_line: None,
+                }),
+            },
             _ => Err("line 1: a VCD starts with a `$` keyword, and this is no FST either".into()),
         })
     }
