@@ -38,6 +38,8 @@ pub struct Backlog {
     /// A one for each flit in the memory, so that no flag needs a comparison.
     filled: Reg<Bits<DEPTH>>,
     fetched: Reg<Bit>,
+    /// Its opposite. So the register's wide enable gets a LUT of its own, and delays no flag.
+    vacant: Reg<Bit>,
     /// The register is free for the next flit, if there is one.
     fetches: Signal<Local, Bit>,
     count: Signal<Local, Bits<DEPTH>>,
@@ -52,6 +54,7 @@ impl Backlog {
     pub fn new(geometry: Geometry) -> Self {
         Self {
             order_rules: geometry.if_ruled(|| OrderRules::new(DEPTH + 1)),
+            vacant: Reg::new(true),
             ..Self::default()
         }
     }
@@ -60,7 +63,7 @@ impl Backlog {
 impl Logic for Backlog {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, write_at, read_at, filled, fetched);
+        reg_setup!(self, write_at, read_at, filled, fetched, vacant);
         self.stop.next = self.filled.q.val().get_bit(BRIM);
         self.empty.next = !self.filled.q.val().get_bit(0) && !self.fetched.q.val();
         self.offers.next = self.fetched.q.val();
@@ -71,7 +74,7 @@ impl Logic for Backlog {
         self.words.write_enable.next = self.push.val();
         self.words.write_address.next = self.write_at.q.val();
         self.words.write_data.next = self.word.val();
-        self.words.read_enable.next = self.fetches.val();
+        self.words.read_enable.next = self.take.val() || self.vacant.q.val();
         self.words.read_address.next = self.read_at.q.val();
         if self.push.val() {
             self.write_at.d.next = (self.write_at.q.val() << 1)
@@ -94,6 +97,7 @@ impl Logic for Backlog {
             .replace_bit(0, self.count.val().get_bit(0) || self.push.val());
         self.fetched.d.next =
             self.filled.q.val().get_bit(0) || (self.fetched.q.val() && !self.take.val());
+        self.vacant.d.next = self.words.read_enable.val() && !self.filled.q.val().get_bit(0);
 
         for i in 0..self.order_rules.len() {
             child_setup!(self, order_rules[i]);

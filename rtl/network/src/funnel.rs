@@ -45,6 +45,8 @@ pub struct Funnel<const W: usize> {
     front: DataReg<Bits<W>>,
     /// A second word waits behind `front`.
     blocked: Reg<Bit>,
+    /// Its opposite, for the sources, which are far from the multiplexers that `blocked` sets.
+    room: Reg<Bit>,
     behind: DataReg<Bits<W>>,
     pushes: Signal<Local, Bit>,
     asking: Signal<Local, Bits<RIVALS>>,
@@ -67,6 +69,7 @@ impl<const W: usize> Funnel<W> {
             full: Reg::default(),
             front: DataReg::default(),
             blocked: Reg::default(),
+            room: Reg::new(true),
             behind: DataReg::default(),
             pushes: Signal::default(),
             order_rules: geometry.if_ruled(|| OrderRules::new(2)),
@@ -83,7 +86,7 @@ impl<const W: usize> Logic for Funnel<W> {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, owner);
-        reg_setup!(self, full, blocked);
+        reg_setup!(self, full, blocked, room);
         data_setup!(self, front, behind);
         self.asking.next = 0.into();
         self.valid.next = 0.into();
@@ -101,11 +104,11 @@ impl<const W: usize> Logic for Funnel<W> {
                 self.chosen.next = self.offers[i].word.val();
             }
             self.word.next = self.word.val() | self.chosen.val();
-            self.offers[i].ready.next = self.owner.owner.val().get_bit(i) && !self.blocked.q.val();
+            self.offers[i].ready.next = self.owner.owner.val().get_bit(i) && self.room.q.val();
         }
         self.owner.requests.next = self.asking.val();
         self.owner.ends.next = 0.into();
-        if !self.blocked.q.val() {
+        if self.room.q.val() {
             self.owner.ends.next = self.ends.val() & self.valid.val();
         }
 
@@ -117,6 +120,9 @@ impl<const W: usize> Logic for Funnel<W> {
         self.blocked.d.next = (self.blocked.q.val() || self.pushes.val())
             && self.full.q.val()
             && !self.joined.ready.val();
+        self.room.d.next = (self.room.q.val() && !self.pushes.val())
+            || !self.full.q.val()
+            || self.joined.ready.val();
         self.full.d.next = self.blocked.q.val()
             || self.pushes.val()
             || (self.full.q.val() && !self.joined.ready.val());

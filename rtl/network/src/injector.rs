@@ -39,6 +39,7 @@ impl Injector {
     pub fn new(geometry: Geometry) -> Self {
         Self {
             compass: Compass::new(geometry, 0),
+            launcher: Launcher::empty(),
             _node: geometry.node(),
             a_packet_loops_back: geometry.if_ruled(Cover::default),
             packets_follow_without_a_gap: geometry.if_ruled(Cover::default),

@@ -31,16 +31,29 @@ pub struct Launcher {
     want: Reg<Bits<WAYS>>,
     passing: Reg<Bit>,
     full: Reg<Bit>,
+    /// Its opposite. So the wide enable of `held` gets a LUT of its own, and does not delay `ready`.
+    vacant: Reg<Bit>,
     held: DataReg<Bits<WORD>>,
     connected: Reg<Bit>,
+    loads: Signal<Local, Bit>,
+    fills: Signal<Local, Bit>,
     a_packet_wants_one_way: Assert,
     only_a_tail_outlasts_its_packet: Assert,
+}
+
+impl Launcher {
+    pub fn empty() -> Self {
+        Self {
+            vacant: Reg::new(true),
+            ..Self::default()
+        }
+    }
 }
 
 impl Logic for Launcher {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, want, passing, full, connected);
+        reg_setup!(self, want, passing, full, vacant, connected);
         data_setup!(self, held);
         self.feed.next.want = self.want.q.val();
         self.feed.next.word = self.held.q.val();
@@ -51,9 +64,14 @@ impl Logic for Launcher {
             && !(self.connected.q.val() && self.full.q.val() && self.held.q.val().get_bit(TAIL_AT));
 
         self.ready.next = self.connected.q.val() || self.taken.val() || !self.full.q.val();
-        if self.ready.val() {
+        self.fills.next = self.valid.val() && (self.passing.q.val() || !self.drops.val());
+        self.loads.next = self.connected.q.val() || self.taken.val() || self.vacant.q.val();
+        self.vacant.d.next = self.loads.val() && !self.fills.val();
+        if self.loads.val() {
             self.held.d.next = self.word.val();
-            self.full.d.next = self.valid.val() && (self.passing.q.val() || !self.drops.val());
+        }
+        if self.ready.val() {
+            self.full.d.next = self.fills.val();
             if self.passing.q.val() {
                 self.passing.d.next = !(self.valid.val() && self.word.val().get_bit(TAIL_AT));
             } else {

@@ -50,7 +50,7 @@ impl Turnout {
             compass: (0..onward)
                 .map(|_| Compass::new(geometry, axis + 1))
                 .collect(),
-            launcher: several(onward),
+            launcher: (0..onward).map(|_| Launcher::empty()).collect(),
             _node: geometry.node(),
             a_damaged_header_is_dropped: geometry.if_ruled(Cover::default),
             ..Self::default()
