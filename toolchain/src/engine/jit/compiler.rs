@@ -40,14 +40,7 @@ impl Compiler {
         };
         // The netlist is simplified already; Cranelift's optimizer only adds register pressure.
         let flags = [
-            (
-                "opt_level",
-                if super::tuning::knob("OPT", 0.0) > 0.0 {
-                    "speed"
-                } else {
-                    "none"
-                },
-            ),
+            ("opt_level", "none"),
             ("enable_verifier", verify),
             ("unwind_info", "false"),
         ];
@@ -77,11 +70,6 @@ impl Compiler {
         builder.finalize(module.target_config());
         let id = (module.declare_anonymous_function(&context.func.signature)).map_err(failure)?;
         module.define_function(id, &mut context).map_err(failure)?;
-        if super::tuning::knob("DUMP", 0.0) > 0.0 {
-            let code = context.compiled_code().unwrap().code_buffer();
-            eprintln!("code {}", code.len());
-            std::fs::write(format!("/tmp/vb/code{}.bin", code.len()), code).unwrap();
-        } // KNOB
         self.defined.push(id);
         Ok(self.defined.len() - 1)
     }

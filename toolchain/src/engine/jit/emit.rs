@@ -14,6 +14,9 @@ use super::wake::{Change, Raised};
 use super::work::{Access, Group, Target};
 use crate::netlist::{ExprId, Exprs, Node};
 
+/// Keeping more loaded values than this spills others.
+const KEPT_LOADS: usize = 3;
+
 pub struct Emitter<'a> {
     pub builder: FunctionBuilder<'a>,
     pub frame: Value,
@@ -31,7 +34,6 @@ pub struct Emitter<'a> {
     computed: Vec<ExprId>,
     /// The latest loads in one block, which are used again while they are likely in registers.
     loaded: (Option<Block>, VecDeque<(ExprId, Value)>),
-    keep: usize,
 }
 
 impl<'a> Emitter<'a> {
@@ -51,7 +53,6 @@ impl<'a> Emitter<'a> {
             values: FxHashMap::default(),
             computed: Vec::new(),
             loaded: Default::default(),
-            keep: super::tuning::knob("KEEP", 3.0) as usize,
         }
     }
 
@@ -291,7 +292,7 @@ impl<'a> Emitter<'a> {
                         .load_cell(self.frame, Cell::new(*offset, width)),
                 };
                 recent.push_front((id, value));
-                recent.truncate(self.keep);
+                recent.truncate(KEPT_LOADS);
                 value
             }
             _ => self.values[&id],

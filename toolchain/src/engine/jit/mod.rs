@@ -25,6 +25,7 @@ mod program;
 mod sampler;
 mod schedule;
 mod share;
+mod tabulate;
 mod taps;
 mod tuning;
 mod unit;
@@ -49,7 +50,7 @@ use super::{Backend, Stop, Trace, WORDS_PER_BLOCK, Watch};
 use crate::netlist::{Driver, Hierarchy, ModuleId, PropertyKind, SignalId};
 use crate::{Error, Result};
 
-/// The cycles between surveys of what is busy. Compiling again costs about a tenth as many.
+/// The cycles between surveys of what is busy. They take about as long as compiling does.
 const TUNING_PERIOD: u64 = 1 << 15;
 
 pub struct Jit {

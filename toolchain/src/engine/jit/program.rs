@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::{CHUNK, ModuleLayout};
 use super::share;
+use super::tabulate::tabulate;
 use super::unit::Units;
 use super::work::{Call, Group, TapOffsets, Update, Work};
 use crate::netlist::{ExprId, Exprs, Node};
@@ -86,6 +87,7 @@ impl Program {
 pub fn plan(mut work: Work, layout: &ModuleLayout, units: &Units) -> Program {
     let (inputs, mut free) = (layout.input_bytes(), work.free);
     let first_cache = free;
+    tabulate(&mut work);
     let caches = share::cache(&mut work, &mut free);
     let mut groups: Vec<Group> = caches
         .into_iter()

@@ -42,7 +42,8 @@ pub struct Schedule {
 struct Scheduler<'a> {
     exprs: &'a Exprs,
     reset: Option<usize>,
-    worth_a_branch: usize,
+    /// Whether the group runs in every cycle, where its conditions tend to be random.
+    is_busy: bool,
     /// The operations that only this expression needs, itself included.
     own_cost: FxHashMap<ExprId, usize>,
     /// The regions in which each expression is used.
@@ -57,11 +58,7 @@ pub fn schedule(exprs: &Exprs, group: &Group, reset: Option<usize>, is_busy: boo
     let mut scheduler = Scheduler {
         exprs,
         reset,
-        worth_a_branch: if is_busy {
-            super::tuning::knob("BB", 12.0)
-        } else {
-            super::tuning::knob("BC", WORTH_A_BRANCH as f64)
-        } as usize,
+        is_busy,
         own_cost: FxHashMap::default(),
         users: FxHashMap::default(),
         schedule: Schedule {
@@ -118,12 +115,10 @@ impl Scheduler<'_> {
             Node::Not(inner) => inner,
             _ => test,
         };
-        match *self.exprs.node(bit) {
-            Node::Signal(offset) if Some(offset) == self.reset => {
-                WORTH_A_BRANCH.min(self.worth_a_branch)
-            }
-            _ => self.worth_a_branch,
-        }
+        let is_reset = self
+            .reset
+            .is_some_and(|reset| *self.exprs.node(bit) == Node::Signal(reset));
+        WORTH_A_BRANCH << usize::from(self.is_busy && !is_reset)
     }
 
     fn note_use(&mut self, id: ExprId, region: RegionId) {

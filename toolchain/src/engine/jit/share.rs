@@ -5,7 +5,7 @@ use super::work::{Target, Update, Work};
 use crate::netlist::{Exprs, Node};
 
 /// The most operations that are repeated.
-const LARGEST_REPEAT: usize = 6;
+const LARGEST_REPEAT: usize = 12;
 
 /// Replaces shared logic by reads of cells from offset `free` up, which it advances.
 /// Returns the updates that fill those cells, each before any that reads it.
@@ -61,8 +61,6 @@ pub fn cache(work: &mut Work, free: &mut usize) -> Vec<Update> {
             (new[id], size[id]) = (exprs.signal(cell.offset, width), 0);
         }
     }
-    work.groups.iter_mut().for_each(|group| group.rename(&new));
-    work.drives.iter_mut().for_each(|drive| drive.rename(&new));
-    work.exprs = exprs;
+    work.rename(exprs, &new);
     caches
 }

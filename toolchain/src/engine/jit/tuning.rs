@@ -21,9 +21,12 @@ const STRIDE: u64 = 7;
 /// New code must promise to save this share of the time.
 const WORTH_COMPILING: f64 = 0.1;
 
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
+/// What skipping costs, in operations: a mispredicted test of a bit, each run's waking, the
+/// share of a group that looks for changes, and a call.
+const MISPREDICTION: f64 = 30.0;
+const WAKING: f64 = 6.0;
+const COMPARING: f64 = 0.25;
+const CALL: f64 = 24.0;
 
 /// Something for each group and call of each unit.
 type Table<T> = BTreeMap<ModuleId, Vec<T>>;
@@ -100,22 +103,8 @@ impl Tuner {
         let present = self.tuned.as_ref().map_or(0.0, |(busy, _)| saved_by(busy));
         self.in_use = present > 0.0;
         self.surveys += 1;
-        if knob("SHOW", 0.0) > 0.0 && self.surveys == 1 {
-            eprintln!("cost {cost:.0} saves {:.0}", saved_by(&best));
-            for (id, unit) in units.iter() {
-                let p = &unit.program;
-                eprintln!(
-                    "unit {id}: {} exprs {} groups {} calls {} busy, {:.1} runs",
-                    p.exprs.ids().len(),
-                    p.groups.len(),
-                    p.calls.len(),
-                    best[&id].iter().filter(|b| **b).count(),
-                    runs[&id].iter().sum::<u32>() as f64 / looks as f64
-                );
-            }
-        }
         if self.surveys >= self.next_compile
-            && saved_by(&best) - present.max(0.0) > knob("WORTH", WORTH_COMPILING) * cost
+            && saved_by(&best) - present.max(0.0) > WORTH_COMPILING * cost
         {
             let code = compile(units, &best)?;
             (self.tuned, self.in_use) = (Some((best, code)), true);
@@ -128,7 +117,6 @@ impl Tuner {
 /// The cost of a cycle of the plain code, and what making each bit busy would save of it,
 /// both in operations.
 fn estimate(units: &Units, runs: &Table<u32>, looks: u64) -> (f64, Table<f64>) {
-    let (mispredict, waking, share) = (knob("MISS", 30.0), knob("WAKE", 6.0), knob("SHARE", 0.25));
     let mut instances = BTreeMap::from([(units.top_id(), 1.0)]);
     let (mut cost, mut savings) = (0.0, Table::new());
     for (id, unit) in units.iter().rev() {
@@ -137,12 +125,12 @@ fn estimate(units: &Units, runs: &Table<u32>, looks: u64) -> (f64, Table<f64>) {
             *instances.entry(call.module).or_default() += count;
         }
         let saving = |(bit, &runs): (usize, &u32)| {
-            let operations = program.groups.get(bit).map_or(waking * 4.0, |group| {
+            let operations = program.groups.get(bit).map_or(CALL, |group| {
                 uses(&program.exprs, group.roots().collect()).len() as f64
             });
             let active = f64::from(runs) / (looks as f64 * count);
-            let overhead =
-                active * (waking + share * operations) + active.min(1.0 - active) * mispredict;
+            let overhead = active * (WAKING + COMPARING * operations)
+                + active.min(1.0 - active) * MISPREDICTION;
             cost += count * (active * operations + overhead);
             count * (overhead - (1.0 - active) * operations)
         };

@@ -11,7 +11,7 @@ use crate::netlist::{
 };
 
 /// An instance with fewer operations than this is run or skipped with its parent.
-const SMALLEST_GROUP: usize = 16;
+const SMALLEST_GROUP: usize = 40;
 
 /// The taps of a signal's words, by how many of the unit's instances come before the signal's.
 pub type TapOffsets = FxHashMap<(usize, SignalId), Vec<usize>>;
@@ -80,6 +80,15 @@ pub struct Access {
 pub struct Call {
     pub module: ModuleId,
     pub frame: usize,
+}
+
+impl Work {
+    /// Moves to other expressions, in which each old one has the id that `new` gives.
+    pub fn rename(&mut self, exprs: Exprs, new: &[ExprId]) {
+        self.groups.iter_mut().for_each(|group| group.rename(new));
+        self.drives.iter_mut().for_each(|drive| drive.rename(new));
+        self.exprs = exprs;
+    }
 }
 
 impl Group {
