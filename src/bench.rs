@@ -1,36 +1,48 @@
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use clap::Args;
-use serde::Serialize;
-use uncore_benchmark::{Comparison, compare};
-use uncore_harness::{Design, Kind};
+use clap::{Args, ValueEnum};
+use uncore_benchmark::summary::{Row, plot, ratios};
+use uncore_benchmark::{Figures, Plan, compare};
+use uncore_catalogue::sizes;
+use uncore_harness::{Design, Kind, Params};
+use uncore_toolchain::file;
 
 use crate::choice::{Selection, number};
 use crate::output::{print, print_json, progress_bar, table};
 
 /// Time soak designs on the engines and on a plain Verilator build, side by side
 ///
-/// A system's name stands for its soak design. Each runs at load=100 and load=1, unless
-/// `-p load=` picks one.
+/// A system's name stands for its soak design. Each runs small and large, at load=100 and
+/// load=1. `-p load=` picks one load, and any other `-p` replaces the sizes. Verilator takes
+/// hours to build the largest machines.
 #[derive(Args)]
 pub struct Bench {
     #[command(flatten)]
     selection: Selection,
+    /// Only this size
+    #[arg(long, ignore_case = true)]
+    size: Option<Size>,
     /// The length of each run [default: a second of Verilator's]
     #[arg(long, value_name = "N", value_parser = number)]
     cycles: Option<u64>,
     /// Try Verilator on 1 to N threads, and take its best
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..=64))]
     threads: u8,
+    /// Also compare runs that write a full wave
+    #[arg(long)]
+    waves: bool,
+    /// Draw the ratios as an SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
 }
 
-#[derive(Serialize)]
-struct Row {
-    design: String,
-    params: String,
-    #[serde(flatten)]
-    comparison: Comparison,
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Size {
+    /// The defaults
+    Small,
+    Large,
 }
 
 impl Bench {
@@ -38,25 +50,23 @@ impl Bench {
         let soaks = self.soaks()?;
         let mut cases = Vec::new();
         for design in &soaks {
-            let settings = &self.selection.settings.params;
-            for load in ["load=100", "load=1"] {
-                let params = design.params(
-                    [load]
-                        .into_iter()
-                        .chain(settings.iter().map(String::as_str)),
-                )?;
-                cases.push((design, params.to_string(), params));
-            }
+            cases.extend(self.cases(design)?.into_iter().map(|case| (design, case)));
         }
-        cases.dedup_by(|a, b| a.0.name == b.0.name && a.1 == b.1);
-
+        let plan = Plan {
+            program: std::env::current_exe()?,
+            threads: self.threads.into(),
+            cycles: self.cycles,
+            waves: self.waves,
+        };
         let bar = progress_bar(cases.len())?;
         let mut rows = Vec::new();
-        for (design, spelled, params) in cases {
+        for (design, (size, params)) in cases {
             rows.push(Row {
                 design: design.name.clone(),
-                params: spelled,
-                comparison: compare(design, &params, self.threads.into(), self.cycles)?,
+                params: params.to_string(),
+                size,
+                load: params.number("load"),
+                comparison: compare(design, &params, &plan)?,
             });
             bar.inc(1);
         }
@@ -66,7 +76,40 @@ impl Bench {
         } else {
             print(|out| write(out, &rows))?
         }
-        Ok(rows.iter().all(|row| row.comparison.outputs_agree))
+        if let Some(path) = &self.plot {
+            file::replace(path, plot(&rows).as_bytes())?;
+        }
+        Ok(rows.iter().all(|row| row.comparison.outputs_agree()))
+    }
+
+    /// The name of each size of a design, and its parameters at each load.
+    fn cases(&self, design: &Design) -> Result<Vec<(String, Params)>> {
+        let given = &self.selection.settings.params;
+        let mut chosen = design.settings(&design.params(given)?);
+        chosen.retain(|setting| !setting.starts_with("load="));
+        let named = match self.size {
+            None if !chosen.is_empty() => vec![(chosen.join(" "), "")],
+            only => [
+                (Size::Small, "small", ""),
+                (Size::Large, "large", sizes(design).large),
+            ]
+            .into_iter()
+            .filter(|(size, ..)| only.is_none_or(|only| only == *size))
+            .map(|(_, name, settings)| (name.to_owned(), settings))
+            .collect(),
+        };
+        let mut cases = Vec::new();
+        for (name, settings) in named {
+            for load in ["load=100", "load=1"] {
+                let own = settings.split_whitespace().chain([load]);
+                cases.push((
+                    name.clone(),
+                    design.params(own.chain(given.iter().map(String::as_str)))?,
+                ));
+            }
+        }
+        cases.dedup();
+        Ok(cases)
     }
 
     fn soaks(&self) -> Result<Vec<Design>> {
@@ -88,42 +131,55 @@ impl Bench {
 fn write(out: &mut dyn Write, rows: &[Row]) -> io::Result<()> {
     let heading = [
         "design",
+        "load",
         "jit",
         "Verilator",
         "ratio",
+        "with a wave",
         "rust-hdl",
-        "jit build",
-        "Verilator build",
+        "jit start",
+        "Verilator start",
+        "jit memory",
+        "Verilator memory",
         "outputs",
     ];
-    let cells = rows.iter().map(
-        |Row {
-             design,
-             params,
-             comparison,
-         }| {
-            let rate =
-                |figures: &uncore_benchmark::Figures| format!("{:.0}/s", figures.cycles_per_second);
-            [
-                format!("{design} {params}"),
-                rate(&comparison.jit),
-                rate(&comparison.verilator),
-                format!("{:.2}", comparison.ratio),
-                rate(&comparison.rust_hdl),
-                format!("{:.3} s", comparison.jit.build_seconds),
-                format!("{:.1} s", comparison.verilator.build_seconds),
-                if comparison.outputs_agree {
-                    "agree"
-                } else {
-                    "DIFFER"
-                }
-                .to_owned(),
-            ]
-        },
-    );
+    let rate = |figures: &Figures| format!("{:.0}/s", figures.cycles_per_second);
+    let start = |figures: &Figures| format!("{:.2} s", figures.build_seconds);
+    let memory = |figures: &Figures| {
+        (figures.peak_bytes).map_or("-".to_owned(), |bytes| format!("{} MB", bytes / 1_000_000))
+    };
+    let cells = rows.iter().map(|row| {
+        let (race, traced) = (&row.comparison.plain, row.comparison.with_wave.as_ref());
+        let verdict = if row.comparison.outputs_agree() {
+            "agree"
+        } else {
+            "DIFFER"
+        };
+        [
+            format!("{} {}", row.design, row.size),
+            row.load.to_string(),
+            rate(&race.jit),
+            rate(&race.verilator),
+            format!("{:.2}", race.ratio),
+            traced.map_or("-".to_owned(), |race| format!("{:.2}", race.ratio)),
+            rate(&row.comparison.rust_hdl),
+            start(&race.jit),
+            start(&race.verilator),
+            memory(&race.jit),
+            memory(&race.verilator),
+            verdict.to_owned(),
+        ]
+    });
     table(
         out,
-        b"<>>>>>><",
+        b"<>>>>>>>>>><",
         [heading.map(str::to_owned)].into_iter().chain(cells),
+    )?;
+    writeln!(out)?;
+    let totals = ratios(rows).into_iter();
+    table(
+        out,
+        b"<>",
+        totals.map(|(name, ratio)| [name, format!("{ratio:.2}")]),
     )
 }

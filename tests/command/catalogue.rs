@@ -1,21 +1,17 @@
 //! What must hold of every design in the catalogue.
 
 use serde_json::Value;
-use uncore_catalogue::designs;
+use uncore_catalogue::{designs, sizes};
 use uncore_harness::{Design, Kind, Length, Scenario, Stimulus};
-use uncore_toolchain::Options;
+use uncore_toolchain::{Engine, Options};
 
 use crate::shell::{Shell, untimed};
 
 fn assert_engine_agrees_with_jit(design: &Design, engine: &str) {
     let shell = Shell::new();
     let random = "--seed 5 --cycles 1500";
-    // The slow engines take minutes on the default sizes of the large machines.
-    let size = match design.name.trim_end_matches("-soak") {
-        "t3d" => "-p y=1 -p z=1 -p spares=0",
-        "numaq" => "-p nodes=2 -p cpus=2",
-        _ => "",
-    };
+    let tiny = sizes(design).tiny.split_whitespace();
+    let size: String = tiny.map(|setting| format!(" -p {setting}")).collect();
     let stimuli: &[&str] = if design.kind == Kind::Soak {
         &[random]
     } else {
@@ -63,6 +59,36 @@ fn tuning_for_busy_logic_changes_no_result() {
             outcome.sim.outputs()
         };
         assert_eq!(outputs(100), outputs(u64::MAX), "{}", design.name);
+    }
+}
+
+#[test]
+fn jit_traces_the_wave_and_the_coverage_that_rust_hdl_does() {
+    let folder = tempfile::tempdir().unwrap();
+    for design in designs().iter().filter(|design| design.kind == Kind::Soak) {
+        let params = design.params_at(sizes(design).tiny).unwrap();
+        let observe = |engine| {
+            let options = Options {
+                engine,
+                wave: Some(folder.path().join("wave.vcd")),
+                coverage: true,
+                tuning_period: Some(20),
+                ..Options::default()
+            };
+            let (seed, length) = (1, Length::Cycles(250));
+            let outcome = design
+                .run(&params, Stimulus::Random { seed, length }, &options)
+                .unwrap();
+            (
+                std::fs::read(options.wave.unwrap()).unwrap(),
+                outcome.sim.coverage(),
+            )
+        };
+        assert!(
+            observe(Engine::Jit) == observe(Engine::RustHdl),
+            "{}",
+            design.name
+        );
     }
 }
 

@@ -1,140 +1,187 @@
 //! Times a soak design on the engines and on a plain Verilator build, in one run.
 
 mod baseline;
+mod ours;
+mod process;
+pub mod summary;
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result};
 use baseline::Baseline;
+use ours::Ours;
 use serde::Serialize;
-use uncore_harness::{Design, Length, Params, Stimulus};
-use uncore_toolchain::{Engine, Options};
+use uncore_harness::{Design, Params};
+use uncore_toolchain::netlist::Hierarchy;
+use uncore_toolchain::{Engine, Netlist};
 
 /// The simulators take turns this often, and each is given its best time.
 const ROUNDS: usize = 3;
 /// How long Verilator runs in each round, unless the cycles are given.
 const ROUND: Duration = Duration::from_secs(1);
-/// The `rust-hdl` engine gets this fraction of the cycles.
-const RUST_HDL_SHARE: u64 = 2000;
-/// Enough to leave reset and complete some operations.
-const FEWEST_CYCLES: u64 = 200;
+/// The `rust-hdl` engine runs for this many cycles, over the design's instances.
+const RUST_HDL_WORK: u64 = 100_000;
+/// Enough to clear the memories and then complete some operations.
+const FEWEST_CYCLES: u64 = 5000;
+
+pub struct Plan {
+    /// The `uncore` command.
+    pub program: PathBuf,
+    /// Verilator is tried on 1 to this many threads.
+    pub threads: usize,
+    pub cycles: Option<u64>,
+    /// Whether to compare runs that write a full wave too.
+    pub waves: bool,
+}
 
 #[derive(Serialize)]
 pub struct Comparison {
-    pub cycles: u64,
-    pub jit: Figures,
-    pub verilator: Figures,
+    /// The instances of blocks in the design, as a measure of its size.
+    pub instances: usize,
+    #[serde(flatten)]
+    pub plain: Race,
+    pub with_wave: Option<Race>,
     /// The thread count at which Verilator was fastest.
     pub verilator_threads: usize,
     pub rust_hdl: Figures,
+}
+
+#[derive(Serialize)]
+pub struct Race {
+    pub cycles: u64,
+    pub jit: Figures,
+    pub verilator: Figures,
     /// `jit`'s rate over Verilator's.
     pub ratio: f64,
-    /// Whether all runs of `jit` and Verilator ended with the same outputs.
+    /// Whether all runs ended with the same outputs.
     pub outputs_agree: bool,
 }
 
 #[derive(Serialize)]
 pub struct Figures {
     pub cycles_per_second: f64,
+    /// All of the command's time but its cycles: starting, building and ending.
     pub build_seconds: f64,
+    /// Of the simulator; Verilator's compilers are not counted.
+    pub peak_bytes: Option<u64>,
+}
+
+trait Simulator {
+    fn run(&self, cycles: u64, wave: Option<&Path>) -> Result<Run>;
 }
 
 #[derive(Clone, Copy)]
 struct Run {
-    build: Duration,
+    /// From the command to its end, with the build.
+    whole: Duration,
+    /// Of the cycles alone.
     time: Duration,
+    peak_bytes: Option<u64>,
     /// `completed`, `errors` and `signature`.
     outputs: [u64; 3],
 }
 
-impl Run {
-    fn figures(self, cycles: u64) -> Figures {
-        Figures {
-            cycles_per_second: cycles as f64 / self.time.as_secs_f64(),
-            build_seconds: self.build.as_secs_f64(),
+fn best_of(runs: &[Run], cycles: u64) -> Figures {
+    let least = |time: fn(&Run) -> Duration| {
+        runs.iter()
+            .map(time)
+            .min()
+            .unwrap_or_default()
+            .as_secs_f64()
+    };
+    Figures {
+        cycles_per_second: cycles as f64 / least(|run| run.time),
+        build_seconds: least(|run| run.whole.saturating_sub(run.time)),
+        peak_bytes: runs.iter().filter_map(|run| run.peak_bytes).max(),
+    }
+}
+
+/// Cycles a second, from a run that is just long enough to tell.
+fn rough_rate(simulator: &dyn Simulator, wave: Option<&Path>) -> Result<f64> {
+    let mut cycles = 200;
+    loop {
+        let run = simulator.run(cycles, wave)?;
+        if run.time > ROUND / 10 {
+            return Ok(best_of(&[run], cycles).cycles_per_second);
         }
+        cycles *= 4;
     }
 }
 
-fn simulate(design: &Design, params: &Params, engine: Engine, cycles: u64) -> Result<Run> {
-    let (seed, length) = (params.number("seed"), Length::Cycles(cycles));
-    let options = Options {
-        engine,
-        ..Options::default()
+fn race(jit: &Ours, baseline: &Baseline, cycles: Option<u64>, wave: Option<&Path>) -> Result<Race> {
+    let cycles = match cycles {
+        Some(cycles) => cycles.max(1),
+        None => ((rough_rate(baseline, wave)? * ROUND.as_secs_f64()) as u64).max(FEWEST_CYCLES),
     };
-    let mut outcome = design.run(params, Stimulus::Random { seed, length }, &options)?;
-    if let Some(failure) = outcome.failure {
-        bail!("{} failed on {engine} in {failure}", design.name);
-    }
-    let outputs = outcome.sim.outputs();
-    let output = |name: &str| {
-        let found = outputs.iter().find(|(port, _)| port == name);
-        found
-            .map(|(_, value)| *value)
-            .ok_or_else(|| anyhow!("there is no output `{name}`"))
-    };
-    Ok(Run {
-        build: outcome.build_time,
-        time: outcome.run_time,
-        outputs: [
-            output("completed")?,
-            output("errors")?,
-            output("signature")?,
-        ],
-    })
-}
-
-/// Compares the simulators on a soak design. Verilator is tried on 1 to `threads` threads.
-pub fn compare(
-    design: &Design,
-    params: &Params,
-    threads: usize,
-    cycles: Option<u64>,
-) -> Result<Comparison> {
-    let netlist = design.netlist(params, &design.top_module())?;
-    let mut trials = Vec::new();
-    for threads in 1..=threads {
-        let baseline = Baseline::build(&netlist, threads)?;
-        let mut tried = FEWEST_CYCLES;
-        let rate = loop {
-            let run = baseline.run(tried)?;
-            if run.time > ROUND / 10 {
-                break run.figures(tried).cycles_per_second;
-            }
-            tried *= 4;
-        };
-        trials.push((rate, threads, baseline));
-    }
-    let fastest = trials.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
-    let (rate, verilator_threads, baseline) =
-        fastest.ok_or_else(|| anyhow!("Verilator needs a thread"))?;
-    let cycles = cycles
-        .unwrap_or((rate * ROUND.as_secs_f64()) as u64)
-        .max(FEWEST_CYCLES);
-
     let mut runs: [Vec<Run>; 2] = Default::default();
     for _ in 0..ROUNDS {
-        runs[0].push(simulate(design, params, Engine::Jit, cycles)?);
-        runs[1].push(baseline.run(cycles)?);
+        for (runs, simulator) in runs.iter_mut().zip([jit as &dyn Simulator, baseline]) {
+            runs.push(simulator.run(cycles, wave)?);
+            // Else the next run would pay for freeing it.
+            wave.map(std::fs::remove_file).transpose()?;
+        }
     }
-    let outputs_agree = runs
-        .iter()
-        .flatten()
-        .all(|run| run.outputs == runs[0][0].outputs);
-    let best = |runs: Vec<Run>| {
-        runs.into_iter()
-            .min_by_key(|run| run.time)
-            .expect("there are rounds")
-    };
-    let [jit, verilator] = runs.map(|runs| best(runs).figures(cycles));
-    let few = (cycles / RUST_HDL_SHARE).max(FEWEST_CYCLES);
-    Ok(Comparison {
+    let [jit, verilator] = runs.each_ref().map(|runs| best_of(runs, cycles));
+    Ok(Race {
         cycles,
         ratio: jit.cycles_per_second / verilator.cycles_per_second,
         jit,
         verilator,
-        verilator_threads,
-        rust_hdl: simulate(design, params, Engine::RustHdl, few)?.figures(few),
-        outputs_agree,
+        outputs_agree: runs
+            .iter()
+            .flatten()
+            .all(|run| run.outputs == runs[0][0].outputs),
     })
+}
+
+fn fastest_baseline(netlist: &Netlist, threads: usize) -> Result<Baseline> {
+    let mut trials = Vec::new();
+    for threads in 1..=threads {
+        let baseline = Baseline::build(netlist, threads, false)?;
+        trials.push((rough_rate(&baseline, None)?, baseline));
+    }
+    let fastest = trials.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
+    Ok(fastest.context("Verilator needs a thread")?.1)
+}
+
+/// Compares the simulators on a soak design.
+pub fn compare(design: &Design, params: &Params, plan: &Plan) -> Result<Comparison> {
+    let whole = Hierarchy::new(design.netlist(params, &design.top_module())?);
+    let ours = |engine| Ours {
+        program: &plan.program,
+        design,
+        params,
+        engine,
+    };
+    let baseline = fastest_baseline(&whole.netlist, plan.threads)?;
+    let with_wave = plan.waves.then(|| {
+        let (folder, tracing) = (
+            tempfile::tempdir()?,
+            Baseline::build(&whole.netlist, baseline.threads, true)?,
+        );
+        race(
+            &ours(Engine::Jit),
+            &tracing,
+            plan.cycles,
+            Some(&folder.path().join("wave.vcd")),
+        )
+    });
+    let few = (RUST_HDL_WORK / whole.places.len() as u64).clamp(8, 250);
+    Ok(Comparison {
+        instances: whole.places.len(),
+        plain: race(&ours(Engine::Jit), &baseline, plan.cycles, None)?,
+        with_wave: with_wave.transpose()?,
+        verilator_threads: baseline.threads,
+        rust_hdl: best_of(&[ours(Engine::RustHdl).run(few, None)?], few),
+    })
+}
+
+impl Comparison {
+    pub fn outputs_agree(&self) -> bool {
+        self.with_wave
+            .iter()
+            .chain([&self.plain])
+            .all(|race| race.outputs_agree)
+    }
 }
