@@ -17,7 +17,8 @@ fn name_changes_the_file_and_every_module() {
 #[test]
 fn all_writes_a_file_for_each_design() {
     let shell = Shell::new();
-    shell.text("export --all -o out", 0);
+    let report = shell.json("export --all -o out", 0);
+    assert_eq!(report["notes"], serde_json::json!([]));
     for design in uncore_catalogue::designs() {
         let top = design.top_module();
         assert!(
@@ -31,13 +32,14 @@ fn all_writes_a_file_for_each_design() {
 #[test]
 fn a_failed_export_leaves_earlier_files_whole() {
     let shell = Shell::new();
-    shell.text("export fifo -o out", 0);
+    shell.text("export fifo --verilog-only -o out", 0);
     let before = shell.read("out/uncore_fifo.v");
     shell.refuses("export fifo -p depth=0 -o out", "the nearest is 1");
     shell.refuses(
         "export fifo --name ../escape -o out",
         "cannot name a module",
     );
+    shell.refuses("export fifo --bus -o out", "choose ring");
     shell.refuses("export fifo -o out/uncore_fifo.v", "out/uncore_fifo.v");
     assert_eq!(shell.read("out/uncore_fifo.v"), before);
     assert_eq!(shell.path("out").read_dir().unwrap().count(), 1);

@@ -1,7 +1,9 @@
 //! The `uncore` command, as users' scripts see it.
 
 mod catalogue;
+mod companions;
 mod export;
+mod handover;
 mod list;
 mod regression;
 mod routes;
@@ -9,3 +11,4 @@ mod shell;
 mod signoff;
 mod sim;
 mod slurm;
+mod usage;

@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 use std::process::{Command, Output};
+use std::time::Duration;
 
 use serde_json::Value;
 use tempfile::TempDir;
+use uncore_toolchain::tool;
 
 pub const UNCORE: &str = env!("CARGO_BIN_EXE_uncore");
 
@@ -38,6 +40,29 @@ impl Shell {
     /// The standard output of a command that must exit with `status`.
     pub fn text(&self, line: &str, status: i32) -> String {
         printed(self.command(line).output().unwrap(), line, status)
+    }
+
+    /// Runs an outside program in the folder, and gives its success and all that it printed.
+    pub fn tool(&self, line: &str) -> (bool, String) {
+        let words = shlex::split(line).unwrap();
+        let mut command = tool::command(&words[0]).unwrap();
+        command.args(&words[1..]).current_dir(&self.0);
+        let finished = tool::run(&mut command, Duration::from_secs(900)).unwrap();
+        (finished.status.success(), finished.log)
+    }
+
+    /// The same for a program that must succeed.
+    pub fn run(&self, line: &str) -> String {
+        let (succeeded, log) = self.tool(line);
+        assert!(succeeded, "{line}\n{log}");
+        log
+    }
+
+    /// Replaces the first `old` in a file, which must have one.
+    pub fn edit(&self, name: &str, old: &str, new: &str) {
+        let text = self.read(name);
+        assert!(text.contains(old), "{name} lacks {old}");
+        self.write(name, &text.replacen(old, new, 1));
     }
 
     pub fn json(&self, line: &str, status: i32) -> Value {

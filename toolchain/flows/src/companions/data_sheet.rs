@@ -25,7 +25,7 @@ pub fn write(export: &Description) -> String {
         text += &table(heading, export.parameters.iter().cloned());
     }
     text += "\n## Ports\n\n`N` counts from 0.\n";
-    let families = ports::families(std::slice::from_ref(top));
+    let families = ports::families(top);
     let rows = families.iter().map(|family| {
         let port = family.first;
         [
@@ -42,7 +42,7 @@ pub fn write(export: &Description) -> String {
 
 fn layouts(export: &Description) -> String {
     let mut text = String::new();
-    for (port, ty) in ports::structs(export.typed) {
+    for (port, ty) in ports::structs(export.top) {
         let rows = ty.leaves().into_iter().rev().map(|leaf| {
             let bits = match leaf.ty.width() {
                 1 => leaf.offset.to_string(),

@@ -42,7 +42,7 @@ pub fn write(export: &Description) -> Option<String> {
             constants.collect(),
         );
     }
-    for (port, ty) in ports::structs(export.typed) {
+    for (port, ty) in ports::structs(export.top) {
         let constants = ty.leaves().into_iter().flat_map(|leaf| {
             let name = shout(&port, &leaf.name);
             [("SHIFT", leaf.offset), ("WIDTH", leaf.ty.width())]

@@ -14,7 +14,7 @@ use crate::testbench;
 /// What the companions say of an export.
 pub struct Description<'a> {
     pub top: &'a Module,
-    /// The modules whose ports' fields and codes software needs; as a rule, the top alone.
+    /// The modules whose ports' codes software needs; as a rule, the top alone.
     pub typed: &'a [Module],
     pub summary: &'a str,
     /// The command that makes this export again.

@@ -13,9 +13,9 @@ pub struct Family<'a> {
     pub count: usize,
 }
 
-pub fn families(modules: &[Module]) -> Vec<Family<'_>> {
+pub fn families(module: &Module) -> Vec<Family<'_>> {
     let (mut families, mut places) = (Vec::new(), HashMap::new());
-    for (_, port) in modules.iter().flat_map(Module::ports) {
+    for (_, port) in module.ports() {
         let words = port.name.split('_');
         let words = words.map(|word| word.parse::<usize>().map_or(word, |_| "N"));
         let pattern = Vec::from_iter(words).join("_");
@@ -34,9 +34,9 @@ pub fn families(modules: &[Module]) -> Vec<Family<'_>> {
 }
 
 /// The structured ports, each under its name without numbers.
-pub fn structs(modules: &[Module]) -> Vec<(String, &Type)> {
+pub fn structs(module: &Module) -> Vec<(String, &Type)> {
     let mut found = Vec::new();
-    for Family { pattern, first, .. } in families(modules) {
+    for Family { pattern, first, .. } in families(module) {
         let words = pattern.split('_').filter(|word| *word != "N");
         let named = (Vec::from_iter(words).join("_"), &first.ty);
         if matches!(first.ty, Type::Struct(_)) && !found.contains(&named) {
@@ -49,7 +49,7 @@ pub fn structs(modules: &[Module]) -> Vec<(String, &Type)> {
 /// The enums that ports are or hold.
 pub fn enums(modules: &[Module]) -> Vec<Arc<Enum>> {
     let mut found = Vec::new();
-    for Family { first, .. } in families(modules) {
+    for Family { first, .. } in modules.iter().flat_map(families) {
         let leaves = first.ty.leaves().into_iter().map(|leaf| leaf.ty);
         for ty in leaves.chain([first.ty.clone()]) {
             if let Type::Enum(codes) = ty
