@@ -40,7 +40,6 @@ pub struct Export {
     settings: Settings,
 }
 
-#[derive(Default)]
 struct Bundle {
     files: Vec<File>,
     /// What is left out, and why.
@@ -88,12 +87,15 @@ impl Export {
             let typed = vec![netlist.top().clone()];
             (netlist, typed)
         };
-        let (mut bundle, text) = (Bundle::default(), verilog::write(&netlist));
+        let mut bundle = Bundle {
+            files: vec![(format!("{top}.v"), verilog::write(&netlist))],
+            note: None,
+        };
         if !self.verilog_only {
             let command = self.command(design, &params);
             let testbench = match self.bus {
                 true => Err("no scenario drives its bus ports".to_owned()),
-                false => handover::built_in(design, &params, (&netlist, &text), &command)?,
+                false => handover::testbench_of(design, &params, &netlist, &command)?,
             };
             let why = testbench.as_ref().err();
             bundle.note = why.map(|why| format!("{top} has no testbench: {why}"));
@@ -107,9 +109,8 @@ impl Export {
                 register_map,
                 testbench: testbench.ok(),
             };
-            bundle.files = description.files();
+            bundle.files.extend(description.files());
         }
-        bundle.files.insert(0, (format!("{top}.v"), text));
         Ok(bundle)
     }
 

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Args;
 use uncore_flows::testbench;
-use uncore_harness::{Design, Directed, Kind, Length, Outcome, Params, Stimulus};
+use uncore_harness::{Design, Directed, Kind, Length, Outcome, Params, Setting, Stimulus};
 use uncore_regression::quote;
-use uncore_toolchain::{Netlist, Options, file, verilog};
+use uncore_toolchain::{Netlist, Options, file};
 
 /// A recording holds every port in every cycle, so `export` makes none past this many ports.
 const MOST_PORTS: usize = 5000;
-/// How much of a soak design's run `export` records.
-const SOAK: Length = Length::Checked(100);
+/// How much random traffic `export` records. A system's built-in scenario is a wider tour.
+const LENGTH: Length = Length::Checked(100);
 
 #[derive(Args)]
 pub struct Handover {
@@ -59,24 +59,33 @@ fn recorded(design: &Design, run: &Outcome, origin: &str) -> Option<String> {
     testbench::write(top, run.sim.recording()?, unknowns, origin)
 }
 
-/// The testbench of the built-in run on an export and its Verilog, or why there is none.
-pub fn built_in(
+/// The testbench that goes with an export, or why there is none.
+pub fn testbench_of(
     design: &Design,
     params: &Params,
-    (netlist, text): (&Netlist, &str),
+    netlist: &Netlist,
     origin: &str,
 ) -> Result<Result<String, String>> {
     if netlist.top().ports().count() > MOST_PORTS {
         let why = format!("it has over {MOST_PORTS} ports; `sim --testbench` makes one");
         return Ok(Err(why));
     }
+    if matches!(params.get("size"), Some(Setting::Word(size)) if size == "full") {
+        let why = "at size=full, clearing its memories takes too long to replay";
+        return Ok(Err(why.to_owned()));
+    }
     let scenario;
-    let stimulus = if design.kind == Kind::Soak {
-        let seed = params.number("seed");
-        Stimulus::Random { seed, length: SOAK }
-    } else {
-        scenario = design.scenario(params, Directed::BUILT_IN)?;
-        Stimulus::Scenario(&scenario)
+    let random = |seed| Stimulus::Random {
+        seed,
+        length: LENGTH,
+    };
+    let stimulus = match design.kind {
+        Kind::Block => random(1),
+        Kind::Soak => random(params.number("seed")),
+        Kind::System => {
+            scenario = design.scenario(params, Directed::BUILT_IN)?;
+            Stimulus::Scenario(&scenario)
+        }
     };
     let options = Options {
         name: Some(netlist.name().to_owned()),
@@ -85,10 +94,7 @@ pub fn built_in(
     };
     let run = design.run(params, stimulus, &options)?;
     Ok(match &run.failure {
-        Some(failure) => Err(format!("its built-in run fails in {failure}")),
-        None if verilog::write(run.sim.netlist()) != text => {
-            Err("at this size it clears its memories, and simulations skip that".to_owned())
-        }
-        None => recorded(design, &run, origin).ok_or("its built-in run is empty".to_owned()),
+        Some(failure) => Err(format!("its run fails in {failure}")),
+        None => recorded(design, &run, origin).ok_or("its run is empty".to_owned()),
     })
 }

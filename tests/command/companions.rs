@@ -26,7 +26,7 @@ fn an_export_without_a_testbench_says_why_and_has_no_sim_target() {
     for (line, why) in [
         ("export ring --bus", "no scenario drives"),
         ("export barrier -p pes=512", "over 5000 ports"),
-        (full, "clears its memories"),
+        (full, "clearing its memories"),
     ] {
         let text = shell.text(&format!("{line} --name chip -o ."), 0);
         assert!(text.contains(why), "{text}");

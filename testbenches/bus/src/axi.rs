@@ -77,7 +77,8 @@ pub struct AxiModel<T> {
 impl<T: Target> AxiModel<T> {
     pub fn new<B: Block + 'static, const D: usize, const S: usize>(
         ports: &mut Ports<B>,
-        (bus, seen): (fn(&mut B) -> &mut AxiLite<D, S>, fn(&B) -> &AxiLite<D, S>),
+        bus: fn(&mut B) -> &mut AxiLite<D, S>,
+        seen: fn(&B) -> &AxiLite<D, S>,
         open: Pin,
         machine: Exchange,
         target: T,

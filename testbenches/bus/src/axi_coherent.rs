@@ -38,7 +38,8 @@ impl BlockBench for CoherentBench {
         };
         let model = AxiModel::new(
             &mut ports,
-            (|b| &mut b.axi, |b| &b.axi),
+            |b| &mut b.axi,
+            |b| &b.axi,
             open,
             machine,
             target,

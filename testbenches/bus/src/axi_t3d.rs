@@ -36,7 +36,8 @@ impl BlockBench for T3dBench {
         };
         let model = AxiModel::new(
             &mut ports,
-            (|b| &mut b.axi, |b| &b.axi),
+            |b| &mut b.axi,
+            |b| &b.axi,
             open,
             machine,
             target,
