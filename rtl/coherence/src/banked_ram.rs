@@ -35,7 +35,7 @@ pub struct BankedRam {
     staged_writes: Vec<Reg<Bits<BANKS>>>,
     staged_row: Vec<DataReg<Address>>,
     staged_data: Vec<DataReg<Word>>,
-    caught: Vec<Reg<Word>>,
+    caught: Vec<DataReg<Word>>,
     bank: Signal<Local, Bits<BANKS>>,
     reads: Signal<Local, Bits<BANKS>>,
     writes: Signal<Local, Bits<BANKS>>,
@@ -119,7 +119,7 @@ impl Logic for BankedRam {
             self.gathered.next = 0.into();
         }
         for i in 0..self.caught.len() {
-            reg_setup!(self, caught[i]);
+            data_setup!(self, caught[i]);
             self.caught[i].d.next = 0.into();
             if self.fetched.q.val().get_bit(i) {
                 self.caught[i].d.next = self.banks[i].read_data.val();

@@ -43,14 +43,14 @@ pub struct Admission {
     place: Place,
     batches: Vec<Batches>,
     fetched: Reg<Bit>,
-    record: Reg<Record>,
-    is_new: Reg<Bit>,
+    record: DataReg<Record>,
+    is_new: DataReg<Bit>,
     accepts: Vec<Reg<Bit>>,
     served: Vec<Reg<Bit>>,
     enlisted: Vec<Reg<Bit>>,
     answers: Reg<Bit>,
-    refuses: Reg<Bit>,
-    revised: Reg<Record>,
+    refuses: DataReg<Bit>,
+    revised: DataReg<Record>,
     judges: Signal<Local, Bit>,
     watcher: Watcher,
     rules: HeaderRules,
@@ -80,7 +80,8 @@ impl Logic for Admission {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, records, watcher, rules);
-        reg_setup!(self, fetched, record, is_new, answers, refuses, revised);
+        reg_setup!(self, fetched, answers);
+        data_setup!(self, record, is_new, refuses, revised);
         self.ready.next = self.records.ready.val();
         self.place.node.next = self.source.val();
         self.place.slot.next = self.command.val().get_bits::<3>(SLOT);

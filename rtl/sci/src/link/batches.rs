@@ -26,7 +26,7 @@ pub struct Batches {
     later: Reg<Bits<8>>,
     any_current: Reg<Bit>,
     any_later: Reg<Bit>,
-    allowed: Reg<Bit>,
+    allowed: DataReg<Bit>,
     only_a_waiting_packet_is_served: Assume,
     a_packet_is_refused_for_an_older_one: Cover,
 }
@@ -34,15 +34,8 @@ pub struct Batches {
 impl Logic for Batches {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(
-            self,
-            serving,
-            current,
-            later,
-            any_current,
-            any_later,
-            allowed
-        );
+        reg_setup!(self, serving, current, later, any_current, any_later);
+        data_setup!(self, allowed);
         self.allowed.d.next = self.room.val() && !self.any_current.q.val();
         if self.waiting.val() {
             self.allowed.d.next = self.room.val() && self.letter.val() == self.serving.q.val();

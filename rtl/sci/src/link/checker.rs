@@ -29,13 +29,13 @@ pub struct Checker {
     trimmed: Reg<Stage>,
     third: Reg<Bit>,
     fourth: Reg<Bit>,
-    kept_command: Reg<Bits<16>>,
-    kept_source: Reg<Bits<NODE>>,
+    kept_command: DataReg<Bits<16>>,
+    kept_source: DataReg<Bits<NODE>>,
     length: Reg<Bits<8>>,
-    expected: Reg<Bits<8>>,
+    expected: DataReg<Bits<8>>,
     ended: Reg<Bit>,
     whole: Reg<Bit>,
-    intact: Reg<Bit>,
+    intact: DataReg<Bit>,
     good: Signal<Local, Bit>,
     a_damaged_packet_is_dropped: Cover,
 }
@@ -44,16 +44,10 @@ impl Logic for Checker {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, crc);
-        reg_setup!(
-            self,
-            held,
-            trimmed,
-            third,
-            fourth,
-            kept_command,
-            kept_source
-        );
-        reg_setup!(self, length, expected, ended, whole, intact);
+        reg_setup!(self, held, trimmed, third, fourth);
+        data_setup!(self, kept_command, kept_source);
+        reg_setup!(self, length, ended, whole);
+        data_setup!(self, expected, intact);
         self.held.d.next = self.taken.val();
         if !self.taken.val().valid {
             self.held.d.next.data = self.held.q.val().data;

@@ -27,7 +27,7 @@ pub struct Echoer {
     pub pop: StreamOut<Symbol>,
     sealer: Sealer,
     queue: Queue,
-    reply: Reg<Bits<16>>,
+    reply: DataReg<Bits<16>>,
     current: Reg<Stage>,
 }
 
@@ -44,7 +44,8 @@ impl Logic for Echoer {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, sealer, queue);
-        reg_setup!(self, reply, current);
+        reg_setup!(self, current);
+        data_setup!(self, reply);
         self.current.d.next.first = self.answer.val();
         self.current.d.next.flag = self.answer.val() || self.current.q.val().first;
         self.current.d.next.valid = self.answer.val() || self.current.q.val().flag;

@@ -24,13 +24,13 @@ pub struct Fairness {
     pub hops_out: Signal<Out, Bits<NODE>>,
     pub may_send: Signal<Out, Bit>,
     waits: Reg<Bit>,
-    age: Reg<Bits<16>>,
-    impatient: Reg<Bit>,
+    age: DataReg<Bits<16>>,
+    impatient: DataReg<Bit>,
     hungry: Reg<Bit>,
     stopped: Reg<Bit>,
-    fewer: Reg<Bits<NODE>>,
+    fewer: DataReg<Bits<NODE>>,
     told: Reg<Bits<NODE>>,
-    allowed: Reg<Bit>,
+    allowed: DataReg<Bit>,
     a_hungry_node_stops_the_others: Cover,
     _others: u64,
     _impatient_bit: usize,
@@ -51,9 +51,8 @@ impl Fairness {
 impl Logic for Fairness {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(
-            self, waits, age, impatient, hungry, stopped, fewer, told, allowed
-        );
+        reg_setup!(self, waits, hungry, stopped, told);
+        data_setup!(self, age, impatient, fewer, allowed);
         self.waits.d.next = self.waiting.val();
         self.age.d.next = 0.into();
         if self.waits.q.val() {

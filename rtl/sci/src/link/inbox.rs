@@ -21,7 +21,7 @@ pub struct Inbox {
     pub pop: StreamOut<Symbol>,
     ram: PacketRam,
     arriving: Reg<Stage>,
-    storing: Reg<Bit>,
+    storing: DataReg<Bit>,
     /// As many ones as there are packets, from the lowest bit.
     level: Reg<Bits<4>>,
     write_slot: Reg<Bits<3>>,
@@ -52,8 +52,9 @@ impl Logic for Inbox {
     fn update(&mut self) {
         child_setup!(self, ram);
         reg_setup!(
-            self, arriving, storing, level, write_slot, read_slot, starting, serving
+            self, arriving, level, write_slot, read_slot, starting, serving
         );
+        data_setup!(self, storing);
         if self.body.val().first {
             self.storing.d.next = !self.level.q.val().get_bit(self._last);
         }

@@ -33,12 +33,12 @@ pub struct Outbox {
     ram: PacketRam,
     slots: Vec<Slot>,
     has_room: Vec<Reg<Bit>>,
-    spare: Vec<Reg<Bits<3>>>,
+    spare: Vec<DataReg<Bits<3>>>,
     filling: Reg<Bit>,
-    filled_slot: Reg<Bits<3>>,
+    filled_slot: DataReg<Bits<3>>,
     loads: Vec<Reg<Bit>>,
     turn: Reg<Bits<8>>,
-    played_slot: Reg<Bits<3>>,
+    played_slot: DataReg<Bits<3>>,
     starting: Reg<Bit>,
     first: Signal<Local, Bit>,
     sealed: Signal<Local, Bit>,
@@ -77,7 +77,8 @@ impl Logic for Outbox {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, stamper, sealer, ram, rules);
-        reg_setup!(self, filling, filled_slot, turn, played_slot, starting);
+        reg_setup!(self, filling, turn, starting);
+        data_setup!(self, filled_slot, played_slot);
         self.ready.next = self.stamper.ready.val();
         self.first.next = self.valid.val() && !self.filling.q.val();
         self.stamper.valid.next = self.valid.val();
@@ -89,7 +90,8 @@ impl Logic for Outbox {
         self.ram.write_slot.next = self.filled_slot.q.val();
         self.sealed.next = self.sealer.sealed.val().valid && !self.sealer.sealed.val().flag;
         for class in 0..2 {
-            reg_setup!(self, has_room[class], spare[class]);
+            reg_setup!(self, has_room[class]);
+            data_setup!(self, spare[class]);
             self.room[class].next = self.has_room[class].q.val();
             self.has_room[class].d.next = false;
             if self.first.val() && self.response.val() == (class == 1) {

@@ -25,9 +25,9 @@ pub struct PacketRam {
     front: Fifo<Symbol>,
     writes: Reg<Bit>,
     incoming: DataReg<Symbol>,
-    write_offset: Reg<Bits<8>>,
-    slot: Reg<Bits<3>>,
-    read_offset: Reg<Bits<8>>,
+    write_offset: DataReg<Bits<8>>,
+    slot: DataReg<Bits<3>>,
+    read_offset: DataReg<Bits<8>>,
     /// Which of the address, the memory's output and `staged` are in use.
     filled: Reg<Bits<3>>,
     staged: DataReg<Symbol>,
@@ -51,7 +51,8 @@ impl Logic for PacketRam {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, memory, front);
-        reg_setup!(self, writes, write_offset, slot, read_offset, filled);
+        reg_setup!(self, writes, filled);
+        data_setup!(self, write_offset, slot, read_offset);
         data_setup!(self, incoming, staged);
         self.writes.d.next = self.written.val().valid;
         if self.written.val().valid {

@@ -25,7 +25,7 @@ pub struct Pump {
     pub hops: Signal<In, Bits<NODE>>,
     pub leaving: Signal<Out, Symbol>,
     bypass: Queue,
-    held: Reg<Symbol>,
+    held: DataReg<Symbol>,
     queues: Reg<Bit>,
     /// The latest pushes, which the FIFO does not show yet.
     recent: Reg<Bits<3>>,
@@ -63,7 +63,8 @@ impl Logic for Pump {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, bypass);
-        reg_setup!(self, held, queues, recent, backlog, busy);
+        reg_setup!(self, queues, recent, backlog, busy);
+        data_setup!(self, held);
         reg_setup!(
             self, echoing, relaying, passing_on, sending, outgoing, flags
         );

@@ -22,16 +22,16 @@ pub struct Slot {
     pub playing: Signal<In, Bit>,
     pub due: Signal<Out, Bit>,
     pub occupied: Signal<Out, Bit>,
-    addressee: Reg<Bits<NODE>>,
-    expected: Reg<Bit>,
+    addressee: DataReg<Bits<NODE>>,
+    expected: DataReg<Bit>,
     pending: Reg<Bit>,
     owed: Reg<Bit>,
     /// The slot must outlast its own sending, even if an earlier copy is accepted meanwhile.
     in_use: Reg<Bit>,
-    accepted: Reg<Bit>,
+    accepted: DataReg<Bit>,
     refused: Reg<Bit>,
-    ticks: Reg<Bit>,
-    timer: Reg<Bits<13>>,
+    ticks: DataReg<Bit>,
+    timer: DataReg<Bits<13>>,
     answers: Signal<Local, Bit>,
     only_a_free_slot_is_loaded: Assume,
     only_a_pending_packet_is_due: Assert,
@@ -52,8 +52,10 @@ impl Slot {
 impl Logic for Slot {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, addressee, expected, pending, owed, in_use);
-        reg_setup!(self, accepted, refused, ticks, timer);
+        reg_setup!(self, pending, owed, in_use);
+        data_setup!(self, addressee, expected);
+        reg_setup!(self, refused);
+        data_setup!(self, accepted, ticks, timer);
         self.due.next = self.owed.q.val();
         self.occupied.next = self.pending.q.val() || self.in_use.q.val();
         self.answers.next = self.receipt.val().valid

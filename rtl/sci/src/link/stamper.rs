@@ -32,8 +32,8 @@ pub struct Stamper {
     looking: Reg<Stage>,
     waiting: Reg<Stage>,
     stamping: Reg<Stage>,
-    addressee: Reg<Bits<NODE>>,
-    bit: Reg<Bit>,
+    addressee: DataReg<Bits<NODE>>,
+    bit: DataReg<Bit>,
     command_is_next: Reg<Bit>,
     ticket: Signal<Local, Bits<16>>,
     watcher: Watcher,
@@ -53,15 +53,8 @@ impl Logic for Stamper {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, sequences, watcher);
-        reg_setup!(
-            self,
-            looking,
-            waiting,
-            stamping,
-            addressee,
-            bit,
-            command_is_next
-        );
+        reg_setup!(self, looking, waiting, stamping, command_is_next);
+        data_setup!(self, addressee, bit);
         self.ready.next = self.sequences.ready.val();
         self.looking.d.next.data = self.symbol.val().data;
         self.looking.d.next.flag = self.symbol.val().flag;

@@ -24,12 +24,12 @@ pub struct Stripper {
     /// The count in the latest idle symbol.
     pub hops: Signal<Out, Bits<NODE>>,
     symbol: Reg<Symbol>,
-    mine: Reg<Bit>,
-    foreign: Reg<Bit>,
-    absent: Reg<Bit>,
-    scrubs: Reg<Bit>,
+    mine: DataReg<Bit>,
+    foreign: DataReg<Bit>,
+    absent: DataReg<Bit>,
+    scrubs: DataReg<Bit>,
     earlier: Reg<Symbol>,
-    opens: Reg<Bit>,
+    opens: DataReg<Bit>,
     takes: Reg<Bit>,
     passes: Reg<Bit>,
     count: Reg<Bits<NODE>>,
@@ -53,8 +53,10 @@ impl Stripper {
 impl Logic for Stripper {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, symbol, mine, foreign, absent, scrubs, earlier);
-        reg_setup!(self, opens, takes, passes, count);
+        reg_setup!(self, symbol, earlier);
+        data_setup!(self, mine, foreign, absent, scrubs);
+        reg_setup!(self, takes, passes, count);
+        data_setup!(self, opens);
         self.target.next = self.arriving.val().data.get_bits::<NODE>(0);
         self.symbol.d.next = self.arriving.val();
         if self.earlier.q.val().flag && !self.symbol.q.val().flag {

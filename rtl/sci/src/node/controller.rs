@@ -53,23 +53,23 @@ pub struct Controller {
     pub region: Signal<Out, Region>,
     directory: NarrowDirectory,
     agenda: Agenda,
-    sends: Reg<Bit>,
-    grants: Reg<Bit>,
-    recalls: Reg<Bit>,
-    action: Reg<Action>,
-    block_request: Reg<Bit>,
-    block_response: Reg<Bit>,
+    sends: DataReg<Bit>,
+    grants: DataReg<Bit>,
+    recalls: DataReg<Bit>,
+    action: DataReg<Action>,
+    block_request: DataReg<Bit>,
+    block_response: DataReg<Bit>,
     /// The block's data goes out with this job's packet.
-    ships: Reg<Bit>,
-    looks: Reg<Bit>,
-    keeps: Reg<Bit>,
-    place: Reg<Region>,
-    first_word: Reg<Bits<LINE_BITS>>,
-    peer: Reg<Bits<NODE>>,
-    argument: Reg<Bits<NODE>>,
-    size: Reg<Bits<2>>,
-    command: Reg<Event>,
-    cursor: Reg<Bits<BLOCK_BITS>>,
+    ships: DataReg<Bit>,
+    looks: DataReg<Bit>,
+    keeps: DataReg<Bit>,
+    place: DataReg<Region>,
+    first_word: DataReg<Bits<LINE_BITS>>,
+    peer: DataReg<Bits<NODE>>,
+    argument: DataReg<Bits<NODE>>,
+    size: DataReg<Bits<2>>,
+    command: DataReg<Event>,
+    cursor: DataReg<Bits<BLOCK_BITS>>,
     decision: Signal<Local, Decision>,
     event: Signal<Local, Event>,
     subject: Signal<Local, Bits<ADDRESS>>,
@@ -92,8 +92,8 @@ impl Logic for Controller {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, directory, agenda);
-        reg_setup!(self, sends, grants, recalls, action);
-        reg_setup!(
+        data_setup!(self, sends, grants, recalls, action);
+        data_setup!(
             self,
             block_request,
             block_response,
@@ -102,7 +102,7 @@ impl Logic for Controller {
             keeps,
             place
         );
-        reg_setup!(self, first_word, peer, argument, size, command, cursor);
+        data_setup!(self, first_word, peer, argument, size, command, cursor);
         self.ready.next = self.directory.ready.val();
         self.event.next = self.job.val().event;
         self.directory.id.next = self.id.val();

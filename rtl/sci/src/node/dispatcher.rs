@@ -53,23 +53,26 @@ pub struct Dispatcher {
     pub quiet: Signal<Out, Bit>,
     arbiter: Arbiter,
     wishes: Vec<Reg<Bit>>,
-    choice: Vec<Reg<Bit>>,
+    choice: Vec<DataReg<Bit>>,
     busy: Reg<Bit>,
     picking: Reg<Bit>,
     loading: Reg<Bit>,
     starting: Reg<Bit>,
     header: Reg<Header>,
     current: Reg<Miss>,
-    allowed: Reg<Bit>,
+    allowed: DataReg<Bit>,
     want: Reg<Miss>,
     wanted: Reg<Bit>,
     outstanding: Reg<Bit>,
     transferring: Reg<Bit>,
-    ends_block: Reg<Bit>,
+    ends_block: DataReg<Bit>,
     block_ended: Reg<Bit>,
     free: Signal<Local, Bit>,
     is_miss: Signal<Local, Bit>,
     continues: Signal<Local, Bit>,
+    /// The miss that took the requester has had no answer.
+    owed: Reg<Bit>,
+    the_requester_is_kept_until_its_miss_is_answered: Assert,
     a_response_answers_a_request: Assert,
     a_miss_is_served_while_another_is_out: Cover,
 }
@@ -89,13 +92,14 @@ impl Logic for Dispatcher {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, arbiter);
-        reg_setup!(
-            self, busy, picking, loading, starting, header, current, allowed
-        );
+        reg_setup!(self, busy, picking, loading, starting, header, current);
+        data_setup!(self, allowed);
         reg_setup!(self, want, wanted, outstanding);
-        reg_setup!(self, transferring, ends_block, block_ended);
+        reg_setup!(self, transferring, block_ended);
+        data_setup!(self, ends_block);
         for i in 0..SOURCES {
-            reg_setup!(self, wishes[i], choice[i]);
+            reg_setup!(self, wishes[i]);
+            data_setup!(self, choice[i]);
         }
         self.free.next = !self.wanted.q.val() && !self.outstanding.q.val();
         self.resume.next = self.free.val() && !self.busy.q.val();
@@ -199,6 +203,15 @@ impl Logic for Dispatcher {
             }
         }
 
+        reg_setup!(self, owed);
+        if self.finish.val() && self.is_miss.val() && self.sent.val() {
+            self.owed.d.next = true;
+        } else if self.finish.val() && self.continues.val() && self.granted.val() {
+            self.owed.d.next = false;
+        }
+        self.the_requester_is_kept_until_its_miss_is_answered
+            .holds
+            .next = !self.owed.q.val() || !self.free.val();
         self.a_response_answers_a_request.holds.next = !(self.finish.val()
             && self.choice[RESPONSE].q.val())
             || (self.continues.val() && self.outstanding.q.val())

@@ -34,12 +34,12 @@ pub struct Packer {
     to_send: Reg<Bits<7>>,
     fetching: Reg<Bit>,
     /// Words are still to come, and the one in hand is the last.
-    expects: Reg<Bit>,
-    last_word: Reg<Bit>,
+    expects: DataReg<Bit>,
+    last_word: DataReg<Bit>,
     low_is_next: Reg<Bit>,
-    low_half: Reg<Bits<16>>,
+    low_half: DataReg<Bits<16>>,
     sending: Reg<Bit>,
-    outgoing: Reg<Symbol>,
+    outgoing: DataReg<Symbol>,
     code: Signal<Local, Bits<CODE>>,
     takes: Signal<Local, Bit>,
     words: Signal<Local, Bits<7>>,
@@ -50,10 +50,10 @@ pub struct Packer {
 impl Logic for Packer {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(
-            self, position, to_fetch, to_send, fetching, expects, last_word
-        );
-        reg_setup!(self, low_is_next, low_half, sending, outgoing);
+        reg_setup!(self, position, to_fetch, to_send, fetching);
+        data_setup!(self, expects, last_word);
+        reg_setup!(self, low_is_next, sending);
+        data_setup!(self, low_half, outgoing);
         self.a_packet_is_sent.holds.next = self.start.val();
         self.position.d.next = (self.position.q.val() << 1).replace_bit(0, self.start.val());
         match self.header.val().size.index() {

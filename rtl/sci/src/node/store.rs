@@ -32,13 +32,13 @@ pub struct Store {
     blocks: BankedRam,
     remote: LeanMemory<Word, ADDRESS>,
     access: Reg<StoreAccess>,
-    in_memory: Reg<Bit>,
-    in_remote: Reg<Bit>,
-    in_blocks: Reg<Bit>,
-    in_port: Reg<Bit>,
+    in_memory: DataReg<Bit>,
+    in_remote: DataReg<Bit>,
+    in_blocks: DataReg<Bit>,
+    in_port: DataReg<Bit>,
     remote_was_read: Reg<Bit>,
-    port_word: Reg<Word>,
-    other_word: Reg<Word>,
+    port_word: DataReg<Word>,
+    other_word: DataReg<Word>,
     gathered: Reg<Word>,
     /// One bit for each word on its way, which is valid when it reaches the lowest.
     reads: Reg<Bits<5>>,
@@ -64,15 +64,10 @@ impl Logic for Store {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, memory, blocks, remote);
-        reg_setup!(self, access, in_memory, in_remote, in_blocks, in_port);
-        reg_setup!(
-            self,
-            remote_was_read,
-            port_word,
-            other_word,
-            gathered,
-            reads
-        );
+        reg_setup!(self, access);
+        data_setup!(self, in_memory, in_remote, in_blocks, in_port);
+        reg_setup!(self, remote_was_read, gathered, reads);
+        data_setup!(self, port_word, other_word);
         self.ready.next = self.memory.ready.val() && self.blocks.ready.val();
         self.controller_acts.next =
             self.from_controller.val().read || self.from_controller.val().write;

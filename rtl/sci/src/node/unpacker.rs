@@ -7,6 +7,8 @@ use crate::NODE;
 use crate::link::{HEADER_SYMBOLS, SIZE, Symbol};
 use crate::protocol::Event;
 
+const CODE: usize = Event::BITS;
+
 /// Takes a packet apart: offers its header, and then gives its words while `drain` is high.
 ///
 /// - Latency: the header 1 cycle after its last symbol, and a word every other cycle.
@@ -22,11 +24,11 @@ pub struct Unpacker {
     pub remains: Signal<Out, Bit>,
     pub word_valid: Signal<Out, Bit>,
     pub word: Signal<Out, Word>,
-    event: Decoder<Event, 8>,
+    event: Decoder<Event, CODE>,
     /// The header's next symbol, one-hot; zero past the header.
-    position: Reg<Bits<HEADER_SYMBOLS>>,
+    position: DataReg<Bits<HEADER_SYMBOLS>>,
     heading: Reg<Bit>,
-    fields: Reg<Header>,
+    fields: DataReg<Header>,
     offering: Reg<Bit>,
     in_body: Reg<Bit>,
     low_half: Reg<Bit>,
@@ -39,11 +41,12 @@ pub struct Unpacker {
 impl Logic for Unpacker {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, position, heading, fields, offering, in_body);
+        reg_setup!(self, heading, offering, in_body);
+        data_setup!(self, position, fields);
         reg_setup!(self, low_half, complete, assembled);
         self.data.next = self.symbols.data.val().data;
         self.wide.next = bit_cast::<ADDRESS, 16>(self.data.val());
-        self.event.code.next = self.data.val().get_bits::<8>(0);
+        self.event.code.next = self.data.val().get_bits::<CODE>(0);
         self.symbols.ready.next = self.heading.q.val()
             || (self.in_body.q.val() && !self.offering.q.val() && self.drain.val());
         self.complete.d.next = false;
