@@ -56,6 +56,8 @@ pub struct Processors {
     pub(crate) progress: Vec<Progress>,
     /// Whether a response is taken in its first cycle. Choosing once keeps a waiting node still.
     takes: Vec<bool>,
+    /// Whether the request is still on the wires.
+    offers: Vec<bool>,
     /// Those with an operation or an unfinished write.
     active: Vec<usize>,
     pub(crate) reference: Reference,
@@ -67,6 +69,7 @@ impl Processors {
             layout,
             progress: vec![Progress::Idle; wires.len()],
             takes: vec![false; wires.len()],
+            offers: vec![false; wires.len()],
             active: Vec::new(),
             reference: Reference::new(wires.len()),
             wires,
@@ -103,16 +106,18 @@ impl Processors {
         for &processor in &self.active {
             let wires = &self.wires[processor];
             match self.progress[processor] {
-                Progress::Idle => {}
                 Progress::Offering(request) => {
+                    self.offers[processor] = true;
                     cycle.sim.set(wires.request, request);
                     cycle.sim.set(wires.offer, true);
                 }
-                Progress::Waiting(_) => {
+                Progress::Waiting(_) if self.offers[processor] => {
+                    self.offers[processor] = false;
                     cycle.sim.set(wires.offer, false);
                     cycle.sim.set(wires.take, self.takes[processor]);
                 }
                 Progress::Answered(..) => cycle.sim.set(wires.take, !cycle.stalls(processor)),
+                Progress::Idle | Progress::Waiting(_) => {}
             }
         }
     }
@@ -146,6 +151,13 @@ impl Processors {
                 return Ok(());
             }
             Progress::Waiting(request) if cycle.sim.get(wires.answered) => {
+                if cycle.sim.get(wires.taken) {
+                    let what = format!(
+                        "{}'s `ready` beside a response",
+                        self.layout.name(processor)
+                    );
+                    return Err(Mismatch::new(what, 0, 1));
+                }
                 let response = cycle.sim.get(wires.response);
                 self.judge(processor, request, response, cycle)?;
                 (request, response, self.takes[processor])

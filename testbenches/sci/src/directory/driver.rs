@@ -39,7 +39,7 @@ pub fn start<const N: usize, const M: usize, const E: usize>(
         named: [0, 1, 2, 3, 4].map(|place| wiring.output(|block| &block.named[place])),
         tables: Tables::new(1 << shape.remote_bits),
         expected: None,
-        latest: None,
+        latest: Outcome::default(),
     });
     let sim = wiring.start(options)?;
     Ok(Rig { sim, reset, bench })
@@ -63,7 +63,7 @@ struct Driver<const N: usize> {
     /// The cycle of the event in hand, and what it should give.
     expected: Option<(u64, Outcome)>,
     /// What the outputs must hold between events.
-    latest: Option<Outcome>,
+    latest: Outcome,
 }
 
 impl<const N: usize> Driver<N> {
@@ -139,12 +139,12 @@ impl<const N: usize> Bench for Driver<N> {
         if done != due.is_some() {
             return Err(Mismatch::new("`done`", !done, done));
         }
-        self.latest = due.map(|(_, outcome)| outcome).or(self.latest);
-        let Some(expected) = self.latest.filter(|_| self.expected.is_none()) else {
+        self.latest = due.map_or(self.latest, |(_, outcome)| outcome);
+        if self.expected.is_some() {
             return Ok(());
-        };
+        }
         let actual = self.outcome(cycle.sim);
-        cycle.compare(|| "the directory's outcome".to_owned(), expected, actual)?;
+        cycle.compare(|| "the directory's outcome".to_owned(), self.latest, actual)?;
         if done {
             let state = actual.legal.then(|| name(actual.reaction.entries.cache));
             cycle.finish(0, Value::Word(state.unwrap_or("illegal".to_owned()).into()));

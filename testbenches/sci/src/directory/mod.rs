@@ -35,7 +35,11 @@ pub fn sci_directory() -> Design {
         .parameter(parameters::remote_lines())
         .parameter(Parameter::size())
         .cross_check(parameters::remote_cache_fits)
-        .corners(&["node_bits=16 remote_lines=2", "size=full", SMALLEST])
+        .corners(&[
+            "node_bits=16 remote_lines=2",
+            "memory_lines=4096 remote_lines=2",
+            SMALLEST,
+        ])
         .quick_proofs(&[SMALLEST])
         .long_proofs(&["node_bits=16 memory_lines=16 remote_lines=4"])
 }

@@ -9,7 +9,7 @@ use uncore_sci::protocol::{CacheState, Event, MemoryState};
 use super::ID;
 use super::reference::{Arrival, Entries, Reaction, react};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Outcome {
     pub legal: bool,
     pub reaction: Reaction,

@@ -93,6 +93,7 @@ fn last_settled(versions: &[Version], cycle: u64) -> Option<u64> {
 
 pub struct Blocks {
     layout: Layout,
+    quiet: Output<Bit>,
     ports: Vec<Port>,
     active: Vec<usize>,
     versions: HashMap<(u64, u64), Vec<Version>>,
@@ -121,6 +122,7 @@ impl Blocks {
         Self {
             layout,
             ports: ports.collect(),
+            quiet: wiring.output(|machine| &machine.quiet),
             active: Vec::new(),
             versions: HashMap::new(),
         }
@@ -195,6 +197,9 @@ impl Blocks {
         let fetched = job.length * usize::from(job.transfer.write);
         let counts = (job.words.len(), job.fetched);
         cycle.compare(|| what() + ": words moved", (job.length, fetched), counts)?;
+        if cycle.sim.get(self.quiet) {
+            return Err(Mismatch::new(what() + ": `quiet` before its end", 0, 1));
+        }
         let began = job.began.unwrap_or(0);
         let running = self
             .ports

@@ -65,6 +65,7 @@ impl Bench for Driver {
     }
 
     fn observe(&mut self, cycle: &mut Cycle) -> Check {
+        self.noise.observe(cycle.sim)?;
         self.processors.observe(cycle)?;
         self.blocks.observe(cycle)?;
         self.host.observe(cycle, self.at_rest)

@@ -35,7 +35,7 @@ pub fn numaq() -> Design {
         .cross_check(parameters::remote_cache_fits)
         .corners(&[
             TINY,
-            "nodes=2 cpus=1 size=full",
+            "nodes=2 cpus=1",
             "nodes=3 cpus=3 consistency=release depth=3",
         ])
         .synthesized_at("built=one")

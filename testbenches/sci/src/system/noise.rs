@@ -2,7 +2,7 @@
 
 use uncore_cells::Packed;
 use uncore_coherence_bench::Layout;
-use uncore_harness::{Cycle, Field, Operation, Value, Verb};
+use uncore_harness::{Check, Cycle, Field, Mismatch, Operation, Value, Verb};
 use uncore_sci::Numaq;
 use uncore_sci::link::Symbol;
 use uncore_toolchain::{Input, Output, Sim, Wiring};
@@ -22,18 +22,25 @@ struct Damage {
     mask: u64,
 }
 
+struct Wires {
+    sent: Output<Symbol>,
+    noise: Input<Symbol>,
+    received: Output<Symbol>,
+}
+
 pub struct Noise {
-    links: Vec<(Output<Symbol>, Input<Symbol>)>,
+    links: Vec<Wires>,
     armed: Vec<Damage>,
-    /// The links that are being damaged in this cycle.
-    noisy: Vec<usize>,
+    /// The links that are being damaged in this cycle, and how.
+    noisy: Vec<(usize, u64)>,
 }
 
 impl Noise {
     pub fn new(nodes: usize, wiring: &mut Wiring<Numaq>) -> Self {
-        let links = (0..nodes).map(|i| {
-            let sent = wiring.probe(|machine| &machine.nodes[i].link_out);
-            (sent, wiring.input(move |machine| &mut machine.noise[i]))
+        let links = (0..nodes).map(|i| Wires {
+            sent: wiring.probe(|machine| &machine.nodes[i].link_out),
+            noise: wiring.input(move |machine| &mut machine.noise[i]),
+            received: wiring.probe(|machine| &machine.nodes[(i + 1) % nodes].link_in),
         });
         Self {
             links: links.collect(),
@@ -52,18 +59,31 @@ impl Noise {
     }
 
     pub fn drive(&mut self, sim: &mut Sim) {
-        for link in self.noisy.drain(..) {
-            sim.set(self.links[link].1, Symbol::default());
+        for (link, _) in self.noisy.drain(..) {
+            sim.set(self.links[link].noise, Symbol::default());
         }
         self.armed.retain_mut(|damage| {
-            let (sent, noise) = self.links[damage.link];
+            let Wires { sent, noise, .. } = self.links[damage.link];
             if damage.count > 0 {
                 damage.count -= u64::from(sim.get(sent).flag);
                 return true;
             }
             sim.set(noise, Symbol::unpack(&[damage.mask], 0));
-            self.noisy.push(damage.link);
+            self.noisy.push((damage.link, damage.mask));
             false
         });
+    }
+
+    /// The damage must really reach the next node, or the runs would test less than they claim.
+    pub fn observe(&self, sim: &mut Sim) -> Check {
+        for &(link, mask) in &self.noisy {
+            let Wires { sent, received, .. } = self.links[link];
+            let inverted = sim.get_u64(sent) ^ sim.get_u64(received);
+            if inverted != mask {
+                let what = format!("the bits inverted after node {}", link + 1);
+                return Err(Mismatch::new(what, mask, inverted));
+            }
+        }
+        Ok(())
     }
 }

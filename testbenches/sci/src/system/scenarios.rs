@@ -87,6 +87,7 @@ pub fn directed(shape: Shape) -> Vec<Directed> {
         Directed::new("everyone-shares", everyone(shape, "read 1 0x40 -> 0")),
         Directed::new("everyone-swaps", everyone(shape, "swap 1 0x44 7")),
         Directed::new("races", races(shape)),
+        Directed::new("every-link", every_link(shape)),
         blocks,
     ]
 }
@@ -137,6 +138,17 @@ fn races(shape: Shape) -> String {
         );
     }
     text
+}
+
+/// Each node in turn moves a block on an empty ring, while its link is damaged in flag and data.
+fn every_link(shape: Shape) -> String {
+    let turn = |node| {
+        format!(
+            "host damage {node} 2 0x1_0003\nn{node}.cpu0 block-write {} 0 1 2 3 4\nsync\n",
+            node % shape.nodes() + 1
+        )
+    };
+    (1..=shape.nodes().min(5)).map(turn).collect()
 }
 
 /// Each size at the end of the space, through a damaged link, and apart from coherent memory.

@@ -1,8 +1,10 @@
 use uncore_sci_bench::explore::{GUARDS, explore, table};
 
 #[test]
-fn two_caching_nodes_keep_every_promise() {
-    let findings = explore(3, None, 100_000).unwrap().findings;
+fn three_caching_nodes_keep_every_promise_and_reach_every_row() {
+    let found = explore(4, None, 400_000).unwrap();
+    assert_eq!(found.unreached_rows, [""; 0]);
+    let findings = found.findings;
     assert!(
         findings.complete && findings.counter_example.is_none(),
         "{findings:?}"
