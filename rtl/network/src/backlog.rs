@@ -1,7 +1,7 @@
 use uncore_cells::prelude::*;
-use uncore_prim::OrderRules;
 
 use crate::flit::MARKED_WORD;
+use crate::queue_rules::{FOLLOWED, PLACES, QueueRules};
 use crate::{Geometry, STOP_DELAY};
 
 /// A word and a header's two marks, which fill five LUT RAMs.
@@ -43,17 +43,17 @@ pub struct Backlog {
     /// The register is free for the next flit, if there is one.
     fetches: Signal<Local, Bit>,
     count: Signal<Local, Bits<DEPTH>>,
-    /// They follow one bit of the data. All bits take the same way.
-    order_rules: Vec<OrderRules<Bit>>,
+    rules: Vec<QueueRules>,
+    address_rules: Vec<AddressRules>,
     never_overflows: Assert,
-    addresses_meet_when_empty_or_full: Assert,
     fills_up: Cover,
 }
 
 impl Backlog {
     pub fn new(geometry: Geometry) -> Self {
         Self {
-            order_rules: geometry.if_ruled(|| OrderRules::new(DEPTH + 1)),
+            rules: geometry.if_ruled(QueueRules::default),
+            address_rules: geometry.if_ruled(AddressRules::default),
             vacant: Reg::new(true),
             ..Self::default()
         }
@@ -99,17 +99,50 @@ impl Logic for Backlog {
             self.filled.q.val().get_bit(0) || (self.fetched.q.val() && !self.take.val());
         self.vacant.d.next = self.words.read_enable.val() && !self.filled.q.val().get_bit(0);
 
-        for i in 0..self.order_rules.len() {
-            child_setup!(self, order_rules[i]);
-            self.order_rules[i].pushes.next = self.push.val();
-            self.order_rules[i].pushed.next = self.word.val().get_bit(0);
-            self.order_rules[i].pops.next = self.offers.val() && self.take.val();
-            self.order_rules[i].popped.next = self.oldest.val().get_bit(0);
+        for i in 0..self.rules.len() {
+            child_setup!(self, rules[i]);
+            self.rules[i].pushes.next = self.push.val();
+            self.rules[i].pushed.next = self.word.val().get_bit(FOLLOWED);
+            self.rules[i].offers.next = self.offers.val();
+            self.rules[i].offered.next = self.oldest.val().get_bit(FOLLOWED);
+            self.rules[i].take.next = self.take.val();
+            self.rules[i].count.next = bit_cast::<PLACES, DEPTH>(self.filled.q.val());
+            if self.fetched.q.val() {
+                self.rules[i].count.next =
+                    (bit_cast::<PLACES, DEPTH>(self.filled.q.val()) << 1) | 1;
+            }
+            child_setup!(self, address_rules[i]);
+            self.address_rules[i].read_at.next = self.read_at.q.val();
+            self.address_rules[i].write_at.next = self.write_at.q.val();
+            self.address_rules[i].filled.next = self.filled.q.val();
         }
         self.never_overflows.holds.next = !(self.push.val() && self.filled.q.val().all());
-        self.addresses_meet_when_empty_or_full.holds.next = (self.write_at.q.val()
-            == self.read_at.q.val())
-            == (self.filled.q.val().all() || !self.filled.q.val().any());
         self.fills_up.holds.next = self.filled.q.val().all();
+    }
+}
+
+/// Asserts that the write address is as far ahead of the read address as there are flits.
+#[derive(LogicBlock, Contract, Default)]
+struct AddressRules {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub read_at: Signal<In, Bits<INDEX>>,
+    pub write_at: Signal<In, Bits<INDEX>>,
+    pub filled: Signal<In, Bits<DEPTH>>,
+    end: Signal<Local, Bits<INDEX>>,
+    addresses_follow_the_count: Assert,
+}
+
+impl Logic for AddressRules {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.end.next = self.read_at.val();
+        for place in 0..DEPTH {
+            if self.filled.val().get_bit(place) {
+                self.end.next =
+                    (self.end.val() << 1).replace_bit(0, !self.end.val().get_bit(INDEX - 1));
+            }
+        }
+        self.addresses_follow_the_count.holds.next = self.write_at.val() == self.end.val();
     }
 }

@@ -1,10 +1,11 @@
 use uncore_cells::prelude::*;
-use uncore_prim::{OrderRules, StreamOut, several};
+use uncore_prim::{StreamOut, several};
 
 use crate::Geometry;
 use crate::flit::TAIL_AT;
 use crate::geometry::RIVALS;
 use crate::lane_owner::LaneOwner;
+use crate::queue_rules::{FOLLOWED, PLACES, QueueRules};
 
 /// What a source of packets shows a [`Funnel`].
 #[derive(LogicInterface, Default)]
@@ -54,8 +55,7 @@ pub struct Funnel<const W: usize> {
     ends: Signal<Local, Bits<RIVALS>>,
     word: Signal<Local, Bits<W>>,
     chosen: Signal<Local, Bits<W>>,
-    /// They follow one bit of the data. All bits take the same way.
-    order_rules: Vec<OrderRules<Bit>>,
+    rules: Vec<QueueRules>,
 }
 
 impl<const W: usize> Funnel<W> {
@@ -72,7 +72,7 @@ impl<const W: usize> Funnel<W> {
             room: Reg::new(true),
             behind: DataReg::default(),
             pushes: Signal::default(),
-            order_rules: geometry.if_ruled(|| OrderRules::new(2)),
+            rules: geometry.if_ruled(QueueRules::default),
             asking: Signal::default(),
             valid: Signal::default(),
             ends: Signal::default(),
@@ -132,12 +132,16 @@ impl<const W: usize> Logic for Funnel<W> {
         self.joined.valid.next = self.full.q.val();
         self.joined.data.next = self.front.q.val();
 
-        for i in 0..self.order_rules.len() {
-            child_setup!(self, order_rules[i]);
-            self.order_rules[i].pushes.next = self.pushes.val() && !self.blocked.q.val();
-            self.order_rules[i].pushed.next = self.word.val().get_bit(0);
-            self.order_rules[i].pops.next = self.full.q.val() && self.joined.ready.val();
-            self.order_rules[i].popped.next = self.front.q.val().get_bit(0);
+        for i in 0..self.rules.len() {
+            child_setup!(self, rules[i]);
+            self.rules[i].pushes.next = self.pushes.val() && self.room.q.val();
+            self.rules[i].pushed.next = self.word.val().get_bit(FOLLOWED);
+            self.rules[i].offers.next = self.full.q.val();
+            self.rules[i].offered.next = self.front.q.val().get_bit(FOLLOWED);
+            self.rules[i].take.next = self.joined.ready.val();
+            self.rules[i].count.next = bits::<PLACES>(0)
+                .replace_bit(0, self.full.q.val())
+                .replace_bit(1, self.blocked.q.val());
         }
     }
 }

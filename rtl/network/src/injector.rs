@@ -39,7 +39,7 @@ impl Injector {
     pub fn new(geometry: Geometry) -> Self {
         Self {
             compass: Compass::new(geometry, 0),
-            launcher: Launcher::empty(),
+            launcher: Launcher::new(geometry),
             _node: geometry.node(),
             a_packet_loops_back: geometry.if_ruled(Cover::default),
             packets_follow_without_a_gap: geometry.if_ruled(Cover::default),

@@ -44,7 +44,7 @@ pub struct InputLane {
     oldest: Signal<Local, Bits<STORED>>,
     at_the_tail: Signal<Local, Bit>,
     leads: Signal<Local, Bit>,
-    a_packet_wants_one_way: Assert,
+    a_packet_wants_one_way: Vec<Assert>,
     a_leg_is_cut_short: Vec<Cover>,
     _hops_at: usize,
     _hops_shift: u64,
@@ -61,6 +61,7 @@ impl InputLane {
             _hops_shift: hops_at(axis) as u64,
             _later_hops: (axis + 1..geometry.axes).map(hops).sum::<u64>(),
             a_leg_is_cut_short: geometry.if_ruled(Cover::default),
+            a_packet_wants_one_way: geometry.if_ruled(Assert::default),
             ..Self::default()
         }
     }
@@ -119,7 +120,10 @@ impl Logic for InputLane {
         self.turns.d.next = (self.leads.val() && self.leg_ends.val())
             || (self.aside.asks.val() && !(self.at_the_tail.val() && self.aside.ready.val()));
 
-        self.a_packet_wants_one_way.holds.next = !(self.ahead.asks.val() && self.aside.asks.val());
+        for i in 0..self.a_packet_wants_one_way.len() {
+            self.a_packet_wants_one_way[i].holds.next =
+                !(self.ahead.asks.val() && self.aside.asks.val());
+        }
         for i in 0..self.a_leg_is_cut_short.len() {
             self.a_leg_is_cut_short[i].holds.next =
                 self.leads.val() && self.terminus.val() && self.hops.val() != 1;

@@ -1,5 +1,6 @@
 use uncore_cells::prelude::*;
 
+use crate::Geometry;
 use crate::feed::Feed;
 use crate::flit::{TAIL_AT, WORD};
 use crate::geometry::WAYS;
@@ -38,13 +39,14 @@ pub struct Launcher {
     loads: Signal<Local, Bit>,
     fills: Signal<Local, Bit>,
     a_packet_wants_one_way: Assert,
-    only_a_tail_outlasts_its_packet: Assert,
+    only_a_tail_outlasts_its_packet: Vec<Assert>,
 }
 
 impl Launcher {
-    pub fn empty() -> Self {
+    pub fn new(geometry: Geometry) -> Self {
         Self {
             vacant: Reg::new(true),
+            only_a_tail_outlasts_its_packet: geometry.if_ruled(Assert::default),
             ..Self::default()
         }
     }
@@ -86,7 +88,9 @@ impl Logic for Launcher {
         self.a_packet_wants_one_way.holds.next = self.want.q.val().any()
             == (self.passing.q.val() || self.full.q.val())
             && !(self.want.q.val() & (self.want.q.val() - 1)).any();
-        self.only_a_tail_outlasts_its_packet.holds.next =
-            !self.full.q.val() || self.held.q.val().get_bit(TAIL_AT) != self.passing.q.val();
+        for i in 0..self.only_a_tail_outlasts_its_packet.len() {
+            self.only_a_tail_outlasts_its_packet[i].holds.next =
+                !self.full.q.val() || self.held.q.val().get_bit(TAIL_AT) != self.passing.q.val();
+        }
     }
 }

@@ -20,6 +20,7 @@ mod mesh;
 mod outlet;
 mod patience_rules;
 mod plane;
+mod queue_rules;
 mod rounds;
 mod router;
 mod switch;

@@ -34,9 +34,7 @@ pub struct Turnout {
     damaged: DataReg<Bit>,
     word: Signal<Local, Bits<WORD>>,
     arrived: Signal<Local, Bit>,
-    /// Whether the word would have to be a header that is dropped. Only the property reads it.
-    is_last_header: Signal<Local, Bit>,
-    only_the_last_header_is_dropped: Assert,
+    only_the_last_header_is_dropped: Vec<Assert>,
     a_damaged_header_is_dropped: Vec<Cover>,
     _node: usize,
 }
@@ -50,9 +48,10 @@ impl Turnout {
             compass: (0..onward)
                 .map(|_| Compass::new(geometry, axis + 1))
                 .collect(),
-            launcher: (0..onward).map(|_| Launcher::empty()).collect(),
+            launcher: (0..onward).map(|_| Launcher::new(geometry)).collect(),
             _node: geometry.node(),
             a_damaged_header_is_dropped: geometry.if_ruled(Cover::default),
+            only_the_last_header_is_dropped: geometry.if_ruled(Assert::default),
             ..Self::default()
         }
     }
@@ -82,7 +81,6 @@ impl Logic for Turnout {
                 self.arrived.val() && self.word.val().get_bits::<CHECKED>(0).xor();
         }
 
-        self.is_last_header.next = !self.homeward.q.val();
         for i in 0..self.launcher.len() {
             child_setup!(self, launcher[i]);
             self.compass[i].tag.next =
@@ -98,13 +96,18 @@ impl Logic for Turnout {
             if self.launcher[i].ready.val() && !self.homeward.q.val() {
                 self.words.ready.next = true;
             }
-            if self.launcher[i].inside.val() || !self.compass[i].way.val().get_bit(self._node) {
-                self.is_last_header.next = false;
-            }
         }
 
-        self.only_the_last_header_is_dropped.holds.next =
-            !self.words.valid.val() || self.arrived.val() == self.is_last_header.val();
+        for i in 0..self.only_the_last_header_is_dropped.len() {
+            self.only_the_last_header_is_dropped[i].holds.next =
+                !self.words.valid.val() || self.arrived.val() != self.homeward.q.val();
+            for j in 0..self.launcher.len() {
+                if self.launcher[j].inside.val() || !self.compass[j].way.val().get_bit(self._node) {
+                    self.only_the_last_header_is_dropped[i].holds.next =
+                        !self.words.valid.val() || !self.arrived.val();
+                }
+            }
+        }
         for i in 0..self.a_damaged_header_is_dropped.len() {
             self.a_damaged_header_is_dropped[i].holds.next =
                 self.home.ready.val() && self.damaged.q.val();

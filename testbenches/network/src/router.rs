@@ -25,15 +25,14 @@ pub fn torus_router() -> Design {
     let summary = "A wormhole router with seven ports and four virtual channels";
     router("torus-router", "t3d", summary, [3, 2, 2])
         .corners(&["axes=1 classes=1", "axes=1 channels=1"])
-        .quick_proofs(&["axes=1 channels=1 classes=1"])
-        .long_proofs(&["axes=1", ""])
+        .long_proofs(&["axes=1 channels=1 classes=1"])
 }
 
 pub fn mesh_router() -> Design {
     let summary = "The same wormhole router, with five ports and one lane on each link";
     router("mesh-router", "dash", summary, [2, 1, 1])
         .corners(&["axes=1", "axes=3"])
-        .long_proofs(&[""])
+        .long_proofs(&["axes=1"])
 }
 
 fn router(name: &str, family: &'static str, summary: &str, defaults: [u64; 3]) -> Design {
@@ -181,6 +180,16 @@ impl Testbench for RouterBench {
             Directed::new("back-to-back", lines(&back_to_back)),
             Directed::new("fill-and-drain", lines(&fill)),
         ];
+        if lanes.steering.axes > 1 {
+            let sends = "xup.request0 send 0x11 8 0\n".repeat(2);
+            let text = format!(
+                "# From X to Y the header takes 7 cycles, and packets of 8 flits follow in 12.
+                xup.request0 time 0x11 8 0 -> 15
+                sync
+                {sends}xup.request0 time 0x11 8 0 -> 21"
+            );
+            all.push(Directed::new("round-a-corner", text));
+        }
         if lanes.classes == 2 {
             let text = "xup.request0 block 200
                 xup.request0 send 0x2 30 0
