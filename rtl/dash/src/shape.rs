@@ -13,7 +13,7 @@ pub const MOST_DEPTH: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub struct DirectoryShape {
-    /// A cluster's memory has 2^`memory_bits` lines, at least 8.
+    /// A cluster's memory has 2^`memory_bits` lines.
     pub memory_bits: usize,
     /// Its remote access cache has 2^`remote_bits` lines, no more than its memory.
     pub remote_bits: usize,

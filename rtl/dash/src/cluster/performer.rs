@@ -9,8 +9,8 @@ use crate::{CLUSTER, LINE, LINE_BITS};
 const LINE_SHIFT: u64 = LINE_BITS as u64;
 const HOME_SHIFT: u64 = OFFSET as u64;
 /// The cycles in which a line is read, and those in which its words come from the store.
-const READING: u64 = 0b000_1111;
-const ARRIVING: u64 = 0b111_1000;
+const READING: u64 = 0b00_1111;
+const ARRIVING: u64 = 0b11_1100;
 
 /// Moves a decision's data and gives its orders to the bus. Two overlaps shorten a remote miss.
 ///
@@ -49,7 +49,7 @@ pub struct Performer {
     draining: Reg<Bit>,
     filling: Reg<Bit>,
     /// One-hot, while the line is read.
-    progress: Reg<Bits<7>>,
+    progress: Reg<Bits<6>>,
     reading: Reg<Bit>,
     packing: Reg<Bit>,
     outdated: Reg<Bit>,

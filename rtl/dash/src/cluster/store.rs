@@ -1,15 +1,21 @@
 use uncore_cells::prelude::*;
-use uncore_coherence::{ADDRESS, Address, BankedRam, OFFSET, StoreAccess, Word};
+use uncore_coherence::{ADDRESS, Address, OFFSET, StoreAccess, Table, Word};
 
 use crate::header::Number;
 use crate::{CLUSTER, DirectoryShape, LINE_BITS};
 
+const WORDS: usize = 1 << LINE_BITS;
+const LINE_SHIFT: u64 = LINE_BITS as u64;
+/// The remote access cache's place in a one-hot choice, after the banks of memory.
+const REMOTE: usize = WORDS;
+const RAMS: usize = WORDS + 1;
+
 /// A cluster's memory, and the data of its remote access cache.
 ///
-/// The bus's reads go straight to the RAMs, and all other accesses pass a register first.
+/// Memory has a bank for each word of a line, so it is cleared as fast as the directory.
 ///
-/// - Latency: `word` follows the bus's read by 2 cycles and the controller's by 3. While `passing`
-///   is high, it follows the controller's write by 1.
+/// - Latency: `word` follows a read by 2 cycles. While `passing` is high the bus's reads are
+///   ignored, and it follows the controller's write by 1. A write lands after 1.
 /// - Reset: memory is zero, once `ready` is high.
 /// - Assumes: one access at a time. Only the bus's writes may be to another line than the job's.
 #[derive(LogicBlock, Contract, Default)]
@@ -25,32 +31,30 @@ pub struct Store {
     pub from_controller: Signal<In, StoreAccess>,
     pub word_valid: Signal<Out, Bit>,
     pub word: Signal<Out, Word>,
-    memory: BankedRam,
+    banks: Vec<Table<Word, ADDRESS>>,
     remote: LeanMemory<Word, ADDRESS>,
-    delayed: Reg<Bit>,
-    delayed_read: Reg<Bit>,
-    writes_memory: Reg<Bit>,
-    writes_remote: Reg<Bit>,
-    passed: Reg<Bit>,
+    /// The RAM that is written, and the one that was read.
+    writing: Reg<Bits<RAMS>>,
+    fetched: Reg<Bits<RAMS>>,
     place: DataReg<Address>,
     data: DataReg<Word>,
-    was_read: Reg<Bit>,
-    remote_was_read: Reg<Bit>,
+    passed: Reg<Bit>,
     valid: Reg<Bit>,
-    remote_word: Reg<Word>,
+    found: DataReg<Word>,
     is_local: Signal<Local, Bit>,
-    writes: Signal<Local, Bit>,
-    bus_reads: Signal<Local, Bit>,
     reads: Signal<Local, Bit>,
     address: Signal<Local, Address>,
+    row: Signal<Local, Address>,
+    written_row: Signal<Local, Address>,
+    gathered: Signal<Local, Word>,
     one_access_at_a_time: Assume,
 }
 
 impl Store {
     pub fn new(shape: DirectoryShape) -> Self {
+        let bank = |_| Table::new(shape.memory_bits, shape.swept_bits);
         Self {
-            // A row of the banks holds four lines.
-            memory: BankedRam::new(shape.memory_bits + LINE_BITS, shape.swept_bits - 2),
+            banks: (0..WORDS).map(bank).collect(),
             remote: LeanMemory::new(shape.remote_bits + LINE_BITS),
             ..Self::default()
         }
@@ -60,65 +64,77 @@ impl Store {
 impl Logic for Store {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, memory, remote);
-        reg_setup!(
-            self,
-            delayed,
-            delayed_read,
-            writes_memory,
-            writes_remote,
-            passed
-        );
-        reg_setup!(self, was_read, remote_was_read, valid, remote_word);
-        data_setup!(self, place, data);
-        self.ready.next = self.memory.ready.val();
-        self.writes.next = self.from_bus.val().write || self.from_controller.val().write;
+        child_setup!(self, remote);
+        reg_setup!(self, writing, fetched, passed, valid);
+        data_setup!(self, place, data, found);
+        self.ready.next = self.banks[0].ready.val();
+
         self.is_local.next = self.at_home.val();
-        self.place.d.next = self.from_controller.val().address;
+        self.address.next = self.from_controller.val().address;
         self.data.d.next = self.from_controller.val().data;
         if self.from_bus.val().write {
             self.is_local.next =
                 self.from_bus.val().address.get_bits::<CLUSTER>(OFFSET) == self.id.val();
-            self.place.d.next = self.from_bus.val().address;
+            self.address.next = self.from_bus.val().address;
             self.data.d.next = self.from_bus.val().data;
         }
-        self.delayed.d.next = self.writes.val() || self.from_controller.val().read;
-        self.delayed_read.d.next = self.from_controller.val().read;
-        self.writes_memory.d.next = self.writes.val() && self.is_local.val();
-        self.writes_remote.d.next = self.writes.val() && !self.is_local.val();
-        self.passed.d.next = self.from_controller.val().write;
-
-        self.bus_reads.next = self.from_bus.val().read && !self.passing.val();
-        self.reads.next = self.bus_reads.val() || self.delayed_read.q.val();
-        self.address.next = self.from_bus.val().address;
-        if self.delayed.q.val() {
-            self.address.next = self.place.q.val();
+        self.place.d.next = self.address.val();
+        self.writing.d.next = 0.into();
+        if self.from_bus.val().write || self.from_controller.val().write {
+            self.writing.d.next = bits::<RAMS>(0).replace_bit(REMOTE, true);
+            if self.is_local.val() {
+                self.writing.d.next =
+                    bits::<RAMS>(1) << self.address.val().get_bits::<LINE_BITS>(0);
+            }
         }
-        self.memory.read.next = self.reads.val() && self.at_home.val();
-        self.memory.write.next = self.writes_memory.q.val();
-        self.memory.address.next = self.address.val();
-        self.memory.written.next = self.data.q.val();
-        self.remote.read_enable.next = self.reads.val() && !self.at_home.val();
+
+        self.reads.next = self.from_bus.val().read && !self.passing.val();
+        self.one_access_at_a_time.holds.next = !((self.reads.val() || self.from_bus.val().write)
+            && (self.from_controller.val().read || self.from_controller.val().write));
+        self.address.next = self.from_bus.val().address;
+        if self.from_controller.val().read {
+            self.reads.next = true;
+            self.address.next = self.from_controller.val().address;
+        }
+        self.fetched.d.next = 0.into();
+        if self.reads.val() {
+            self.fetched.d.next = bits::<RAMS>(0).replace_bit(REMOTE, true);
+            if self.at_home.val() {
+                self.fetched.d.next =
+                    bits::<RAMS>(1) << self.address.val().get_bits::<LINE_BITS>(0);
+            }
+        }
+
+        self.row.next = self.address.val() >> LINE_SHIFT;
+        self.written_row.next = self.place.q.val() >> LINE_SHIFT;
+        self.gathered.next = 0.into();
+        for i in 0..WORDS {
+            child_setup!(self, banks[i]);
+            self.banks[i].read.next = self.reads.val();
+            self.banks[i].read_address.next = self.row.val();
+            self.banks[i].write.next = self.writing.q.val().get_bit(i);
+            self.banks[i].write_address.next = self.written_row.val();
+            self.banks[i].written.next = self.data.q.val();
+            if self.fetched.q.val().get_bit(i) {
+                self.gathered.next = self.gathered.val() | self.banks[i].entry.val();
+            }
+        }
+        self.remote.read_enable.next = self.reads.val();
         self.remote.read_address.next = self.address.val();
-        self.remote.write_enable.next = self.writes_remote.q.val();
+        self.remote.write_enable.next = self.writing.q.val().get_bit(REMOTE);
         self.remote.write_address.next = self.place.q.val();
         self.remote.write_data.next = self.data.q.val();
-
-        self.was_read.d.next = self.reads.val();
-        self.remote_was_read.d.next = self.remote.read_enable.val();
-        self.valid.d.next = self.was_read.q.val() || self.from_controller.val().write;
-        self.remote_word.d.next = 0.into();
-        if self.remote_was_read.q.val() {
-            self.remote_word.d.next = self.remote.read_data.val();
+        if self.fetched.q.val().get_bit(REMOTE) {
+            self.gathered.next = self.gathered.val() | self.remote.read_data.val();
         }
+
+        self.found.d.next = self.gathered.val();
+        self.passed.d.next = self.from_controller.val().write;
+        self.valid.d.next = self.fetched.q.val().any() || self.from_controller.val().write;
         self.word_valid.next = self.valid.q.val();
-        self.word.next = self.memory.word.val() | self.remote_word.q.val();
+        self.word.next = self.found.q.val();
         if self.passed.q.val() {
             self.word.next = self.data.q.val();
         }
-
-        self.one_access_at_a_time.holds.next = !(self.bus_reads.val() && self.delayed.q.val())
-            && !(self.from_bus.val().write
-                && (self.from_controller.val().read || self.from_controller.val().write));
     }
 }

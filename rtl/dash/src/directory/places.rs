@@ -43,7 +43,8 @@ pub struct Places {
     chosen_line: DataReg<Bits<LINE>>,
     writing: Reg<Bit>,
     written_line: DataReg<Bits<LINE>>,
-    written: DataReg<Place>,
+    written_home: DataReg<Number>,
+    written_copy: DataReg<CopyState>,
     hits: Signal<Local, Bit>,
     _index_mask: u64,
     _tag_mask: u64,
@@ -66,7 +67,7 @@ impl Logic for Places {
         child_setup!(self, table);
         reg_setup!(self, fetched, writing);
         data_setup!(self, old_copy, displaces, chosen_home, chosen_line);
-        data_setup!(self, written_line, written);
+        data_setup!(self, written_line, written_home, written_copy);
         self.ready.next = self.table.ready.val();
         self.table.read.next = self.start.val();
         self.table.read_address.next = self.line.val();
@@ -98,12 +99,14 @@ impl Logic for Places {
         self.writing.d.next = self.done.val() && self.new_copy.val() != self.old_copy.q.val();
         if self.done.val() {
             self.written_line.d.next = self.line.val();
-            self.written.d.next.tag = self.line.val() & self._tag_mask;
-            self.written.d.next.home = self.home.val();
-            self.written.d.next.copy = self.new_copy.val();
+            self.written_home.d.next = self.home.val();
+            self.written_copy.d.next = self.new_copy.val();
         }
         self.table.write.next = self.writing.q.val();
         self.table.write_address.next = self.written_line.q.val();
-        self.table.written.next = self.written.q.val();
+        // Synthesis drops the bits that are masked here, and so keeps a small table in LUTs.
+        self.table.written.next.tag = self.written_line.q.val() & self._tag_mask;
+        self.table.written.next.home = self.written_home.q.val();
+        self.table.written.next.copy = self.written_copy.q.val();
     }
 }

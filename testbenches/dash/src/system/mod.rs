@@ -53,7 +53,7 @@ pub fn dash_soak() -> Design {
         |soak| &mut soak.clock,
         |soak| &mut soak.reset,
     )
-    .corners(&["nodes=5 cpus=2 consistency=sequential depth=1"])
+    .corners(&["nodes=8 cpus=1 consistency=sequential remote_lines=2 depth=1"])
 }
 
 pub fn dash_quad() -> Design {

@@ -4,6 +4,10 @@ use uncore_coherence_bench::Layout;
 use uncore_dash::Shape;
 use uncore_harness::Directed;
 
+/// Two clusters down the first column of the largest mesh.
+const HOT_SPOT: usize = 8;
+const READER: usize = 12;
+
 /// A line that runs alone, and then what cluster 0 must record of its line 0x40.
 fn step(node: usize, action: &str, state: &str, sharers: &[usize]) -> String {
     let names: Vec<String> = sharers.iter().map(usize::to_string).collect();
@@ -36,12 +40,16 @@ pub fn tour(shape: Shape) -> String {
 }
 
 pub fn directed(shape: Shape) -> Vec<Directed> {
-    vec![
+    let mut all = vec![
         Directed::new("everyone-shares", everyone_shares(shape)),
         Directed::new("everyone-swaps", everyone_swaps(shape)),
         Directed::new("busy-home", busy_home(shape)),
         Directed::new("every-address-bit", every_address_bit(shape)),
-    ]
+    ];
+    if shape.nodes > READER {
+        all.push(Directed::new("starving-reader", starving_reader(shape)));
+    }
+    all
 }
 
 /// All read a line at once, after each of two writers: the last cluster, and the home.
@@ -79,6 +87,23 @@ fn busy_home(shape: Shape) -> String {
     text += &each(&|node| format!("n{node}.cpu0 write 0 {} 1\n", line(node)));
     text += &each(&|node| format!("n{last}.cpu0 swap 0 {} 2 -> 1\n", line(node)));
     text + &each(&|node| format!("n{node}.cpu0 read 0 {} -> 2\n", line(node)))
+}
+
+/// The home keeps writing a line that another cluster reads. The replies to the reader get stuck
+/// behind write-backs to a cluster between them, so the invalidations overtake them.
+fn starving_reader(shape: Shape) -> String {
+    let others = (1..shape.nodes).filter(|node| ![HOT_SPOT, READER].contains(node));
+    let lines = others.flat_map(|node| (0..12).map(move |line| (node, 0x400 * node + 0x10 * line)));
+    let each = |verb: &str, value: &str| -> String {
+        let spell = |(node, offset)| format!("n{node}.cpu0 {verb} {HOT_SPOT} {offset} {value}\n");
+        lines.clone().map(spell).collect()
+    };
+    let mut text = each("write", "1") + "sync\n" + &each("evict", "");
+    for round in 0..24 {
+        text += &format!("n{READER}.cpu0 read 0 0x40\nn{READER}.cpu0 evict 0 0x40\n");
+        text += &format!("n0.cpu0 swap 0 0x40 {round}\n").repeat(20);
+    }
+    text
 }
 
 /// Words whose offsets differ in one bit stay apart, on every kind of packet that names a line.
