@@ -1,5 +1,6 @@
-//! Proves with ABC that a mutant has the original's outputs on every input sequence, starting,
-//! as simulation does, from zeros.
+//! Proves with ABC that a mutant has the original's outputs on every legal input sequence: one
+//! that begins with a reset and keeps the original's properties. State starts as zeros, as it
+//! does in simulation.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -25,13 +26,6 @@ pub enum Equivalence {
     Undecided,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Inputs {
-    Any,
-    /// Those that begin with a reset and keep the design's assumptions.
-    Legal,
-}
-
 /// Fails if a tool that the proofs need is missing.
 pub fn require_tools() -> Result<()> {
     folder::require(&["yosys", ABC])
@@ -42,7 +36,7 @@ pub struct Prover<'a> {
     mutant: &'a Mutant,
     limit: Duration,
     /// By the module, with all below it, at whose ports the fault was looked for.
-    results: HashMap<(Fingerprint, Inputs), Equivalence>,
+    results: HashMap<Fingerprint, Equivalence>,
 }
 
 /// A module with all below it.
@@ -83,13 +77,13 @@ impl Mutant {
 }
 
 impl Prover<'_> {
-    /// Whether the fault is invisible at the ports of its own module, whatever the inputs. This
-    /// is quick, and often enough.
+    /// Whether the fault is invisible at the ports of its own module. This is quick, and often
+    /// enough.
     pub fn in_module(&mut self, designs: &[Netlist]) -> Result<bool> {
         for design in designs {
             for (id, tree) in trees(design).into_iter().enumerate() {
                 if self.mutant.is_in(&design.modules[id])
-                    && self.attempt(design, id, tree, Inputs::Any)? != Equivalence::Proved
+                    && self.attempt(design, id, tree)? != Equivalence::Proved
                 {
                     return Ok(false);
                 }
@@ -99,7 +93,7 @@ impl Prover<'_> {
     }
 
     /// Whether the fault is invisible at the ports of all `designs`. The smallest goes first,
-    /// since a larger one that holds it asserts its assumptions, and so inherits its proof.
+    /// since a larger one that holds it inherits its proof.
     pub fn in_designs(&mut self, designs: &[Netlist]) -> Result<Equivalence> {
         let mut designs: Vec<_> = designs
             .iter()
@@ -115,57 +109,43 @@ impl Prover<'_> {
         Ok(Equivalence::Proved)
     }
 
-    /// A design that is too large is tried in the largest parts that are not.
+    /// Tries ever larger modules around the fault, until one hides it.
     fn in_design(&mut self, design: &Netlist, trees: &[Tree]) -> Result<Equivalence> {
-        let mut shows: Vec<bool> = Vec::new();
-        for (module, tree) in design.modules.iter().zip(trees) {
-            let mut faulty =
-                (module.instances.iter().map(|child| child.module)).filter(|&child| shows[child]);
-            let mut may_show = self.mutant.is_in(module) || faulty.clone().next().is_some();
-            let proved = |inputs| {
-                self.results.get(&(tree.fingerprint, inputs)) == Some(&Equivalence::Proved)
-            };
-            if proved(Inputs::Any) || proved(Inputs::Legal) {
-                may_show = false;
-            } else if may_show && tree.size > LARGEST {
-                let hidden = faulty.try_fold(true, |hidden, child| -> Result<bool> {
-                    Ok(hidden
-                        && self.attempt(design, child, trees[child], Inputs::Any)?
-                            == Equivalence::Proved)
-                })?;
-                may_show = !hidden || self.mutant.is_in(module);
+        // For each module at whose ports it may show, the size of the last that was tried.
+        let mut shows: Vec<Option<usize>> = Vec::new();
+        let mut result = Equivalence::Proved;
+        for (id, (module, &tree)) in design.modules.iter().zip(trees).enumerate() {
+            let below = module
+                .instances
+                .iter()
+                .filter_map(|child| shows[child.module]);
+            let mut tried = below.chain(self.mutant.is_in(module).then_some(0)).min();
+            let is_known = self.results.contains_key(&tree.fingerprint);
+            if tried.is_some_and(|size| is_known || id == design.top_id() || tree.size / 2 >= size)
+            {
+                result = self.attempt(design, id, tree)?;
+                tried = (result != Equivalence::Proved).then_some(tree.size);
             }
-            shows.push(may_show);
+            shows.push(tried);
         }
-        let top = design.top_id();
-        match shows[top] {
-            true => self.attempt(design, top, trees[top], Inputs::Legal),
-            false => Ok(Equivalence::Proved),
-        }
+        Ok(shows[design.top_id()].map_or(Equivalence::Proved, |_| result))
     }
 
-    fn attempt(
-        &mut self,
-        design: &Netlist,
-        id: ModuleId,
-        tree: Tree,
-        inputs: Inputs,
-    ) -> Result<Equivalence> {
-        let key = (tree.fingerprint, inputs);
-        if tree.size <= LARGEST && !self.results.contains_key(&key) {
-            let result = self.mutant.compare(&design.below(id), inputs, self.limit)?;
-            self.results.insert(key, result);
+    fn attempt(&mut self, design: &Netlist, id: ModuleId, tree: Tree) -> Result<Equivalence> {
+        if wrapping::outputs(&design.modules[id]).next().is_none() {
+            return Ok(Equivalence::Proved);
         }
-        Ok(self
-            .results
-            .get(&key)
-            .copied()
-            .unwrap_or(Equivalence::Undecided))
+        if tree.size <= LARGEST && !self.results.contains_key(&tree.fingerprint) {
+            let result = self.mutant.compare(&design.below(id), self.limit)?;
+            self.results.insert(tree.fingerprint, result);
+        }
+        let result = self.results.get(&tree.fingerprint);
+        Ok(result.copied().unwrap_or(Equivalence::Undecided))
     }
 }
 
 impl Mutant {
-    fn compare(&self, original: &Netlist, inputs: Inputs, limit: Duration) -> Result<Equivalence> {
+    fn compare(&self, original: &Netlist, limit: Duration) -> Result<Equivalence> {
         let mut faulty = original.clone();
         self.apply(&mut faulty);
         for module in &mut faulty.modules {
@@ -174,25 +154,16 @@ impl Mutant {
         let top = original.top();
         let [right, wrong] =
             ["out_", "mutant_"].map(|prefix| wrapping::list(prefix, wrapping::outputs(top)));
-        let legal = inputs == Inputs::Legal;
-        let excused = if legal && top.reset.is_some() {
-            "!started"
-        } else {
-            "0"
-        };
+        let excused = if top.reset.is_some() { "!started" } else { "0" };
         let body = wrapping::instance(top, DUT, "out_")
             + &wrapping::instance(faulty.top(), "mutant", "mutant_")
             + &format!("  always @* assert ({excused} || {{{right}}} == {{{wrong}}});\n");
 
         let folder = Folder::with_export(original)?;
         folder.write("mutant.v", &verilog::write(&faulty))?;
-        folder.write(
-            "wrapper.v",
-            &wrapping::formal(top, if legal { Reset::AtFirst } else { Reset::Free }, &body),
-        )?;
-        let assumptions = if legal { "-formal" } else { "" };
+        folder.write("wrapper.v", &wrapping::formal(top, Reset::AtFirst, &body))?;
         folder.yosys(&format!(
-            "read_verilog mutant.v; read_verilog {assumptions} {DESIGN}; chformal -assert -cover -remove; \
+            "read_verilog mutant.v; read_verilog -formal {DESIGN}; chformal -cover -remove; chformal -assert2assume; \
              read_verilog -formal wrapper.v; hierarchy -check -top {WRAPPER}; proc -norom -noopt; flatten -noscopeinfo; async2sync; \
              chformal -lower; opt_clean; chformal -early; memory_collect; memory_map; \
              setundef -zero -init -undriven; aigmap; techmap; aigmap; \
