@@ -5,7 +5,7 @@ import { ROW } from "plot.js";
 import { shorten } from "wave.js";
 
 /** States that mean that nothing is going on. */
-const AT_REST = /^(idle|nobody|none|nothing|silence)$/i;
+const AT_REST = /^(idle|keep|nobody|none|nothing|silence)$/i;
 const HIGH = 4;
 const LOW = ROW - 4;
 

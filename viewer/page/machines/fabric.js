@@ -171,7 +171,7 @@ export function mesh(machine) {
   const nodes = Array.from({ length: routers.length / 2 }, (_, place) => ({
     at: /** @type {Point} */ ([
       (place % columns) * (columns > 2 ? 115 : 170),
-      Math.floor(place / columns) * 100,
+      Math.floor(place / columns) * 80,
     ]),
     name: place < machine.parameters.nodes ? `n${place}` : "",
     streams: [0, 1].map((kind) => `${routers[2 * place + kind]}.*_0_`),

@@ -32,9 +32,9 @@ export function presenceBits(machine) {
     const x = ((node % columns) - (columns - 1) / 2) * pitch;
     const y = 34 + 76 * Math.floor(node / columns);
     return {
-      table: machine.probes(`${directory}.entries.table_.`, {
-        write: "write",
-        line: "write_address",
+      table: machine.probes(`${directory}.entries.`, {
+        write: "writing",
+        line: "written_line",
         state: "written.state",
         presence: "written.presence",
       }),
@@ -46,7 +46,7 @@ export function presenceBits(machine) {
         pending: "decision.pending",
       }),
       showPointer: wire(drawing, `M${x} ${y + 10}v8`),
-      showBit: box(drawing, [x, y], [pitch, 20], [""]),
+      showBit: box(drawing, [x, y], [pitch - 5, 20], [""]),
       showCopy: box(drawing, [x, y + 38], [pitch - 5, 42], ["name", "small", "small"]),
     };
   });
@@ -86,7 +86,7 @@ export function presenceBits(machine) {
       };
       showEntry(
         `strong ${STYLES.get(state) ?? ""}`,
-        home === undefined ? "" : `directory at n${home}: ${state}`,
+        home === undefined ? "directory" : `directory at n${home}: ${state}`,
       );
       clusters.forEach(({ showPointer, showBit, showCopy }, node) => {
         const bit = (presence >> node) & 1;
