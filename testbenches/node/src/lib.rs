@@ -43,7 +43,7 @@ pub fn t3d() -> Design {
         "inputs of each barrier gate",
     ))
     .synthesized_at("x=1 y=1 z=1 spares=0")
-    .corners(&["x=3 y=1 z=1 spares=2 gateway=1 messages=1 radix=4"])
+    .corners(&["x=2 y=1 z=1 spares=2 gateway=1 messages=1 radix=4"])
     .target_mhz(HISTORICAL_MHZ)
     .patience(patience)
 }
@@ -72,8 +72,10 @@ pub fn t3d_soak() -> Design {
             params.number("load"),
         )
     };
-    Design::soak(&t3d(), build, |b| &mut b.clock, |b| &mut b.reset)
-        .corners(&["x=3 y=1 z=1 gateway=1 messages=1"])
+    Design::soak(&t3d(), build, |b| &mut b.clock, |b| &mut b.reset).corners(&[
+        "x=2 y=1 z=1 spares=0 gateway=1 messages=1",
+        "x=1 y=1 z=1 spares=0 memory=sdram",
+    ])
 }
 
 pub fn support() -> Design {

@@ -121,7 +121,7 @@ impl Processor {
             _ if self.failed => Value::ERROR,
             "receive" => self.words[..4].to_vec().into(),
             "read" | "read-cached" | "read-ahead" | "swap" | "swap-cached" | "pop"
-            | "fetch-inc" | "status" | "get" | "interrupts" => self.words[0].into(),
+            | "fetch-inc" | "status" | "peek" | "get" | "interrupts" => self.words[0].into(),
             _ => Value::OK,
         }
     }

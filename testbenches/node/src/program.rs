@@ -61,6 +61,13 @@ pub fn get(register: Register) -> Access {
     }
 }
 
+fn peek(index: u64) -> Access {
+    Access {
+        address: index.into(),
+        ..get(Register::Message)
+    }
+}
+
 fn set(register: Register, value: u64) -> Step {
     Step::Access(Access {
         register,
@@ -106,14 +113,19 @@ impl Compiler {
             ("fence", _) => vec![access(Op::Fence)],
             ("flush", _) => vec![access(Op::Flush)],
             ("pop", _) => vec![get(Register::Prefetched)],
+            ("peek", &[index]) => vec![peek(index)],
+            ("misuse", &[op, function, at, words]) => {
+                let function = Function::unpack(&[function], 0);
+                match op {
+                    0 => self.through(0, function, at, read),
+                    1 => self.through(0, function, at, access(Op::Prefetch)),
+                    _ => self.write(0, function, at, &vec![1; words as usize]),
+                }
+            }
             ("interrupts", _) => return [Step::ReadInterrupts].into(),
             ("discard", _) => return [Step::Discard].into(),
             ("receive", _) => {
-                let word = |at: u64| Access {
-                    address: at.into(),
-                    ..get(Register::Message)
-                };
-                let accesses = (0..4).map(word).chain([get(Register::Release)]);
+                let accesses = (0..4).map(peek).chain([get(Register::Release)]);
                 return [Step::AwaitMessage]
                     .into_iter()
                     .chain(accesses.map(Step::Access))

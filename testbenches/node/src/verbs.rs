@@ -119,6 +119,12 @@ pub fn of_a_processor() -> impl Iterator<Item = Verb> {
             "waits for a message; an error message gives `error`",
         )
         .returns(word("WORD").repeated(4..=4)),
+        Verb::new(
+            "peek",
+            "reads a word of the oldest message or error message",
+        )
+        .takes(Field::number("INDEX", 0..=3))
+        .returns(word("WORD")),
         Verb::new("discard", "empties the message queue"),
         counter("fetch-inc", "reads a node's counter, and adds 1").returns(Field::bits("OLD", 32)),
         counter("set-counter", "writes a node's counter").takes(Field::bits("VALUE", 32)),

@@ -38,7 +38,6 @@ pub struct Issuer {
     pub proceeds: Signal<In, Bit>,
     pub fits: Signal<In, Bit>,
     pub may_issue: Signal<In, Bit>,
-    pub issues: Signal<Out, Bit>,
     pub fault: Signal<In, Bit>,
     pub drained: Signal<In, Bit>,
     pub finished: Signal<Out, Bit>,
@@ -64,7 +63,6 @@ impl Logic for Issuer {
         self.four.next = self.mode.q.val().get_bit(2);
         self.failed.next = self.faulty.q.val();
         self.faulty.d.next = self.faulty.q.val() || self.fault.val();
-        self.issues.next = false;
         self.finished.next = self.has_finished.q.val();
         self.has_finished.d.next = false;
         match self.state.q.val() {
@@ -108,7 +106,6 @@ impl Logic for Issuer {
                 }
             }
             Issuing::Offer => {
-                self.issues.next = self.proceeds.val();
                 if self.proceeds.val() && self.writes.val() {
                     self.state.d.next = Issuing::Load;
                 } else if self.proceeds.val() {

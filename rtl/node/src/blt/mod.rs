@@ -148,7 +148,7 @@ impl Logic for Blt {
         self.requests.valid.next = self.phase.val() == Issuing::Offer;
         self.requests.data.next = self.head.val();
 
-        self.landing.issue.next = self.issuer.issues.val();
+        self.landing.issue.next = self.requests.ready.val();
         self.landing.local_address.next = self.local.address.val();
         self.landing.verdict.next = self.verdict.val();
         self.landing.give_up.next = self.recall.val().give_up;

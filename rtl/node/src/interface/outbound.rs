@@ -34,7 +34,7 @@ pub struct Outbound {
     pub busy: Signal<Out, Bit>,
     translator: Translator,
     #[default(RoutingLut::new(2))]
-    table: RoutingLut,
+    routes: RoutingLut,
     resolvers: [Resolver; 2],
     senders: [Sender; 2],
     spoil_next: Reg<Bit>,
@@ -50,7 +50,7 @@ impl Outbound {
         let (grid, entries): (Grid, _) = (machine.grid(), machine.destinations().len());
         Self {
             translator: Translator::new(grid),
-            table: RoutingLut::new(entries),
+            routes: RoutingLut::new(entries),
             // The gateway has an entry, but only responses may use it.
             resolvers: [grid.nodes(), entries].map(Resolver::new),
             senders: [REQUEST, RESPONSE].map(Sender::new),
@@ -63,12 +63,12 @@ impl Outbound {
 impl Logic for Outbound {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, translator, table);
+        child_setup!(self, translator, routes);
         reg_setup!(self, spoil_next);
-        self.ready.next = self.table.ready.val();
-        self.table.load.next = self.obeys.val() && self.control.val().order == Order::LoadRoute;
-        self.table.load_node.next = self.control.val().node;
-        self.table.load_entry.next = self.control.val().route;
+        self.ready.next = self.routes.ready.val();
+        self.routes.load.next = self.obeys.val() && self.control.val().order == Order::LoadRoute;
+        self.routes.load_node.next = self.control.val().node;
+        self.routes.load_entry.next = self.control.val().route;
 
         self.translator.partition.next = self.identity.val().partition;
         self.translator.valid.next = self.resolvers[0].translate.val();
@@ -83,14 +83,14 @@ impl Logic for Outbound {
         // A look-up before the table is ready finds nothing.
         self.resolvers[0].granted.next = !self.resolvers[1].look_up.val();
         self.resolvers[1].granted.next = true;
-        self.table.look_up.next = self.table.ready.val()
+        self.routes.look_up.next = self.routes.ready.val()
             && (self.resolvers[0].look_up.val() || self.resolvers[1].look_up.val());
         self.node.next = self.resolvers[0].node.val();
         if self.resolvers[1].look_up.val() {
             self.node.next = self.heads[1].data.val().node;
         }
         // The resolvers check the range a cycle later, off this path.
-        self.table.node.next = self.node.val() & self._highest_entry;
+        self.routes.node.next = self.node.val() & self._highest_entry;
 
         self.busy.next = false;
         self.spoils.next = self.spoil_next.q.val();
@@ -101,8 +101,8 @@ impl Logic for Outbound {
                 bit_cast::<ENTRY_BITS, NODE_BITS>(bit_cast::<NODE_BITS, PE_BITS>(
                     self.translator.logical_pe.val() >> 1,
                 ));
-            self.resolvers[i].found.next = self.table.found.val() && self.identity.val().present;
-            self.resolvers[i].found_tag.next = self.table.tag.val();
+            self.resolvers[i].found.next = self.routes.found.val() && self.identity.val().present;
+            self.resolvers[i].found_tag.next = self.routes.tag.val();
             StreamOut::<Head>::join(&mut self.resolvers[i].resolved, &mut self.senders[i].heads);
             self.senders[i].tag.next = self.resolvers[i].tag.val();
             self.senders[i].refused.next = self.resolvers[i].refused.val();

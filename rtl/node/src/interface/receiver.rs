@@ -36,15 +36,15 @@ pub struct Receiver {
     pub busy: Signal<Out, Bit>,
     assembler: Assembler,
     stepper: Stepper,
-    for_this_node: Reg<Bit>,
+    for_this_node: DataReg<Bit>,
     /// A whole packet waits to be handed on, or to be rejected.
     complete: Reg<Bit>,
     handed_on: Reg<Bit>,
     rejected: Reg<Bit>,
-    was_spoiled: Reg<Bit>,
+    was_spoiled: DataReg<Bit>,
     filling: Reg<Bit>,
     emptying: Reg<Bit>,
-    has_word: Reg<Bit>,
+    has_word: DataReg<Bit>,
     is_good: Signal<Local, Bit>,
     /// Some flit of the packet had bad parity.
     tainted: Reg<Bit>,
@@ -67,9 +67,10 @@ impl Receiver {
 impl Logic for Receiver {
     #[hdl_gen]
     fn update(&mut self) {
+        data_setup!(self, for_this_node, was_spoiled, has_word);
         child_setup!(self, assembler, stepper);
-        reg_setup!(self, for_this_node, complete, handed_on, rejected);
-        reg_setup!(self, was_spoiled, filling, emptying, has_word, tainted);
+        reg_setup!(self, complete, handed_on, rejected);
+        reg_setup!(self, filling, emptying, tainted);
         StreamIn::<Flit>::link(&mut self.flits, &mut self.assembler.flits);
         self.assembler.bank.next = self.filling.q.val();
         self.assembler.frees.next = self.handed_on.q.val() || self.notes.ready.val();

@@ -40,7 +40,7 @@ pub struct Resolver {
     has_answer: Reg<Bit>,
     logical: DataReg<NodeNumber>,
     kept_tag: DataReg<RoutingTag>,
-    barred: Reg<Bit>,
+    barred: DataReg<Bit>,
     starts: Signal<Local, Bit>,
     due: Signal<Local, Bit>,
     _nodes: usize,
@@ -58,8 +58,8 @@ impl Resolver {
 impl Logic for Resolver {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, idle, asking, in_table, has_answer, barred);
-        data_setup!(self, logical, kept_tag);
+        reg_setup!(self, idle, asking, in_table, has_answer);
+        data_setup!(self, logical, kept_tag, barred);
         self.starts.next = self.idle.q.val() && self.heads.valid.val();
         self.idle.d.next =
             self.resolved.ready.val() || (self.idle.q.val() && !self.heads.valid.val());

@@ -40,7 +40,7 @@ pub struct Sender {
     words_left: DataReg<Bits<3>>,
     silent: DataReg<Bit>,
     poisoned: DataReg<Bit>,
-    spoiled: Reg<Bit>,
+    spoiled: DataReg<Bit>,
     copied_head: Reg<Bit>,
     copied_word: Reg<Bit>,
     head_bits: Signal<Local, Bits<HEAD_BITS>>,
@@ -64,7 +64,8 @@ impl Sender {
 impl Logic for Sender {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, offers, wants_head, wants_word, spoiled);
+        data_setup!(self, spoiled);
+        reg_setup!(self, offers, wants_head, wants_word);
         reg_setup!(self, copied_head, copied_word, due);
         data_setup!(
             self, shifter, route, flits_left, words_left, silent, poisoned

@@ -51,7 +51,7 @@ pub struct Server {
     blank: Blank<Head>,
     response: DataReg<Head>,
     responding: Reg<Bit>,
-    plan: Reg<Plan>,
+    plan: DataReg<Plan>,
     action: DataReg<Action>,
     started: Reg<Bit>,
     reserves: Reg<Bit>,
@@ -83,9 +83,9 @@ impl Logic for Server {
     #[hdl_gen]
     fn update(&mut self) {
         child_setup!(self, counters, queue);
-        reg_setup!(self, responding, plan, started, reserves, increments, sets);
+        reg_setup!(self, responding, started, reserves, increments, sets);
         reg_setup!(self, served, reads_out, is_first);
-        data_setup!(self, response, action);
+        data_setup!(self, response, plan, action);
         self.admits.next = !self.responding.q.val() && !self.stepping.val();
         self.responding.d.next =
             self.begins.val() || (self.responding.q.val() && !self.responses.ready.val());

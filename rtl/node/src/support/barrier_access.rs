@@ -25,11 +25,11 @@ pub struct BarrierAccess {
     pub obeyed: Signal<Out, Bit>,
     #[default(COMMANDS.map(Constant::new).into())]
     commands: Vec<Constant<Command>>,
-    command: Reg<Command>,
+    command: DataReg<Command>,
     offers: Reg<Bit>,
     /// A one for the command, in each of the cycles after it was taken.
     age: Reg<Bits<3>>,
-    accepted: Reg<Bit>,
+    accepted: DataReg<Bit>,
     code: Signal<Local, Bits<4>>,
     command_waits_for_the_port: Cover,
 }
@@ -37,7 +37,8 @@ pub struct BarrierAccess {
 impl Logic for BarrierAccess {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, command, offers, age, accepted);
+        data_setup!(self, command, accepted);
+        reg_setup!(self, offers, age);
         self.code.next = self.value.val().get_bits::<4>(16);
         self.command.d.next = Command::Idle;
         for i in 0..self.commands.len() {

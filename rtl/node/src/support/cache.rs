@@ -1,10 +1,10 @@
 use uncore_cells::prelude::*;
 use uncore_t3d::PE_BITS;
 
+use super::freshness::{Freshness, LINE_BITS};
 use super::sweep::Sweep;
 use crate::{Address, AnnexEntry, Snoop, Word};
 
-const LINE_BITS: usize = 8;
 const WORD_BITS: usize = LINE_BITS + 2;
 const HIGH_BITS: usize = 11;
 
@@ -18,8 +18,8 @@ pub struct CacheTag {
 
 /// The data cache: 256 lines of four words, direct mapped.
 ///
-/// A line of the PE's own memory also needs its `fresh` bit. Every write to that memory clears
-/// the bit, and a claim sets it before the line is read, so a write during a fill drops the
+/// A line of the PE's own memory also needs to be fresh. Every write to that memory clears
+/// its bit, and a claim sets it before the line is read, so a write during a fill drops the
 /// line too. Lines of other PEs are not kept coherent.
 ///
 /// - Latency: `hit` and `word` come 3 cycles after `look`. A write counts 2 after its snoop.
@@ -54,22 +54,24 @@ pub struct Cache {
     pub snoop: Signal<In, Snoop>,
     tags: LeanMemory<CacheTag, LINE_BITS>,
     data: LeanMemory<Word, WORD_BITS>,
-    fresh: Memory<Bit, LINE_BITS>,
+    freshness: Freshness,
     sweep: Sweep<LINE_BITS>,
     must_sweep: Reg<Bit>,
     starts_sweep: Reg<Bit>,
-    tag: DataReg<CacheTag>,
+    /// How the tag differs from the access, with each two bits folded into one.
+    is_valid: DataReg<Bit>,
+    high_differs: DataReg<Bits<6>>,
+    pe_differs: DataReg<Bits<6>>,
+    naming_differs: DataReg<Bit>,
     found: DataReg<Word>,
     matched: Reg<Bit>,
     may_match: DataReg<Bit>,
     claims: Reg<Bit>,
     drops: Reg<Bit>,
-    /// The write to `fresh`.
-    marks: Reg<Bit>,
-    marked_line: DataReg<Bits<LINE_BITS>>,
-    mark: DataReg<Bit>,
     position: DataReg<Bits<2>>,
     line: Signal<Local, Bits<LINE_BITS>>,
+    tag: Signal<Local, CacheTag>,
+    difference: Signal<Local, Bits<11>>,
     same_place: Signal<Local, Bit>,
     read_hits_the_cache: Cover,
     write_drops_the_line_being_claimed: Cover,
@@ -80,17 +82,10 @@ pub struct Cache {
 impl Logic for Cache {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, tags, data, sweep);
-        reg_setup!(
-            self,
-            must_sweep,
-            starts_sweep,
-            matched,
-            claims,
-            drops,
-            marks
-        );
-        data_setup!(self, tag, found, may_match, marked_line, mark, position);
+        child_setup!(self, tags, data, freshness, sweep);
+        reg_setup!(self, must_sweep, starts_sweep, matched, claims, drops);
+        data_setup!(self, is_valid, high_differs, pe_differs, naming_differs);
+        data_setup!(self, found, may_match, position);
         self.must_sweep.d.next =
             self.flush.val() || (self.must_sweep.q.val() && !self.starts_sweep.q.val());
         self.starts_sweep.d.next =
@@ -103,24 +98,30 @@ impl Logic for Cache {
         self.tags.read_address.next = self.look_address.val().get_bits::<LINE_BITS>(2);
         self.data.read_enable.next = self.look.val();
         self.data.read_address.next = self.look_address.val();
-        self.fresh.clock.next = self.clock.val();
-        self.fresh.read_enable.next = true;
-        self.fresh.read_address.next = self.line.val();
-        self.tag.d.next = self.tags.read_data.val();
+        self.freshness.look_line.next = self.look_address.val().get_bits::<LINE_BITS>(2);
+        self.freshness.line.next = self.line.val();
         self.found.d.next = self.data.read_data.val();
         self.word.next = self.found.q.val();
 
-        self.same_place.next = self.tag.q.val().valid
-            && self.tag.q.val().high == self.address.val().get_bits::<HIGH_BITS>(WORD_BITS);
+        self.tag.next = self.tags.read_data.val();
+        self.is_valid.d.next = self.tag.val().valid;
+        self.naming_differs.d.next = self.tag.val().is_virtual != self.entry.val().is_virtual;
+        self.difference.next =
+            self.tag.val().high ^ self.address.val().get_bits::<HIGH_BITS>(WORD_BITS);
+        self.high_differs.d.next =
+            (self.difference.val() | (self.difference.val() >> 6)).get_bits::<6>(0);
+        self.difference.next = self.tag.val().pe ^ self.entry.val().pe;
+        self.pe_differs.d.next =
+            (self.difference.val() | (self.difference.val() >> 6)).get_bits::<6>(0);
+        self.same_place.next = self.is_valid.q.val() && !self.high_differs.q.val().any();
         self.matched.d.next = self.probe.val()
             && self.same_place.val()
-            && self.tag.q.val().pe == self.entry.val().pe
-            && self.tag.q.val().is_virtual == self.entry.val().is_virtual
-            && (!self.own.val() || self.fresh.read_data.val());
+            && !self.pe_differs.q.val().any()
+            && !self.naming_differs.q.val()
+            && (!self.own.val() || self.freshness.is_fresh.val());
         // A virtual and a logical number may name one PE, whatever their values.
         self.may_match.d.next = self.same_place.val()
-            && (self.tag.q.val().pe == self.entry.val().pe
-                || self.tag.q.val().is_virtual != self.entry.val().is_virtual);
+            && (self.naming_differs.q.val() || !self.pe_differs.q.val().any());
         self.hit.next = self.matched.q.val();
 
         self.claims.d.next = self.claim.val();
@@ -131,21 +132,14 @@ impl Logic for Cache {
         if self.sweep.running.val() {
             self.tags.write_address.next = self.sweep.address.val();
         }
-        // A snoop has the port of `fresh` first, and the PE's own line then goes uncached.
+        // A snoop has the bit of freshness first, and the PE's own line then goes uncached.
         self.tags.write_data.next.valid =
             self.claims.q.val() && !(self.own.val() && self.snoop.val().writes);
         self.tags.write_data.next.pe = self.entry.val().pe;
         self.tags.write_data.next.is_virtual = self.entry.val().is_virtual;
         self.tags.write_data.next.high = self.address.val().get_bits::<HIGH_BITS>(WORD_BITS);
-        self.marks.d.next = self.snoop.val().writes || self.claims.q.val();
-        self.mark.d.next = !self.snoop.val().writes;
-        self.marked_line.d.next = self.line.val();
-        if self.snoop.val().writes {
-            self.marked_line.d.next = self.snoop.val().address.get_bits::<LINE_BITS>(2);
-        }
-        self.fresh.write_enable.next = self.marks.q.val();
-        self.fresh.write_address.next = self.marked_line.q.val();
-        self.fresh.write_data.next = self.mark.q.val();
+        self.freshness.claim.next = self.claims.q.val();
+        self.freshness.snoop.next = self.snoop.val();
 
         self.data.write_enable.next = self.fill.val();
         self.data.write_address.next = (bit_cast::<WORD_BITS, LINE_BITS>(self.line.val()) << 2)

@@ -25,7 +25,7 @@ pub struct Asked {
 /// keeps `valid` off the enables.
 ///
 /// - Latency: 1 cycle. `kept` and `asked` then hold until the port is ready again.
-/// - Reset: zeros.
+/// - Reset: `kept` is zero, and nothing is asked of the write buffer.
 #[derive(LogicBlock, Contract, Default)]
 pub struct Intake {
     pub clock: Signal<In, Clock>,
@@ -41,7 +41,7 @@ pub struct Intake {
     pub buffers: Signal<Out, Bit>,
     pub sets_swap: Signal<Out, Bit>,
     current: Reg<Access>,
-    decoded: Reg<Asked>,
+    decoded: DataReg<Asked>,
     has_word: Reg<Bit>,
     has_swap: Reg<Bit>,
     takes: Signal<Local, Bit>,
@@ -61,7 +61,8 @@ impl Intake {
 impl Logic for Intake {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, current, decoded, has_word, has_swap);
+        data_setup!(self, decoded);
+        reg_setup!(self, current, has_word, has_swap);
         self.takes.next = self.valid.val() && self.ready.val();
         self.op.next = self.access.val().op;
         self.begins.next = self.takes.val()

@@ -35,15 +35,15 @@ pub struct LocalPath {
     /// A request's first cycle, in which the stage is asked, and its second.
     comparing: Reg<Bit>,
     deciding: Reg<Bit>,
-    for_stage: Reg<Bit>,
-    from_stage: Reg<Bit>,
-    kind: Reg<Kind>,
+    for_stage: DataReg<Bit>,
+    from_stage: DataReg<Bit>,
+    kind: DataReg<Kind>,
     ticket: DataReg<Ticket>,
-    writes: Reg<Bit>,
+    writes: DataReg<Bit>,
     /// The step has a word to store: it is a write's, or a swap's first.
-    stores: Reg<Bit>,
+    stores: DataReg<Bit>,
     /// The words still to come after the next. A write counts as one.
-    left: Reg<Bits<2>>,
+    left: DataReg<Bits<2>>,
     offers: Reg<Bit>,
     /// The step is served from the stage.
     skips: Reg<Bit>,
@@ -64,10 +64,12 @@ pub struct LocalPath {
 impl Logic for LocalPath {
     #[hdl_gen]
     fn update(&mut self) {
+        data_setup!(
+            self, for_stage, from_stage, kind, writes, stores, left, ticket
+        );
         child_setup!(self, stepper, stage);
-        reg_setup!(self, busy, comparing, deciding, for_stage, from_stage, kind);
-        reg_setup!(self, writes, stores, left, offers, skips, stepped, stages);
-        data_setup!(self, ticket);
+        reg_setup!(self, busy, comparing, deciding);
+        reg_setup!(self, offers, skips, stepped, stages);
         self.requests.ready.next = !self.busy.q.val();
         self.comparing.d.next = self.requests.valid.val() && !self.busy.q.val();
         self.deciding.d.next = self.comparing.q.val();

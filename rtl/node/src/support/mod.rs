@@ -3,6 +3,7 @@ mod annex;
 mod answerer;
 mod barrier_access;
 mod cache;
+mod freshness;
 mod front_end;
 mod intake;
 mod interpreter;

@@ -50,7 +50,7 @@ pub struct Orders {
     releases: Reg<Bit>,
     passes: Reg<Bit>,
     finished: Reg<Bit>,
-    succeeded: Reg<Bit>,
+    succeeded: DataReg<Bit>,
     register: Signal<Local, Register>,
     sets: Signal<Local, Bit>,
     register_access_is_refused: Cover,
@@ -59,8 +59,9 @@ pub struct Orders {
 impl Logic for Orders {
     #[hdl_gen]
     fn update(&mut self) {
+        data_setup!(self, succeeded);
         child_setup!(self, barrier);
-        reg_setup!(self, named, releases, passes, finished, succeeded);
+        reg_setup!(self, named, releases, passes, finished);
         self.register.next = self.access.val().register;
         self.named.d.next.any = self.get.val() || self.set.val();
         self.named.d.next.release = self.get.val() && self.register.val() == Register::Release;

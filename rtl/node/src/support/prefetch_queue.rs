@@ -36,10 +36,13 @@ pub struct PrefetchQueue {
     oldest: Reg<Ticket>,
     oldest_arrived: Reg<Bit>,
     oldest_failed: Reg<Bit>,
+    /// The slots that are in use, before they wrap round.
+    window: Signal<Local, Bits<32>>,
     is_used_within_its_bounds: Assume,
     replies_are_for_tickets_that_are_out: Assume,
     holds_at_most_sixteen: Assert,
     slots_are_used_in_order: Assert,
+    only_slots_in_use_are_out: Assert,
     word_pops_only_after_its_reply: Assert,
     reply_overtakes_an_older_prefetch: Cover,
     sixteen_are_queued: Cover,
@@ -101,6 +104,10 @@ impl Logic for PrefetchQueue {
                 .get_bit(self.reply.val().ticket.index());
         self.slots_are_used_in_order.holds.next =
             self.oldest.q.val() + self.level.count.val().get_bits::<4>(0) == self.ticket.val();
+        self.window.next = ((bits::<32>(1) << self.level.count.val()) - 1) << self.oldest.q.val();
+        self.only_slots_in_use_are_out.holds.next = !(self.scoreboard.out.val()
+            & !(self.window.val().get_bits::<16>(0) | self.window.val().get_bits::<16>(16)))
+        .any();
         self.word_pops_only_after_its_reply.holds.next = !self.arrived.val()
             || (self.any.val()
                 && !self

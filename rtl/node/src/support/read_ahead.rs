@@ -29,22 +29,30 @@ pub struct ReadAheadStage {
     block: DataReg<Bits<BLOCK_BITS>>,
     valid: Reg<Bit>,
     filled: Reg<Bits<2>>,
-    overwritten: Reg<Bit>,
+    /// The last cycle's snoop, compared in two halves.
+    low_matches: Reg<Bit>,
+    high_matches: DataReg<Bit>,
+    difference: Signal<Local, Bits<BLOCK_BITS>>,
+    overwritten: Signal<Local, Bit>,
     write_drops_the_stage: Cover,
 }
 
 impl Logic for ReadAheadStage {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, valid, filled, overwritten);
-        data_setup!(self, block);
+        reg_setup!(self, valid, filled, low_matches);
+        data_setup!(self, block, high_matches);
         self.holds.next = self.valid.q.val()
             && self.address.val().get_bits::<BLOCK_BITS>(2) == self.block.q.val();
-        self.overwritten.d.next = self.valid.q.val()
+        self.difference.next =
+            self.snoop.val().address.get_bits::<BLOCK_BITS>(2) ^ self.block.q.val();
+        self.low_matches.d.next = self.valid.q.val()
             && self.snoop.val().writes
-            && self.snoop.val().address.get_bits::<BLOCK_BITS>(2) == self.block.q.val();
+            && !self.difference.val().get_bits::<6>(0).any();
+        self.high_matches.d.next = !(self.difference.val() >> 6).any();
+        self.overwritten.next = self.low_matches.q.val() && self.high_matches.q.val();
         self.valid.d.next = self.begin.val()
-            || (self.valid.q.val() && !self.overwritten.q.val() && !self.release.val());
+            || (self.valid.q.val() && !self.overwritten.val() && !self.release.val());
         if self.begin.val() {
             self.block.d.next = self.address.val().get_bits::<BLOCK_BITS>(2);
         }
@@ -60,6 +68,6 @@ impl Logic for ReadAheadStage {
         self.words.read_address.next = self.address.val().get_bits::<2>(0);
         self.word.next = self.words.read_data.val();
 
-        self.write_drops_the_stage.holds.next = self.overwritten.q.val();
+        self.write_drops_the_stage.holds.next = self.overwritten.val();
     }
 }

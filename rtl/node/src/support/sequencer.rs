@@ -78,9 +78,9 @@ pub struct Sequencer {
     pub abandons: Signal<Out, Bit>,
     state: Reg<Phase>,
     was_taken: Reg<Bit>,
-    unanswered: Reg<Bit>,
-    looks_ahead: Reg<Bit>,
-    place_in_line: Reg<Ticket>,
+    unanswered: DataReg<Bit>,
+    looks_ahead: DataReg<Bit>,
+    place_in_line: DataReg<Ticket>,
     now: Signal<Local, Phase>,
     phases: Signal<Local, Bits<PHASES>>,
     launches: Signal<Local, Bit>,
@@ -100,8 +100,8 @@ pub struct Sequencer {
 impl Logic for Sequencer {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, state, was_taken, unanswered, looks_ahead);
-        reg_setup!(self, place_in_line);
+        data_setup!(self, unanswered, looks_ahead, place_in_line);
+        reg_setup!(self, state, was_taken);
         self.now.next = self.state.q.val();
         self.phase.next = self.now.val();
         self.phases.next = self.now.val().into();

@@ -33,8 +33,8 @@ pub struct SlotRing {
     kinds: Memory<Bit, SLOT_BITS>,
     first: Reg<Bits<SLOT_BITS>>,
     last: Reg<Bits<SLOT_BITS>>,
-    has_room: Reg<Bit>,
-    total: Reg<Bits<13>>,
+    has_room: DataReg<Bit>,
+    total: DataReg<Bits<13>>,
     base: Signal<Local, Address>,
     frees_a_note: Signal<Local, Bit>,
     never_holds_too_many: Assert,
@@ -58,8 +58,9 @@ impl SlotRing {
 impl Logic for SlotRing {
     #[hdl_gen]
     fn update(&mut self) {
+        data_setup!(self, has_room, total);
         child_setup!(self, letters, notes);
-        reg_setup!(self, first, last, has_room, total);
+        reg_setup!(self, first, last);
         self.has_room.d.next = self.letters.count.val().index() != self._messages;
         self.fits_a_letter.next = self.has_room.q.val();
         self.fits_a_note.next = self.notes.count.val().index() != OVERFLOW_SLOTS;

@@ -51,7 +51,7 @@ pub struct Status {
     codes: Vec<Constant<Register>>,
     selected: [Reg<Bit>; VALUES],
     raised: Reg<Bit>,
-    chosen: Reg<Bits<32>>,
+    chosen: DataReg<Bits<32>>,
     values: [Signal<Local, Bits<32>>; VALUES],
     term: Signal<Local, Bits<32>>,
     sum: Signal<Local, Bits<32>>,
@@ -61,7 +61,8 @@ pub struct Status {
 impl Logic for Status {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, raised, chosen);
+        data_setup!(self, chosen);
+        reg_setup!(self, raised);
         for i in 0..4 {
             child_setup!(self, counters[i]);
             self.counters[i].events.next = self.events[i].val().into();

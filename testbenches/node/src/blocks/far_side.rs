@@ -87,8 +87,12 @@ impl FarSide {
             && self.machine.responses.iter().all(VecDeque::is_empty)
     }
 
+    pub fn is_holding(&self) -> bool {
+        self.machine.holds_until.is_some()
+    }
+
     pub fn is_quiet(&self) -> bool {
-        self.is_empty() && self.machine.holds_until.is_none()
+        self.is_empty() && !self.is_holding()
     }
 
     /// Uses the stall sites 100 and 101. The unit is `moving` if it has work of its own in hand.

@@ -18,7 +18,7 @@ use crate::scenarios::Stage;
 use crate::verbs;
 pub use blt::BltTestbench;
 pub use interface::InterfaceTestbench;
-pub use support::SupportTestbench;
+pub use support::{NOTES, SupportTestbench, is_misuse};
 
 const STAGE: Stage = Stage {
     size: [2, 1, 1],

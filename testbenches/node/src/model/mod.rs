@@ -204,7 +204,7 @@ impl Model {
                 self.memory.flush(agent);
                 expect_ok(result, false)
             }
-            ("discard", _) => {
+            ("discard" | "get", _) => {
                 self.mailboxes[agent].discard();
                 Ok(())
             }
@@ -233,10 +233,10 @@ impl Model {
                 counter.set(begun.counter, value, *result == Value::OK);
                 expect_ok(result, lossy)
             }
-            // The barrier network's state is beyond this model.
-            ("command" | "interrupts", _) => Ok(()),
+            // What these see is beyond this model, so scenarios say what they expect.
+            ("command" | "interrupts" | "peek", _) => Ok(()),
             ("miscount", &[0]) => expect_ok(result, false),
-            ("miscount", _) => expect_error(result),
+            ("miscount" | "misuse", _) => expect_error(result),
             ("bypass", _) if agent % 2 == 1 => expect_error(result),
             ("bypass", _) => expect_ok(result, false),
             ("status", &[name]) => {

@@ -133,12 +133,14 @@ fn every_node(stage: Stage) -> String {
     let faults = with_a_spare(stage, |_, turns| {
         each(turns, |&pe| {
             let (node, other) = (pe / 2, pe ^ 1);
+            let head = node << 29 | (other % 2) << 12 | (pe % 2) << 11 | node;
+            let note = 1 << 61 | end << 40 | head as u64;
             let [(one, first), (two, second)] = [(end, 63), (highest, 77)];
             format!(
                 "host flip {pe} {one} {first}\nhost flip {pe} {two} {second}
                 host flip {pe} {two} 32\nhost corrupt {node}\nsync
-                pe{other} read {pe} 0 -> error\nsync
-                pe{pe} interrupts -> 5\npe{pe} receive -> error
+                pe{other} read {pe} {end} -> error\nsync
+                pe{pe} interrupts -> 5\npe{pe} peek 0 -> {note}\npe{pe} receive -> error
                 pe{pe} read {pe} {one} -> 0\npe{pe} read {pe} {two} -> error
                 pe{pe} status corrected -> 1\npe{pe} status error -> 1\npe{pe} status number
                 pe{pe} write {pe} {two} 0xFFFFFFFFFFFFFFFF

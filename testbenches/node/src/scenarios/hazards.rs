@@ -2,7 +2,7 @@
 
 use super::{Named, Stage, each};
 
-pub const ALL: [Named; 11] = [
+pub const ALL: [Named; 12] = [
     ("stale-remote-line", stale_remote_line),
     ("own-copies", own_copies),
     ("prefetch-order", prefetch_order),
@@ -14,6 +14,7 @@ pub const ALL: [Named; 11] = [
     ("absent", absent),
     ("partition", partition),
     ("groups", groups),
+    ("barrier-races", barrier_races),
 ];
 
 fn stale_remote_line(stage: Stage) -> String {
@@ -237,6 +238,36 @@ fn partition(stage: Stage) -> String {
         pe{first} send 3 1 2 3 4
         pe{far} receive -> 1 2 3 4
         pe{far} read 3 3 -> 33"
+    )
+}
+
+/// A PE arrives again at once, fires a eureka that has come already, has its round dropped, and
+/// gives a command at each moment of one by the host.
+fn barrier_races(stage: Stage) -> String {
+    let rounds = each(0..stage.pes, |pe| {
+        let finds = ["pe0 eureka 1", "pe1 idle 80\npe1 eureka 1"]
+            .get(pe)
+            .unwrap_or(&"");
+        format!(
+            "pe{pe} barrier 0\npe{pe} barrier 0\npe{pe} barrier 0\npe{pe} arm 1\n{finds}\npe{pe} wait 1"
+        )
+    });
+    let commands = each(0..8, |k| {
+        format!(
+            "host idle {k}\nhost mode 9 barrier\npe0 command leave {}\nsync",
+            1 << k
+        )
+    });
+    format!(
+        "host mode 1 eureka
+        sync
+        {rounds}pe0 arrive 2
+        sync
+        host mode 2 eureka
+        sync
+        pe0 poll 2 -> 0
+        sync
+        {commands}pe0 status barrier-settings -> 0x600FF"
     )
 }
 

@@ -3,13 +3,15 @@
 use uncore_node::OVERFLOW_SLOTS;
 
 use super::{Named, Stage, each};
+use crate::blocks::NOTES;
 
-pub const ALL: [Named; 6] = [
+pub const ALL: [Named; 7] = [
     ("faults", faults),
     ("hits", hits),
     ("races", races),
     ("write-limit", write_limit),
     ("returns", returns),
+    ("forgetting", forgetting),
     ("crossing-replies", crossing_replies),
 ];
 
@@ -29,6 +31,9 @@ fn faults(stage: Stage) -> String {
         )
     });
     let messages = "pe0 receive -> 1 2 3 4\n".repeat(stage.messages);
+    let notes = each(NOTES, |note| {
+        format!("pe0 peek 0 -> {note}\npe0 receive -> error")
+    });
     format!(
         "host flip 0 4 1
         host flip 0 9 2
@@ -43,8 +48,9 @@ fn faults(stage: Stage) -> String {
         {fill}sync
         {losses}pe0 status dropped -> 2
         pe0 status messages -> {}
-        {messages}pe0 receive -> error
-        pe0 discard
+        {messages}{notes}pe0 discard
+        pe0 peek 0 -> error
+        pe0 get 10 -> error
         pe0 status messages -> 0",
         stage.messages + OVERFLOW_SLOTS
     )
@@ -119,6 +125,30 @@ fn crossing_replies(_stage: Stage) -> String {
     })
 }
 
+/// Reset unsets every annex entry and empties the cache. The driver takes entries in turn.
+fn forgetting(_stage: Stage) -> String {
+    let load = |pe: usize| format!("pe0 read-cached {pe} 0 -> error");
+    let lines = |value| {
+        each([0, 4, 508, 1016, 1020], |at| {
+            format!("pe0 read-cached 1 {at} -> {value}")
+        })
+    };
+    let fill = each([0, 4, 508, 1016, 1020], |at| format!("pe1 write 1 {at} 7"));
+    // An entry that is still set sends a request, though that fails too.
+    let entries = each(4..36, |pe| {
+        format!(
+            "pe0 misuse read unset 0 1 -> error\n{}\nsync\nhost traffic -> 1\nsync",
+            load(pe)
+        )
+    });
+    let own = each(4..36, load);
+    format!(
+        "{fill}sync\n{}{own}sync\nhost reset\nsync\n{entries}{}",
+        lines(7),
+        lines(0)
+    )
+}
+
 fn write_limit(_stage: Stage) -> String {
     let writes = |count| each(0..count, |k| format!("pe0 write 1 {k} 1"));
     format!(
@@ -140,6 +170,8 @@ fn returns(stage: Stage) -> String {
         pe1 idle 20\npe1 send 0 1 1 1 1\npe1 send 0 3 3 3 3
         pe2 idle 100\npe2 send 0 2 2 2 2
         pe0 idle 300
-        {drain}{rest}pe0 receive -> 1 1 1 1\npe0 receive -> 2 2 2 2\npe0 receive -> 3 3 3 3"
+        {drain}{rest}pe0 receive -> 1 1 1 1\npe0 receive -> 2 2 2 2\npe0 receive -> 3 3 3 3
+        sync
+        pe0 status returned"
     )
 }

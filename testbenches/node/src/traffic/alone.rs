@@ -4,6 +4,7 @@ use uncore_harness::{Expected, Random, Script};
 use uncore_node::Register;
 
 use super::{Episode, READS, WOUNDS, Workload};
+use crate::blocks::is_misuse;
 
 impl Workload {
     pub(super) fn visit(&mut self, random: &mut Random, script: &mut Script) {
@@ -33,6 +34,23 @@ impl Workload {
         any("get", &[first + random.below(codes - first)]);
         any("set", &[random.below(codes), random.bits(32)]);
         any("set", &[Register::Barrier as u64, random.bits(20)]);
+    }
+
+    pub(super) fn misuse(&mut self, random: &mut Random, script: &mut Script) {
+        let (function, power) = (
+            random.pick(&[0, 1, 2, 3, 4, 5, 6, 6, 7, 7]),
+            1 << random.below(32),
+        );
+        let address = random.pick(&[0, 0, 1, 2, 3, power]);
+        let arguments = [
+            random.pick(&[0, 1, 2, 2]),
+            function,
+            address,
+            random.pick(&[1, 2, 3, 4, 5, 9, 12]),
+        ];
+        if is_misuse(arguments) {
+            script.expecting(0, "misuse", &arguments, Expected::ERROR);
+        }
     }
 
     /// The engine adds to PE numbers, so for it the lowest bits stay as they are.

@@ -1,7 +1,7 @@
 //! Random traffic of every kind at once.
 //!
 //! Data lies in pages of 512 words, which share the cache's lines. Each PE writes its index
-//! vectors in the second page, which holds no data, so that no race decides where a scatter goes.
+//! vectors between those pages, so that no race decides where a scatter goes.
 
 mod alone;
 mod operations;
@@ -34,16 +34,17 @@ const EPISODES: [(Episode, u64); 11] = [
 ];
 
 /// For a block alone, whose bench plays the other PEs.
-const FOR_ONE_PE: [(Episode, u64); 13] = [
+const FOR_ONE_PE: [(Episode, u64); 14] = [
     (Workload::access, 500),
     (Workload::prefetches, 20),
     (Workload::count, 30),
     (Workload::visit, 300),
-    (Workload::messages, 10),
+    (Workload::messages, 20),
     (Workload::housekeeping, 40),
     (Workload::post, 15),
     (Workload::registers, 50),
     (Workload::mistake, 30),
+    (Workload::misuse, 40),
     (Workload::renumbering, 20),
     (Workload::damage, 8),
     (Workload::loss, 4),

@@ -95,7 +95,9 @@ impl Workload {
         };
         let ([remote, mut step], [local, stride]) = (walk(), walk());
         if matches!(verb, "blt-gather" | "blt-scatter") {
-            step = INDEXES + random.below(32);
+            let page =
+                Some(random.pick(&self.pages)).filter(|page| page + 1024 <= self.stage.free_words);
+            step = page.unwrap_or(0) + INDEXES + random.below(32);
             for packet in 0..packets {
                 let index = self.target(random).wrapping_sub(pe) << 32 | random.below(64);
                 self.line(

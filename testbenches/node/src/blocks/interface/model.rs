@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use uncore_harness::Random;
 use uncore_node::{
-    Action, Cargo, Head, Identity, Kind, Letter, MemoryOp, Reader, Reply, Ticket, Verdict,
+    Action, Cargo, Head, Identity, Kind, Letter, MemoryOp, Reader, Reply, Ticket, UNITS, Verdict,
 };
 use uncore_t3d::{Axis, Machine, RoutingTag, TableEntry};
 use uncore_toolchain::prelude::Packed;
@@ -132,7 +132,8 @@ impl InterfaceModel {
         if class == 0 {
             return self.serve(head, &packet.words);
         }
-        for k in 0..=head.extra.index() {
+        // A response for a unit that does not exist is dropped.
+        for k in (0..=head.extra.index()).filter(|_| head.unit.index() < UNITS) {
             let reply = Reply {
                 kind: head.kind,
                 ticket: head.ticket,

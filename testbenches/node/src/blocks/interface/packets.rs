@@ -53,7 +53,7 @@ impl Packet {
         };
         let head = Head {
             pe: random.chance(50),
-            unit: random.below(3).into(),
+            unit: random.below(3 + class as u64).into(),
             kind,
             ticket: random.bits(4).into(),
             extra: (accessed - 1).into(),

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use uncore_harness::{Bench, Check, Cycle, Operation, Params, Rig, Value};
-use uncore_node::{Identity, Note, Reader, Support};
-use uncore_toolchain::prelude::Bit;
+use uncore_node::{Identity, Note, Reader, Register, Support};
+use uncore_toolchain::prelude::{Bit, Packed};
 use uncore_toolchain::{Error, Input, Options, Output, Sim, Wiring};
 
 use super::memory::Memory;
@@ -17,13 +17,15 @@ use crate::blocks::{finish, stage};
 use crate::job::Job;
 use crate::model::Model;
 use crate::processor::Processor;
-use crate::program::Compiler;
+use crate::program::{Compiler, register_access};
 use crate::scenarios::Stage;
 
 /// The cycles for which the processor waits after a new identity, until its port shows that.
 const RENAMING: u64 = 3;
 /// No job leaves memory alone for this long before its last access.
 const STILL: u64 = 6;
+/// The error messages for lost requests, in turn.
+pub const NOTES: [u64; 2] = [0x4000, 0x3FFF_FFFF_FFFF_BFFF];
 
 #[derive(Clone)]
 struct SupportBench {
@@ -43,6 +45,7 @@ struct SupportBench {
     waiting: Output<Bit>,
     /// The jobs that never reach PE 0's ports.
     elsewhere: Vec<(usize, Job)>,
+    losses: usize,
     renaming: u64,
     was_moving: bool,
     /// Cycles for which memory has had nothing to do.
@@ -84,6 +87,8 @@ pub fn start(params: &Params, options: &Options) -> Result<Rig, Error> {
             line: VecDeque::new(),
             taken: 0,
             tickets: BTreeMap::new(),
+            batches: Some(VecDeque::new()),
+            returned: 0,
         },
         notes: source!(wiring, |b| b.notes),
         identity: wiring.input(|b| &mut b.identity),
@@ -92,6 +97,7 @@ pub fn start(params: &Params, options: &Options) -> Result<Rig, Error> {
         moving: wiring.output(|b| &b.moving),
         waiting: wiring.output(|b| &b.waiting),
         elsewhere: Vec::new(),
+        losses: 0,
         renaming: 0,
         was_moving: false,
         still: 0,
@@ -123,6 +129,9 @@ impl SupportBench {
         let Some((job, result)) = self.processor.observe(cycle.sim)? else {
             return Ok(());
         };
+        if register_access(&job) == Some((Register::Returned, None)) {
+            self.senders.check_returned(&result)?;
+        }
         if (self.neighbours).judge(&job, &result, self.far.machine.numbering)? {
             cycle.checked();
             cycle.finish(0, result);
@@ -196,7 +205,8 @@ impl Bench for SupportBench {
         (self.far).observe(cycle.sim, self.far.machine.numbering.keys[0] % 2)?;
         self.notes.observe(cycle.sim);
         if was_to_spoil && !self.far.machine.spoils {
-            self.notes.offer = Some(Note::default());
+            self.notes.offer = Some(Note::unpack(&[NOTES[self.losses % 2]], 0));
+            self.losses += 1;
         }
         self.memory.observe(cycle.sim, &mut self.far.machine)?;
         let visited = self.clients.iter().any(|client| !client.line.is_empty());
@@ -204,7 +214,7 @@ impl Bench for SupportBench {
         self.was_moving = cycle.sim.get(self.moving);
         self.observe_processor(cycle)?;
 
-        let mut finished = Vec::from_iter(self.senders.observe(cycle.sim));
+        let mut finished = Vec::from_iter(self.senders.observe(cycle.sim, self.far.is_holding())?);
         finished.extend((self.clients.iter_mut()).filter_map(|client| client.observe(cycle.sim)));
         for (agent, job) in std::mem::take(&mut self.elsewhere) {
             match self.do_elsewhere(agent, &job, cycle.sim.cycle()) {

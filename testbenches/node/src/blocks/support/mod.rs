@@ -2,6 +2,7 @@
 
 mod bench;
 mod memory;
+mod misuse;
 mod neighbours;
 mod visitors;
 
@@ -12,6 +13,8 @@ use uncore_toolchain::{Error, Netlist, Options, elaborate};
 use super::stage;
 use crate::scenarios;
 use crate::traffic::Workload;
+pub use bench::NOTES;
+pub use misuse::is_misuse;
 
 pub struct SupportTestbench;
 
@@ -26,6 +29,7 @@ impl Testbench for SupportTestbench {
             _ => matches!(verb.name, "read" | "write" | "send" | "receive"),
         });
         neighbours::verbs().for_each(|verb| language.verb(verb));
+        language.verb(misuse::verb());
         language
     }
 

@@ -15,12 +15,9 @@ const ENGINE_STATES: [&str; 6] = ["idle", "queued", "ready", "running", "done", 
 pub fn verbs() -> impl Iterator<Item = Verb> {
     let code = |first: Register| Field::number("CODE", first as u64..=Register::Bypass as u64);
     let verbs = [
-        Verb::new(
-            "get",
-            "reads a register of the engine or beyond, by its code",
-        )
-        .takes(code(Register::BltResult))
-        .returns(Field::bits("VALUE", 32)),
+        Verb::new("get", "reads a register from `Release` on, by its code")
+            .takes(code(Register::Release))
+            .returns(Field::bits("VALUE", 32)),
         Verb::new("set", "writes a register, by its code")
             .takes(code(Register::Writes))
             .takes(Field::bits("VALUE", 32)),

@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use uncore_harness::Value;
+use uncore_harness::{Check, Mismatch, Value};
 use uncore_node::{Action, Fetched, Letter, MemoryOp, Reader, Ticket};
 use uncore_toolchain::{Output, Sim};
 
-use crate::blocks::streams::Source;
+use crate::blocks::streams::{Source, expect};
 use crate::job::Job;
 
 /// The cycles from a write's grant until the PE's copies are gone. The nearest real writer takes
 /// longer to be heard from.
-const SETTLING: usize = 2;
+const SETTLING: usize = 3;
 
 pub type Finished = Option<(usize, Job, Value)>;
 
@@ -67,28 +67,72 @@ pub struct Senders {
     pub line: VecDeque<(usize, Job)>,
     pub taken: usize,
     pub tickets: BTreeMap<usize, Ticket>,
+    /// The senders that were sent back, in the batches in which they must get in. Absent while
+    /// the queue may have forgotten some, as it does after a loss.
+    pub batches: Option<VecDeque<Vec<usize>>>,
+    pub returned: u128,
 }
 
 impl Senders {
     /// A message that is sent back goes to the end of the line, with its ticket.
-    pub fn observe(&mut self, sim: &mut Sim) -> Finished {
-        let (agent, job) = self.line.front()?;
+    pub fn observe(&mut self, sim: &mut Sim, after_a_loss: bool) -> Result<Finished, Mismatch> {
+        let Some(&(agent, ref job)) = self.line.front() else {
+            self.batches.get_or_insert_default();
+            return Ok(None);
+        };
+        self.batches.take_if(|_| after_a_loss);
         self.taken += usize::from(self.port.observe(sim).is_some());
-        let ticket = self.tickets.entry(*agent).or_default();
+        let ticket = self.tickets.entry(agent).or_default();
         self.port.offer = job.arguments.get(1 + self.taken).map(|&word| Letter {
             ticket: *ticket,
             index: (self.taken as u64).into(),
             word: word.into(),
         });
         if self.port.offer.is_some() {
-            return None;
+            return Ok(None);
         }
         (*ticket, self.taken) = (sim.get(self.ticket), 0);
-        if *ticket != 0 {
+        let is_in = *ticket == 0;
+        self.keep_order(agent, is_in)?;
+        if !is_in {
+            self.returned += 1;
             self.line.rotate_left(1);
-            return None;
+            return Ok(None);
         }
-        let (agent, job) = self.line.pop_front()?;
-        Some((agent, job, Value::OK))
+        Ok((self.line.pop_front()).map(|(agent, job)| (agent, job, Value::OK)))
+    }
+
+    fn keep_order(&mut self, sender: usize, is_in: bool) -> Check {
+        let Some(batches) = &mut self.batches else {
+            return Ok(());
+        };
+        if is_in && let Some(first) = batches.front_mut() {
+            expect(
+                "whether it was the sender's turn",
+                true,
+                first.contains(&sender),
+            )?;
+            first.retain(|&other| other != sender);
+            batches.retain(|batch| !batch.is_empty());
+        } else if !is_in && !batches.iter().flatten().any(|&other| other == sender) {
+            match batches.get_mut(1) {
+                Some(second) => second.push(sender),
+                None => batches.push_back(vec![sender]),
+            }
+        }
+        Ok(())
+    }
+
+    /// The register may differ by the message in hand.
+    pub fn check_returned(&self, result: &Value) -> Check {
+        let slack = u128::from(!self.line.is_empty());
+        match result {
+            Value::Number(count) if count.abs_diff(self.returned) <= slack => Ok(()),
+            _ => expect(
+                "the messages sent back",
+                &Value::Number(self.returned),
+                result,
+            ),
+        }
     }
 }
