@@ -64,6 +64,7 @@ pub struct Bus {
     unanswered: Signal<Local, Bit>,
     the_bus_is_in_one_phase: Assert,
     words_move_only_while_it_works: Assert,
+    a_fill_ends_with_its_order: Assert,
     only_a_held_cache_gives_or_takes_words: Vec<Assert>,
     _abandons: bool,
 }
@@ -191,6 +192,7 @@ impl Logic for Bus {
             self.phases.val().any() && !(self.phases.val() & (self.phases.val() - 1)).any();
         self.words_move_only_while_it_works.holds.next = self.phases.val().get_bits::<4>(0).any()
             || !(self.mover.busy.val() || self.opening.q.val() || self.mover.arrives.val());
+        self.a_fill_ends_with_its_order.holds.next = !(self.idle.q.val() && self.filling.q.val());
         self.unanswered.next = self.phases.val().get_bits::<3>(0).any()
             || self.launching.q.val()
             || self.opening.q.val()

@@ -49,6 +49,7 @@ pub struct Cache {
     write: Signal<Local, Access>,
     modified: Signal<Local, Bit>,
     present: Signal<Local, Bit>,
+    a_snoop_runs_only_while_the_cache_is_held: Assert,
     a_write_finds_its_line_exclusive: Cover,
     a_snoop_overtakes_an_upgrade: Cover,
     a_write_hits_during_a_snoop: Cover,
@@ -165,5 +166,7 @@ impl Logic for Cache {
             self.lookups.upgrades.val() && self.duty.val().held;
         self.a_write_hits_during_a_snoop.holds.next =
             self.lookups.stores.val() && self.copy.val() == Mesi::Modified;
+        self.a_snoop_runs_only_while_the_cache_is_held.holds.next = self.duty.val().held
+            || !(self.snooping.q.val() || self.claiming.q.val() || self.committing.q.val());
     }
 }

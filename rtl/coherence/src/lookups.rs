@@ -53,6 +53,7 @@ pub struct Lookups {
     writes: Signal<Local, Bit>,
     marks: Signal<Local, Bit>,
     an_access_holds_until_it_is_done: Vec<Assert>,
+    only_a_lookup_reads_or_writes: Assert,
     _lanes: usize,
 }
 
@@ -135,5 +136,11 @@ impl Logic for Lookups {
         // The turn rests with lane 0, whose processor waits.
         self.second.d.next = self.waiting.val().get_bit(1)
             && (self.second.q.val() || !self.waiting.val().get_bit(0));
+
+        self.only_a_lookup_reads_or_writes.holds.next = (self.enable.val() && !self.idle.q.val())
+            || !(self.reading.q.val()
+                || self.writing.q.val()
+                || self.storing.q.val()
+                || self.upgrading.q.val());
     }
 }

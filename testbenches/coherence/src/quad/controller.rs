@@ -7,7 +7,7 @@ use uncore_cells::Packed;
 use uncore_cells::prelude::{Bit, bits};
 use uncore_coherence::{Action, Intent, Miss, OFFSET, Order, Quad, StoreAccess, Word};
 use uncore_harness::{Check, Cycle, Mismatch};
-use uncore_toolchain::{Input, Output, Wiring};
+use uncore_toolchain::{Input, Output, Sim, Wiring};
 
 use super::caches::{Caches, Plan, State, fills};
 use super::driver::{Site, noise};
@@ -63,6 +63,10 @@ impl Controller {
 
     pub fn is_idle(&self) -> bool {
         self.queue.is_empty() && self.current.is_none() && self.ended.is_none()
+    }
+
+    pub fn sees_zeros(&self, sim: &mut Sim) -> bool {
+        sim.get(self.access) == StoreAccess::default()
     }
 
     pub fn will_answer(&self) -> bool {

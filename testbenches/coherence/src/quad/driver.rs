@@ -210,6 +210,13 @@ impl Bench for Driver {
     fn observe(&mut self, cycle: &mut Cycle) -> Check {
         let now = cycle.sim.cycle();
         expect("`ready`", self.is_swept(now), cycle.sim.get(self.ready))?;
+        if !self.is_swept(now) {
+            expect(
+                "`store` being zero after reset",
+                true,
+                self.controller.sees_zeros(cycle.sim),
+            )?;
+        }
         let due = self.drained_changes.iter().filter(|change| change.0 == now);
         self.posted += due.map(|change| change.1).sum::<i64>();
         self.drained_changes.retain(|change| change.0 > now);

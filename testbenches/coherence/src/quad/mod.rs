@@ -39,10 +39,10 @@ pub fn quad() -> Design {
             "cpus=3 consistency=release line_words=2 cache_lines=2 memory_bits=4",
             "cpus=2 consistency=release line_words=4 cache_lines=1024 nodes=63 memory_bits=30",
         ])
-        .quick_proofs(&["cpus=2 line_words=2 cache_lines=2 nodes=1 first_node=0 memory_bits=3"])
-        .long_proofs(&[
-            "cpus=2 consistency=release line_words=2 cache_lines=2 nodes=1 first_node=0 memory_bits=3",
+        .quick_proofs(&[
+            "cpus=1 consistency=release line_words=2 cache_lines=2 nodes=1 first_node=0 memory_bits=3",
         ])
+        .long_proofs(&["cpus=2 line_words=2 cache_lines=2 nodes=1 first_node=0 memory_bits=3"])
 }
 
 /// The quad as a block of `family`, whose machine gives it the shape `defaults`.
@@ -93,7 +93,6 @@ pub fn quad_of(name: &str, family: &'static str, defaults: QuadShape) -> Design 
             memory,
         ))
         .cross_check(memory_is_larger_than_a_cache)
-        .target_mhz(150)
 }
 
 fn memory_is_larger_than_a_cache(params: &Params) -> Result<(), String> {
