@@ -5,6 +5,7 @@ mod companions;
 mod export;
 mod handover;
 mod list;
+mod litmus;
 mod regression;
 mod routes;
 mod shell;

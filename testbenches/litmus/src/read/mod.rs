@@ -91,11 +91,11 @@ fn name(text: &str) -> Result<String, Flaw> {
 fn after_preamble(text: &str) -> Result<Tokens<'_>, Flaw> {
     let mut start = 0;
     for (line, number) in text.split_inclusive('\n').zip(1..) {
-        match line.find(['{', '"', '=', '}']) {
+        match line.find(['{', '"', '=']) {
             Some(place) if line[place..].starts_with('{') => {
                 return Ok(Tokens::new(&text[start + place + 1..], number));
             }
-            Some(place) if line[place..].starts_with('}') => {
+            _ if line.trim_end().ends_with('}') && !line.contains('{') => {
                 return Flaw::at(number, "this `}` ends an initial state that has no `{`");
             }
             _ => start += line.len(),
