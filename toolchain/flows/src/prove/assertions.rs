@@ -14,6 +14,8 @@ const UNDER_CONSTRAINTS: &str = "read_aiger model/design_aiger.aig; scorr -c; fo
 
 /// SymbiYosys turns on `-l`, under which PDR ignores its time limit; this turns it off.
 const PDR: &str = "pdr -l";
+/// Each step is slower, but its lemmas are stronger. Invariants over a memory's contents need them.
+const THOROUGH_PDR: &str = "pdr -l -n -c -t";
 
 /// The numbers of cycles over which induction is tried, in turn.
 const SPANS: [u32; 13] = [1, 2, 4, 8, 16, 24, 32, 40, 48, 56, 64, 96, 128];
@@ -25,9 +27,15 @@ impl Proof {
     }
 
     pub(super) fn prove_together(&mut self, model: &Model, settings: &Settings) -> Result<()> {
-        let engine = format!("{UNDER_CONSTRAINTS} {SIMPLIFY} {PDR}");
-        let answers = model.check("mode prove", &engine, settings.share(4))?;
-        self.record(model, &answers, settings)
+        for pdr in [PDR, THOROUGH_PDR] {
+            let engine = format!("{UNDER_CONSTRAINTS} {SIMPLIFY} {pdr}");
+            let answers = model.check("mode prove", &engine, settings.share(4))?;
+            self.record(model, &answers, settings)?;
+            if !self.is_open() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// If the assertions, having held for some span of cycles from any state, hold in the next
