@@ -3,7 +3,8 @@
 use uncore_flows::lint::Check;
 use uncore_flows::prove::{Proof, Status};
 use uncore_flows::timing::Part;
-use uncore_harness::Design;
+use uncore_harness::{Design, Kind};
+use uncore_toolchain::netlist::PropertyKind;
 
 use crate::mutate::Campaign;
 use crate::timing::Timings;
@@ -22,7 +23,8 @@ const INTRODUCTION: &str = "\
 `mutate`; `scripts/sign-off` runs them all. [Sign-off](signoff.md) gives each method. Bold marks a
 shortfall. Clock rates are nextpnr's estimates in MHz, at the default parameters, or of one node
 with its router where a system is too large for the part. They ignore the clock network, which
-limits these parts to about 400 MHz. Sizes are on the ECP5-5G.
+limits these parts to about 400 MHz. Sizes are on the ECP5-5G. A soak design injects no faults, so
+it may miss a cover point that its system's tests hit.
 ";
 
 /// The reports of the flows. Any may be missing, or cover only some designs.
@@ -72,7 +74,7 @@ impl Results {
         let mut shortfalls = String::new();
         for design in designs {
             let mut row = Row::default();
-            self.regression(design, &mut row);
+            self.regression(design, designs, &mut row);
             self.lint(design, &mut row);
             self.proofs(design, &mut row);
             self.timing(design, &mut row);
@@ -98,7 +100,7 @@ impl Results {
         page
     }
 
-    fn regression(&self, design: &Design, row: &mut Row) {
+    fn regression(&self, design: &Design, designs: &[Design], row: &mut Row) {
         let mut all = self.test.iter().flat_map(|report| &report.designs);
         let Some(found) = all.find(|found| found.name == design.name) else {
             return row.blank(NOT_RUN, 3);
@@ -113,13 +115,45 @@ impl Results {
         row.add(found.seeds, failed.into_iter().chain(few));
         row.add(found.checked, None);
         let covers = &found.coverage.covers;
+        let is_twin = |system: &&Design| design.kind == Kind::Soak && system.name == design.family;
+        let excused = designs
+            .iter()
+            .find(is_twin)
+            .map_or(Vec::new(), |system| self.covers_hit(system));
+        let missed = covers
+            .missed
+            .iter()
+            .filter(|cover| !excused.contains(cover));
         row.add(
             covers,
-            covers
-                .missed
-                .iter()
-                .map(|cover| format!("no test reaches `{cover}`")),
+            missed.map(|cover| format!("no test reaches `{cover}`")),
         );
+    }
+
+    /// The cover points of a design at its defaults that its tests hit.
+    fn covers_hit(&self, design: &Design) -> Vec<String> {
+        let mut all = self.test.iter().flat_map(|report| &report.designs);
+        let netlist =
+            (design.params_at("")).and_then(|params| design.netlist(&params, &design.top_module()));
+        let (Some(found), Ok(netlist)) = (all.find(|found| found.name == design.name), netlist)
+        else {
+            return Vec::new();
+        };
+        let mut hit = Vec::new();
+        for module in &netlist.modules {
+            let covers = module
+                .properties
+                .iter()
+                .filter(|it| it.kind == PropertyKind::Cover);
+            let names = covers.map(|cover| {
+                module.signals[cover.holds]
+                    .source
+                    .trim_end_matches(".holds")
+            });
+            hit.extend(names.map(|name| format!("{}.{name}", module.block)));
+        }
+        hit.retain(|cover| !found.coverage.covers.missed.contains(cover));
+        hit
     }
 
     fn lint(&self, design: &Design, row: &mut Row) {
@@ -203,7 +237,7 @@ impl Results {
                     .map_or("no result".to_owned(), |it| it.score.percent());
                 row.add(score, failures(&[run]));
             }
-            None if design.kind == uncore_harness::Kind::Soak => row.blank("none", 1),
+            None if design.kind == Kind::Soak => row.blank("none", 1),
             None => row.blank(NOT_RUN, 1),
         }
     }
