@@ -23,7 +23,3 @@ pub use registers::BarrierRegisters;
 pub use shape::{Point, ShapeError, TreeShape};
 pub use soak::{BarrierSoak, SoakTally, TALLY_BITS};
 pub use tree::BarrierTree;
-
-fn several<T: Default>(count: usize) -> Vec<T> {
-    std::iter::repeat_with(T::default).take(count).collect()
-}

@@ -1,7 +1,8 @@
 use uncore_cells::prelude::*;
+use uncore_prim::several;
 
 use crate::rules::NetworkRules;
-use crate::{BarrierRegisters, BarrierTree, BypassPort, PePort, TreeShape, several};
+use crate::{BarrierRegisters, BarrierTree, BypassPort, PePort, TreeShape};
 
 /// The largest network that carries the rules for whole groups, whose size grows faster than
 /// the number of PEs.

@@ -1,6 +1,7 @@
 use uncore_cells::prelude::*;
+use uncore_prim::several;
 
-use crate::{BypassPort, Circuits, several};
+use crate::{BypassPort, Circuits};
 
 /// A bypass point: an AND gate and its fanout block, for each of the 16 circuits.
 ///

@@ -1,6 +1,7 @@
 use uncore_cells::prelude::*;
+use uncore_prim::several;
 
-use crate::{BypassPoint, BypassPort, Circuits, TreeShape, several};
+use crate::{BypassPoint, BypassPort, Circuits, TreeShape};
 
 /// The AND and fanout trees: one level of bypass points, and the tree above that level.
 ///

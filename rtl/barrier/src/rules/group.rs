@@ -1,7 +1,8 @@
 use uncore_cells::prelude::*;
+use uncore_prim::several;
 
 use super::witness::Facts;
-use crate::{ALL, Circuits, Point, TreeShape, several};
+use crate::{ALL, Circuits, Point, TreeShape};
 
 /// Bit 2 of register 0. The circuits are copies of one another, and a proof that watches them
 /// all converges only for one PE. The others are still free to do anything.

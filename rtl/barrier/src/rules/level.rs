@@ -1,8 +1,9 @@
 use uncore_cells::prelude::*;
+use uncore_prim::several;
 
 use super::group::GroupRules;
 use super::witness::Facts;
-use crate::{BypassPort, Circuits, TreeShape, several};
+use crate::{BypassPort, Circuits, TreeShape};
 
 /// Hands each group of one level its PEs, and follows their signals past the level.
 #[derive(LogicBlock, Contract)]

@@ -6,8 +6,9 @@ mod level;
 mod witness;
 
 use uncore_cells::prelude::*;
+use uncore_prim::several;
 
-use crate::{ALL, BypassPort, TreeShape, several};
+use crate::{ALL, BypassPort, TreeShape};
 use level::LevelRules;
 use witness::{Facts, PeView, Witness};
 

@@ -1,7 +1,7 @@
 use uncore_cells::prelude::*;
-use uncore_prim::RandomSource;
+use uncore_prim::{RandomSource, several};
 
-use crate::{CIRCUITS, Circuits, TreeShape, several};
+use crate::{CIRCUITS, Circuits, TreeShape};
 
 /// An agent's operations between two changes of the settings, on average. Enough that a
 /// healthy circuit ends no round in that time with a chance below 10^-20.

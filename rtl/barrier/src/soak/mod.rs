@@ -6,9 +6,9 @@ mod director;
 mod tally;
 
 use uncore_cells::prelude::*;
-use uncore_prim::{EventCounter, Signature, seed_for};
+use uncore_prim::{EventCounter, Signature, seed_for, several};
 
-use crate::{ALL, BarrierNetwork, Circuits, TreeShape, several};
+use crate::{ALL, BarrierNetwork, Circuits, TreeShape};
 use agent::SoakAgent;
 use checker::SoakChecker;
 use director::SoakDirector;
