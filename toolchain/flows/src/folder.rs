@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use uncore_toolchain::tool::{self, Finished};
 use uncore_toolchain::{Error, Netlist, Result, verilog};
 
-/// The export, in every folder.
+/// The export's name in a folder.
 pub const DESIGN: &str = "design.v";
 
 /// How long a tool may run when its job sets no limit of its own.
@@ -23,8 +23,7 @@ const KEEP: &str = "UNCORE_KEEP_WORK";
 pub struct Folder(TempDir);
 
 impl Folder {
-    /// A new folder that holds the export of `netlist` as [`DESIGN`].
-    pub fn with_export(netlist: &Netlist) -> Result<Self> {
+    pub fn empty() -> Result<Self> {
         let kept = std::env::var_os(KEEP).filter(|parent| !parent.is_empty());
         let parent = kept.clone().map_or_else(std::env::temp_dir, PathBuf::from);
         std::fs::create_dir_all(&parent).map_err(Error::at(&parent))?;
@@ -32,7 +31,12 @@ impl Folder {
             .prefix("uncore-")
             .disable_cleanup(kept.is_some())
             .tempdir_in(&parent);
-        let folder = Self(folder.map_err(Error::at(&parent))?);
+        Ok(Self(folder.map_err(Error::at(&parent))?))
+    }
+
+    /// A new folder that holds the export of `netlist` as [`DESIGN`].
+    pub fn with_export(netlist: &Netlist) -> Result<Self> {
+        let folder = Self::empty()?;
         folder.write(DESIGN, &verilog::write(netlist))?;
         Ok(folder)
     }

@@ -8,6 +8,7 @@
 mod abc;
 pub mod companions;
 mod folder;
+mod gates;
 pub mod lint;
 pub mod mutate;
 pub mod prove;

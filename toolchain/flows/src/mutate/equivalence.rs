@@ -7,14 +7,14 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use uncore_toolchain::netlist::ModuleId;
-use uncore_toolchain::{Netlist, Result, verilog};
+use uncore_toolchain::{Netlist, Result, file};
 
+use super::miter::miter;
 use super::{Fingerprint, Mutant};
 use crate::abc::{self, ABC};
-use crate::folder::{self, DESIGN, Folder};
-use crate::wrapping::{self, DUT, Reset, WRAPPER};
+use crate::folder::{self, Folder};
 
-/// Yosys takes longer to read more bits of logic and memory than this than a proof may take.
+/// With more bits of logic and memory than this, ABC's first step outlasts any proof.
 const LARGEST: usize = 120_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ pub enum Equivalence {
 
 /// Fails if a tool that the proofs need is missing.
 pub fn require_tools() -> Result<()> {
-    folder::require(&["yosys", ABC])
+    folder::require(&[ABC])
 }
 
 /// The proofs about one mutant. What one has shown, no later one tries again.
@@ -132,11 +132,8 @@ impl Prover<'_> {
     }
 
     fn attempt(&mut self, design: &Netlist, id: ModuleId, tree: Tree) -> Result<Equivalence> {
-        if wrapping::outputs(&design.modules[id]).next().is_none() {
-            return Ok(Equivalence::Proved);
-        }
         if tree.size <= LARGEST && !self.results.contains_key(&tree.fingerprint) {
-            let result = self.mutant.compare(&design.below(id), self.limit)?;
+            let result = self.mutant.compare(design.below(id), self.limit)?;
             self.results.insert(tree.fingerprint, result);
         }
         let result = self.results.get(&tree.fingerprint);
@@ -145,30 +142,10 @@ impl Prover<'_> {
 }
 
 impl Mutant {
-    fn compare(&self, original: &Netlist, limit: Duration) -> Result<Equivalence> {
-        let mut faulty = original.clone();
+    fn compare(&self, healthy: Netlist, limit: Duration) -> Result<Equivalence> {
+        let (mut faulty, folder) = (healthy.clone(), Folder::empty()?);
         self.apply(&mut faulty);
-        for module in &mut faulty.modules {
-            module.name += "___mutant";
-        }
-        let top = original.top();
-        let [right, wrong] =
-            ["out_", "mutant_"].map(|prefix| wrapping::list(prefix, wrapping::outputs(top)));
-        let excused = if top.reset.is_some() { "!started" } else { "0" };
-        let body = wrapping::instance(top, DUT, "out_")
-            + &wrapping::instance(faulty.top(), "mutant", "mutant_")
-            + &format!("  always @* assert ({excused} || {{{right}}} == {{{wrong}}});\n");
-
-        let folder = Folder::with_export(original)?;
-        folder.write("mutant.v", &verilog::write(&faulty))?;
-        folder.write("wrapper.v", &wrapping::formal(top, Reset::AtFirst, &body))?;
-        folder.yosys(&format!(
-            "read_verilog mutant.v; read_verilog -formal {DESIGN}; chformal -cover -remove; chformal -assert2assume; \
-             read_verilog -formal wrapper.v; hierarchy -check -top {WRAPPER}; proc -norom -noopt; flatten -noscopeinfo; async2sync; \
-             chformal -lower; opt_clean; chformal -early; memory_collect; memory_map; \
-             setundef -zero -init -undriven; aigmap; techmap; aigmap; \
-             select -assert-count 1 t:$assert; write_aiger -zinit miter.aig"
-        ))?;
+        file::replace(&folder.path("miter.aig"), &miter(healthy, faulty))?;
         let answers = abc::run(&folder, "miter.aig", &[], "pdr -a", limit)?;
         Ok(match (answers.proves(0), answers.raised.is_empty()) {
             (true, _) => Equivalence::Proved,

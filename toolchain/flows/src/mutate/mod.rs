@@ -5,6 +5,7 @@
 
 mod equivalence;
 mod fault;
+mod miter;
 mod sites;
 mod sketch;
 

@@ -1,0 +1,205 @@
+//! One copy of a design in a graph.
+
+use std::collections::HashMap;
+
+use uncore_toolchain::netlist::{
+    BigUint, Driver, ExprId, Hierarchy, Memory, Node, PropertyKind, SignalId, SignalRef, Type,
+};
+
+use super::{Bit, Graph};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Point {
+    Signal(usize, SignalId),
+    Expr(usize, ExprId),
+}
+
+/// The latches of each register, and of each memory with its read data first.
+pub struct State(Vec<(SignalRef, Vec<Bit>)>);
+
+impl State {
+    pub fn new(design: &Hierarchy, graph: &mut Graph) -> Self {
+        let mut state = Vec::new();
+        for place in 0..design.places.len() {
+            for (at, signal) in design.own_signals(place) {
+                let words = match &signal.driver {
+                    Driver::Register(register) => {
+                        vec![register.initial.clone().unwrap_or_default()]
+                    }
+                    Driver::Memory(index) => {
+                        let memory = &design.module(place).memories[*index];
+                        let mut words = vec![BigUint::ZERO; 1 + (1 << memory.address_bits)];
+                        for (address, value) in memory.initial.iter().flatten() {
+                            words[1 + address] = value.clone();
+                        }
+                        words
+                    }
+                    _ => continue,
+                };
+                let bits = words
+                    .iter()
+                    .flat_map(|word| (0..signal.width() as u64).map(|bit| word.bit(bit)));
+                state.push((at, bits.map(|initial| graph.latch(initial)).collect()));
+            }
+        }
+        Self(state)
+    }
+
+    pub fn latches(&self) -> impl Iterator<Item = Bit> {
+        self.0.iter().flat_map(|(_, bits)| bits).copied()
+    }
+}
+
+pub struct Logic<'a> {
+    design: &'a Hierarchy,
+    state: &'a State,
+    values: HashMap<Point, Vec<Bit>>,
+}
+
+impl<'a> Logic<'a> {
+    pub fn new(design: &'a Hierarchy, state: &'a State, inputs: &[(SignalId, Vec<Bit>)]) -> Self {
+        let inputs = inputs
+            .iter()
+            .map(|(port, bits)| (Point::Signal(0, *port), bits.clone()));
+        let held = state.0.iter().map(|(at, bits)| {
+            (
+                Point::Signal(at.place, at.signal),
+                bits[..design.signal(*at).width()].to_vec(),
+            )
+        });
+        Self {
+            design,
+            state,
+            values: inputs.chain(held).collect(),
+        }
+    }
+
+    pub fn port(&mut self, graph: &mut Graph, port: SignalId) -> Vec<Bit> {
+        self.value(graph, Point::Signal(0, port))
+    }
+
+    /// Whether every assertion and assumption holds, or is turned off by its reset.
+    pub fn holds(&mut self, graph: &mut Graph) -> Bit {
+        let (design, mut all) = (self.design, Bit::from(true));
+        for place in 0..design.places.len() {
+            let module = design.module(place);
+            for property in module
+                .properties
+                .iter()
+                .filter(|it| it.kind != PropertyKind::Cover)
+            {
+                let mut bit = |signal| self.value(graph, Point::Signal(place, signal))[0];
+                let (holds, reset) = (bit(property.holds), module.reset.map_or(false.into(), bit));
+                let passes = graph.or(holds, reset);
+                all = graph.and(all, passes);
+            }
+        }
+        all
+    }
+
+    /// The next value of each of [`State::latches`].
+    pub fn next(&mut self, graph: &mut Graph) -> Vec<Bit> {
+        let (design, mut next) = (self.design, Vec::new());
+        for (at, bits) in &self.state.0 {
+            next.extend(match &design.signal(*at).driver {
+                Driver::Register(register) => {
+                    self.value(graph, Point::Expr(at.place, register.next))
+                }
+                Driver::Memory(index) => self.access(
+                    graph,
+                    at.place,
+                    &design.module(at.place).memories[*index],
+                    bits,
+                ),
+                _ => unreachable!("only registers and memories hold state"),
+            });
+        }
+        next
+    }
+
+    fn access(
+        &mut self,
+        graph: &mut Graph,
+        place: usize,
+        memory: &Memory,
+        bits: &[Bit],
+    ) -> Vec<Bit> {
+        let [_, read, from, write, to, data] = memory
+            .inputs()
+            .map(|id| self.value(graph, Point::Expr(place, id)));
+        let (mut output, mut words) = (bits[..data.len()].to_vec(), Vec::new());
+        for (address, word) in bits.chunks(data.len()).skip(1).enumerate() {
+            let address =
+                Vec::from_iter((0..from.len()).map(|bit| Bit::from(address >> bit & 1 == 1)));
+            let [is_read, is_written] = [(&read, &from), (&write, &to)].map(|(enable, wanted)| {
+                let other = graph.differ(wanted, &address);
+                graph.and(enable[0], !other)
+            });
+            output = graph.choose(is_read, word, &output);
+            words.extend(graph.choose(is_written, &data, word));
+        }
+        [output, words].concat()
+    }
+
+    /// Without recursion, since logic can be thousands of levels deep.
+    fn value(&mut self, graph: &mut Graph, root: Point) -> Vec<Bit> {
+        let mut pending = vec![root];
+        while let Some(point) = pending.pop() {
+            if self.values.contains_key(&point) {
+                continue;
+            }
+            let sources = self.sources(point);
+            let known: Option<Vec<&[Bit]>> = sources
+                .iter()
+                .map(|source| self.values.get(source).map(Vec::as_slice))
+                .collect();
+            let Some(operands) = known else {
+                pending.push(point);
+                pending.extend(sources);
+                continue;
+            };
+            let bits = match point {
+                Point::Expr(place, id)
+                    if let exprs = &self.design.module(place).exprs
+                        && !matches!(exprs.node(id), Node::Signal(_)) =>
+                {
+                    graph.operator(exprs.node(id), exprs.width(id), &operands)
+                }
+                // Only a clock has no source, and values are taken while it is low.
+                _ => operands
+                    .first()
+                    .map_or(vec![false.into()], |same| same.to_vec()),
+            };
+            self.values.insert(point, bits);
+        }
+        self.values[&root].clone()
+    }
+
+    fn sources(&self, point: Point) -> Vec<Point> {
+        let design = self.design;
+        match point {
+            Point::Expr(place, id) => match design.module(place).exprs.node(id) {
+                Node::Signal(signal) => vec![Point::Signal(place, *signal)],
+                node => node
+                    .operands()
+                    .map(|operand| Point::Expr(place, operand))
+                    .collect(),
+            },
+            Point::Signal(place, id) => {
+                let signal = &design.module(place).signals[id];
+                let outside = design.places[place].parent.zip(design.instance(place));
+                match (&signal.driver, outside) {
+                    _ if signal.ty == Type::Clock => Vec::new(),
+                    (Driver::Logic(value), _) => vec![Point::Expr(place, *value)],
+                    (&Driver::Instance { instance, port }, _) => {
+                        vec![Point::Signal(design.places[place].children[instance], port)]
+                    }
+                    (Driver::Parent, Some(((above, _), instance))) => {
+                        vec![Point::Expr(above, instance.input(id))]
+                    }
+                    _ => unreachable!("inputs and state are known from the start"),
+                }
+            }
+        }
+    }
+}
