@@ -132,6 +132,7 @@ fn check(top: &Module, port: &Signal, unknowns: Unknowns) -> String {
 }
 
 /// The output that tells whether `data` means anything: the `valid` with the longest common start.
+/// It may have a bit for each of several lanes.
 fn valid_of<'a>(top: &'a Module, data: &Signal) -> Option<&'a str> {
     if data.name.ends_with("valid") || data.name.ends_with("ready") {
         return None;
@@ -141,8 +142,7 @@ fn valid_of<'a>(top: &'a Module, data: &Signal) -> Option<&'a str> {
         name.strip_suffix("valid")
             .is_some_and(|start| stem.starts_with(start))
     };
-    let flags = wrapping::outputs(top).filter(|port| port.width() == 1);
-    flags
+    wrapping::outputs(top)
         .map(|port| port.name.as_str())
         .filter(guards)
         .max_by_key(|name| name.len())
