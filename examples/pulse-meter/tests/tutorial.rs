@@ -1,6 +1,6 @@
 //! The tutorial shows this crate's files, so what it shows is what the tests run.
 
-use std::process::Command;
+include!("../src/main.rs");
 
 #[test]
 fn the_tutorial_quotes_this_crate_whole() {
@@ -19,12 +19,8 @@ fn the_tutorial_quotes_this_crate_whole() {
 #[test]
 fn the_program_exports_the_block_and_its_stock_widget() {
     let folder = tempfile::tempdir().unwrap();
-    let status = Command::new(env!("CARGO_BIN_EXE_pulse-meter"))
-        .current_dir(&folder)
-        .output()
-        .unwrap()
-        .status;
-    assert!(status.success());
+    std::env::set_current_dir(&folder).unwrap();
+    main().unwrap();
     let text = std::fs::read_to_string(folder.path().join("out/pulse_meter.v")).unwrap();
     assert!(text.contains("module pulse_meter (") && text.contains("module pulse_meter__strobe ("));
 }
