@@ -1,9 +1,9 @@
 //! The list of designs. A line here makes a design known to every command.
 
-use uncore_coherence_bench::StartBare;
 mod sizes;
 
 pub use sizes::{Sizes, sizes};
+use uncore_coherence_bench::StartBare;
 use uncore_harness::{Design, Error, Result, unknown};
 
 #[rustfmt::skip]

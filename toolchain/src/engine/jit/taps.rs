@@ -25,9 +25,11 @@ pub fn tapped(design: &Hierarchy, watch: &Watch) -> Vec<Vec<SignalId>> {
     marks.into_iter().map(marked).collect()
 }
 
-/// The taps of every instance of a unit, by its module and the start of its frame.
+/// An instance of a unit: its module, and the start of its frame.
+type Owner = (ModuleId, usize);
+
 #[derive(Default)]
-pub struct Taps(FxHashMap<(ModuleId, usize), Instance>);
+pub struct Taps(FxHashMap<Owner, Instance>);
 
 struct Instance {
     /// Each tap's offset in the whole frame and its word in the trace, sorted by group.
@@ -65,7 +67,7 @@ impl Taps {
             .iter()
             .map(|(id, unit)| (id, fillers(&unit.program)))
             .collect();
-        let mut found: FxHashMap<(ModuleId, usize), Vec<(usize, u32, u32)>> = FxHashMap::default();
+        let mut found: FxHashMap<Owner, Vec<(usize, u32, u32)>> = FxHashMap::default();
         for (index, at) in watch.signals.iter().enumerate() {
             let (unit, ordinal) = homes[at.place];
             let (module, start) = (
@@ -83,7 +85,7 @@ impl Taps {
             let taps = offsets.iter().zip(watch.words(index)).map(tap);
             found.entry((module, start)).or_default().extend(taps);
         }
-        let instance = |(key, mut taps): ((ModuleId, usize), Vec<(usize, u32, u32)>)| {
+        let instance = |(key, mut taps): (Owner, Vec<(usize, u32, u32)>)| {
             taps.sort_unstable();
             let first_of = |bit| taps.partition_point(|(other, ..)| *other < bit) as u32;
             let starts = (0..=units[key.0].program.bits()).map(first_of).collect();
