@@ -135,3 +135,21 @@ pub fn measure() -> Result<[Figures; 2]> {
     };
     Ok([dash.figures()?, numaq.figures()?])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_sharer_costs_a_writer_time_and_two_packets() {
+        for figures in measure().unwrap() {
+            assert!(figures.write_cycles.is_sorted_by(|a, b| a < b));
+            let packets = |name| figures.packets.iter().find(|it| it.0 == name).unwrap().1;
+            assert_eq!(
+                (packets("read uncached"), packets("write uncached")),
+                (2, 2)
+            );
+            assert!(packets("write shared") >= 2 + 2 * FEW_SHARERS as u64);
+        }
+    }
+}

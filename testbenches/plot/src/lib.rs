@@ -4,7 +4,7 @@ use std::error::Error;
 
 use plotters::prelude::*;
 
-const SIZE: (u32, u32) = (720, 400);
+const SIZE: (u32, u32) = (920, 400);
 const FONT: &str = "sans-serif";
 /// Okabe and Ito's colours, which most colour-blind readers can tell apart.
 const COLOURS: [RGBColor; 6] = [

@@ -48,6 +48,7 @@ pub struct Dispatcher {
     pub may_ask: Signal<Out, Bit>,
     pub finish: Signal<In, Bit>,
     /// One-hot. With no bids it rests on the fresh misses, whose latency matters most.
+    #[default(Reg::new(bits(1 << FRESH)))]
     choice: Reg<Bits<SOURCES>>,
     taken: Reg<Bits<SOURCES>>,
     fresh_first: Reg<Bit>,
@@ -64,6 +65,8 @@ pub struct Dispatcher {
     picked: Signal<Local, Miss>,
     address: Signal<Local, Address>,
     chosen: Signal<Local, Header>,
+    one_source_is_chosen: Assert,
+    a_job_starts_with_what_it_takes: Assert,
 }
 
 impl Logic for Dispatcher {
@@ -163,5 +166,11 @@ impl Logic for Dispatcher {
         if self.starting.q.val() && self.allowed.q.val() {
             self.holder.d.next = self.current.q.val();
         }
+
+        self.one_source_is_chosen.holds.next =
+            self.choice.q.val().any() && !(self.choice.q.val() & (self.choice.q.val() - 1)).any();
+        self.a_job_starts_with_what_it_takes.holds.next = self.starting.q.val()
+            == self.taken.q.val().any()
+            && !(self.starting.q.val() && self.idle.q.val());
     }
 }

@@ -54,7 +54,7 @@ pub struct Performer {
     packing: Reg<Bit>,
     outdated: Reg<Bit>,
     complete: Reg<Bit>,
-    cursor: Reg<Bits<LINE_BITS>>,
+    cursor: DataReg<Bits<LINE_BITS>>,
     subject: Signal<Local, Address>,
     missed: Signal<Local, Miss>,
     writes: Signal<Local, Bit>,
@@ -71,8 +71,9 @@ impl Logic for Performer {
             self, working, finishing, ordering, dropping, storing, draining
         );
         reg_setup!(
-            self, filling, progress, reading, packing, outdated, complete, cursor
+            self, filling, progress, reading, packing, outdated, complete
         );
+        data_setup!(self, cursor);
         self.subject.next = (bit_cast::<ADDRESS, CLUSTER>(self.home.val()) << HOME_SHIFT)
             | (bit_cast::<ADDRESS, LINE>(self.line.val()) << LINE_SHIFT);
 

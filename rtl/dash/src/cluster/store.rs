@@ -2,10 +2,11 @@ use uncore_cells::prelude::*;
 use uncore_coherence::{ADDRESS, Address, OFFSET, StoreAccess, Table, Word};
 
 use crate::header::Number;
-use crate::{CLUSTER, DirectoryShape, LINE_BITS};
+use crate::{CLUSTER, DirectoryShape, LINE, LINE_BITS};
 
 const WORDS: usize = 1 << LINE_BITS;
-const LINE_SHIFT: u64 = LINE_BITS as u64;
+/// A line's number, and the bit with which a table's sweep ends.
+const ROW: usize = LINE + 1;
 /// The remote access cache's place in a one-hot choice, after the banks of memory.
 const REMOTE: usize = WORDS;
 const RAMS: usize = WORDS + 1;
@@ -31,7 +32,7 @@ pub struct Store {
     pub from_controller: Signal<In, StoreAccess>,
     pub word_valid: Signal<Out, Bit>,
     pub word: Signal<Out, Word>,
-    banks: Vec<Table<Word, ADDRESS>>,
+    banks: Vec<Table<Word, ROW>>,
     remote: LeanMemory<Word, ADDRESS>,
     /// The RAM that is written, and the one that was read.
     writing: Reg<Bits<RAMS>>,
@@ -44,8 +45,8 @@ pub struct Store {
     is_local: Signal<Local, Bit>,
     reads: Signal<Local, Bit>,
     address: Signal<Local, Address>,
-    row: Signal<Local, Address>,
-    written_row: Signal<Local, Address>,
+    row: Signal<Local, Bits<ROW>>,
+    written_row: Signal<Local, Bits<ROW>>,
     gathered: Signal<Local, Word>,
     one_access_at_a_time: Assume,
 }
@@ -105,8 +106,8 @@ impl Logic for Store {
             }
         }
 
-        self.row.next = self.address.val() >> LINE_SHIFT;
-        self.written_row.next = self.place.q.val() >> LINE_SHIFT;
+        self.row.next = self.address.val().get_bits::<ROW>(LINE_BITS);
+        self.written_row.next = self.place.q.val().get_bits::<ROW>(LINE_BITS);
         self.gathered.next = 0.into();
         for i in 0..WORDS {
             child_setup!(self, banks[i]);

@@ -1,6 +1,7 @@
 use uncore_cells::prelude::*;
 use uncore_coherence::Table;
 
+use super::entry_rules::EntryRules;
 use super::headcount::Headcount;
 use crate::header::{Number, Set};
 use crate::numberer::Numberer;
@@ -55,8 +56,10 @@ pub struct Entries {
     written_line: DataReg<Bits<LINE>>,
     written: DataReg<Entry>,
     joiner: Signal<Local, Set>,
-    presence: Signal<Local, Set>,
-    an_entry_lists_what_its_state_says: Assert,
+    before: EntryRules,
+    after: EntryRules,
+    a_sound_entry_stays_sound: Assert,
+    the_home_never_lists_itself: Assert,
 }
 
 impl Entries {
@@ -119,10 +122,16 @@ impl Logic for Entries {
         self.table.write_address.next = bit_cast::<INDEX, LINE>(self.written_line.q.val());
         self.table.written.next = self.written.q.val();
 
-        self.presence.next = self.written.q.val().presence;
-        self.an_entry_lists_what_its_state_says.holds.next = !self.writing.q.val()
-            || (self.presence.val().any() != (self.written.q.val().state == LineState::Uncached)
-                && (self.written.q.val().state == LineState::Shared
-                    || !(self.presence.val() & (self.presence.val() - 1)).any()));
+        self.before.state.next = self.old_state.q.val();
+        self.before.presence.next = self.own.q.val() | self.rest.q.val();
+        self.after.state.next = self.written.q.val().state;
+        self.after.presence.next = self.written.q.val().presence;
+        self.a_sound_entry_stays_sound.holds.next = !self.writing.q.val()
+            || self.after.sound.val()
+            || !self.before.sound.val()
+            || (self.for_home.val() && self.listed.val());
+        self.the_home_never_lists_itself.holds.next = !(self.writing.q.val()
+            && self.for_home.val())
+            || !(self.written.q.val().presence & self.requester_bit.q.val()).any();
     }
 }

@@ -1,6 +1,7 @@
 //! A cluster's tables, with the protocol between them.
 
 mod entries;
+mod entry_rules;
 mod headcount;
 mod places;
 mod races;
@@ -122,7 +123,8 @@ impl Logic for Directory {
         self.places.start.next = self.start.val();
         self.places.home.next = self.job.val().home;
         self.places.line.next = self.job.val().line;
-        self.places.needs_place.next = self.accesses.q.val() && !self.is_home.q.val();
+        self.places.at_home.next = self.is_home.q.val();
+        self.places.accesses.next = self.accesses.q.val();
         self.places.done.next = self.done.val();
         self.places.new_copy.next = self.decided.q.val().copy;
         self.subject_home.next = self.places.subject_home.val();

@@ -7,15 +7,14 @@ use crate::{DirectoryShape, LINE};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
 struct Place {
-    /// The line's bits above those that chose the place.
-    tag: Bits<LINE>,
     home: Number,
     copy: CopyState,
 }
 
 /// The tags and states of the direct-mapped remote access cache.
 ///
-/// Another line in the job's place is a victim if the job `needs_place`, and otherwise hidden.
+/// Another line in the job's place is a victim if the job `accesses` a remote line, and is
+/// otherwise hidden.
 ///
 /// - Latency: `copy` and `victim` follow `start` by 2 cycles, and the subject by 3. The place is
 ///   written 1 cycle after `done`.
@@ -28,14 +27,18 @@ pub struct Places {
     pub start: Signal<In, Bit>,
     pub home: Signal<In, Number>,
     pub line: Signal<In, Bits<LINE>>,
-    pub needs_place: Signal<In, Bit>,
+    pub at_home: Signal<In, Bit>,
+    pub accesses: Signal<In, Bit>,
     pub copy: Signal<Out, CopyState>,
     pub victim: Signal<Out, Bit>,
     pub subject_home: Signal<Out, Number>,
     pub subject_line: Signal<Out, Bits<LINE>>,
     pub done: Signal<In, Bit>,
     pub new_copy: Signal<In, CopyState>,
+    /// Two narrow tables, since synthesis keeps those in LUTs while they are short. Block RAM is
+    /// too slow for the comparison after it.
     table: Table<Place, LINE>,
+    tags: Table<Bits<LINE>, LINE>,
     fetched: Reg<Bit>,
     old_copy: DataReg<CopyState>,
     displaces: DataReg<Bit>,
@@ -54,6 +57,7 @@ impl Places {
     pub fn new(shape: DirectoryShape) -> Self {
         Self {
             table: Table::new(shape.remote_bits, shape.swept_bits),
+            tags: Table::new(shape.remote_bits, shape.swept_bits),
             _index_mask: (1 << shape.remote_bits) - 1,
             _tag_mask: (1 << shape.memory_bits) - (1 << shape.remote_bits),
             ..Self::default()
@@ -64,22 +68,25 @@ impl Places {
 impl Logic for Places {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, table);
+        child_setup!(self, table, tags);
         reg_setup!(self, fetched, writing);
         data_setup!(self, old_copy, displaces, chosen_home, chosen_line);
         data_setup!(self, written_line, written_home, written_copy);
-        self.ready.next = self.table.ready.val();
+        self.ready.next = self.table.ready.val() && self.tags.ready.val();
         self.table.read.next = self.start.val();
         self.table.read_address.next = self.line.val();
+        self.tags.read.next = self.start.val();
+        self.tags.read_address.next = self.line.val();
         self.fetched.d.next = self.start.val();
         self.hits.next = self.table.entry.val().home == self.home.val()
-            && !((self.table.entry.val().tag ^ self.line.val()) & self._tag_mask).any();
+            && !((self.tags.entry.val() ^ self.line.val()) & self._tag_mask).any();
         if self.fetched.q.val() {
             self.old_copy.d.next = CopyState::Invalid;
-            if self.hits.val() || self.needs_place.val() {
+            if !self.at_home.val() && (self.hits.val() || self.accesses.val()) {
                 self.old_copy.d.next = self.table.entry.val().copy;
             }
-            self.displaces.d.next = self.needs_place.val()
+            self.displaces.d.next = !self.at_home.val()
+                && self.accesses.val()
                 && !self.hits.val()
                 && self.table.entry.val().copy != CopyState::Invalid;
         }
@@ -90,8 +97,8 @@ impl Logic for Places {
         self.chosen_line.d.next = self.line.val();
         if self.displaces.q.val() {
             self.chosen_home.d.next = self.table.entry.val().home;
-            self.chosen_line.d.next = (self.table.entry.val().tag & self._tag_mask)
-                | (self.line.val() & self._index_mask);
+            self.chosen_line.d.next =
+                (self.tags.entry.val() & self._tag_mask) | (self.line.val() & self._index_mask);
         }
         self.subject_home.next = self.chosen_home.q.val();
         self.subject_line.next = self.chosen_line.q.val();
@@ -104,9 +111,10 @@ impl Logic for Places {
         }
         self.table.write.next = self.writing.q.val();
         self.table.write_address.next = self.written_line.q.val();
-        // Synthesis drops the bits that are masked here, and so keeps a small table in LUTs.
-        self.table.written.next.tag = self.written_line.q.val() & self._tag_mask;
         self.table.written.next.home = self.written_home.q.val();
         self.table.written.next.copy = self.written_copy.q.val();
+        self.tags.write.next = self.writing.q.val();
+        self.tags.write_address.next = self.written_line.q.val();
+        self.tags.written.next = self.written_line.q.val() & self._tag_mask;
     }
 }

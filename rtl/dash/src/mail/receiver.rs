@@ -52,6 +52,7 @@ pub struct Receiver {
     ends_header: Signal<Local, Bit>,
     ends_word: Signal<Local, Bit>,
     taken: Signal<Local, Bit>,
+    it_listens_or_offers_one_thing: Assert,
 }
 
 impl Logic for Receiver {
@@ -134,5 +135,9 @@ impl Logic for Receiver {
                 }
             }
         }
+
+        self.it_listens_or_offers_one_thing.holds.next = self.listening.q.val()
+            == (self.phase.q.val() != Phase::Waiting)
+            && self.listening.q.val() == (self.has_header.q.val() == self.has_word.q.val());
     }
 }

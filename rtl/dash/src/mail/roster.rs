@@ -16,7 +16,7 @@ enum Phase {
 ///
 /// Those that join during a round wait for the next, so none is passed over twice.
 ///
-/// - Latency: 4 cycles from `joining` to the offer, and 3 from one offer to the next.
+/// - Latency: 4 cycles from `joining` to the offer, and 2 from one offer to the next.
 /// - Reset: empty.
 /// - Assumes: a cluster does not join while it is in the set.
 #[derive(LogicBlock, Contract, Default)]
@@ -31,7 +31,7 @@ pub struct Roster {
     phase: Reg<Phase>,
     waiting: Reg<Set>,
     round: Reg<Set>,
-    picked: Reg<Set>,
+    picked: DataReg<Set>,
     named: Reg<Number>,
     idle: Reg<Bit>,
     nobody_joins_twice: Assume,
@@ -40,7 +40,8 @@ pub struct Roster {
 impl Logic for Roster {
     #[hdl_gen]
     fn update(&mut self) {
-        reg_setup!(self, phase, waiting, round, picked, named, idle);
+        reg_setup!(self, phase, waiting, round, named, idle);
+        data_setup!(self, picked);
         self.member.valid.next = self.phase.q.val() == Phase::Offering;
         self.member.data.next = self.named.q.val();
         self.empty.next = self.idle.q.val();

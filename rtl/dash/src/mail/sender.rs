@@ -56,6 +56,8 @@ pub struct Sender {
     opens_short: Signal<Local, Bit>,
     begins_word: Signal<Local, Bit>,
     flit: Signal<Local, Flit>,
+    one_source_has_the_turn: Assert,
+    one_step_comes_next: Assert,
     a_packet_is_sent: Cover,
 }
 
@@ -171,6 +173,10 @@ impl Logic for Sender {
             self.step.d.next = bits::<6>(1);
         }
 
+        self.one_source_has_the_turn.holds.next =
+            self.turn.q.val().xor() && !self.turn.q.val().all();
+        self.one_step_comes_next.holds.next =
+            self.now.val().any() && !(self.now.val() & (self.now.val() - 1)).any();
         self.a_packet_is_sent.holds.next = self.now.val().get_bit(NONE);
     }
 }
