@@ -59,7 +59,7 @@ pub struct Entries {
     before: EntryRules,
     after: EntryRules,
     a_sound_entry_stays_sound: Assert,
-    the_home_never_lists_itself: Assert,
+    the_home_is_never_listed: Assert,
 }
 
 impl Entries {
@@ -130,8 +130,7 @@ impl Logic for Entries {
             || self.after.sound.val()
             || !self.before.sound.val()
             || (self.for_home.val() && self.listed.val());
-        self.the_home_never_lists_itself.holds.next = !(self.writing.q.val()
-            && self.for_home.val())
+        self.the_home_is_never_listed.holds.next = !(self.writing.q.val() && self.for_home.val())
             || !(self.written.q.val().presence & self.requester_bit.q.val()).any();
     }
 }
