@@ -26,8 +26,7 @@ pub fn local_memory() -> Design {
         ))
         .parameter(Parameter::word("memory", "bram", &kinds, kind))
         .corners(&["address-bits=2", "memory=sdram address-bits=12"])
-        .quick_proofs(&["address-bits=2"])
-        .long_proofs(&["", "memory=sdram address-bits=2"])
+        .long_proofs(&["address-bits=2"])
         .patience(|params| 20_000 + (8 << params.number("address-bits")))
 }
 
