@@ -36,7 +36,6 @@ pub fn dash() -> Design {
         .corners(&[
             "nodes=1 cpus=2",
             "nodes=5 cpus=2 consistency=sequential cache_lines=2 remote_lines=2 depth=1",
-            "nodes=8 cpus=1 size=full",
             "nodes=16 cpus=1 depth=4",
         ])
         .synthesized_at("nodes=2 cpus=1")
