@@ -76,6 +76,10 @@ impl Lookups {
     }
 }
 
+#[expect(
+    clippy::nonminimal_bool,
+    reason = "each term is one way for an access to end"
+)]
 impl Logic for Lookups {
     #[hdl_gen]
     fn update(&mut self) {

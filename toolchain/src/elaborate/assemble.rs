@@ -110,7 +110,7 @@ impl Assembly {
             module.signals.iter().any(|signal| signal.name == name)
                 || module.memories.iter().any(|memory| memory.name == name)
         };
-        let suffix = if hidden(&child.path.replace('$', "_")) {
+        let suffix = if hidden(&Identifiers::default().claim(&child.path)) {
             "$block"
         } else {
             ""

@@ -13,9 +13,10 @@ use uncore_toolchain::{Input, Options, Output, Sim, Wiring};
 
 pub const COLUMNS: usize = 15;
 type Case = [u8; COLUMNS];
+type Block = (Sim, Input<Situation>, Output<Decision>, Output<bool>);
 
 thread_local! {
-    static BLOCK: RefCell<(Sim, Input<Situation>, Output<Decision>, Output<bool>)> = {
+    static BLOCK: RefCell<Block> = {
         let mut wiring = Wiring::new(Protocol::default(), |block| &mut block.clock);
         let situation = wiring.input(|block| &mut block.situation);
         let decision = wiring.output(|block| &block.decision);
