@@ -55,7 +55,8 @@ pub struct Planner {
     tag: Signal<Local, Address>,
     a_modified_line_is_displaced: Cover,
     a_modified_line_is_taken_from_its_cache: Cover,
-    one_order_writes_two_lines_back: Cover,
+    /// It takes two caches.
+    one_order_writes_two_lines_back: Vec<Cover>,
     _lanes: usize,
     _line_mask: u64,
     _index_mask: u64,
@@ -73,6 +74,7 @@ impl Planner {
             choice: several(cpus),
             asker: several(cpus * lanes),
             owner: several(cpus),
+            one_order_writes_two_lines_back: several(usize::from(cpus > 1)),
             _lanes: lanes,
             _line_mask: shape.line_mask(),
             _index_mask: shape.index_mask(),
@@ -169,7 +171,9 @@ impl Logic for Planner {
 
         self.a_modified_line_is_displaced.holds.next = self.any_displaces.val();
         self.a_modified_line_is_taken_from_its_cache.holds.next = self.any.val().owns;
-        self.one_order_writes_two_lines_back.holds.next =
-            self.any_displaces.val() && self.any.val().owns;
+        for i in 0..self.one_order_writes_two_lines_back.len() {
+            self.one_order_writes_two_lines_back[i].holds.next =
+                self.any_displaces.val() && self.any.val().owns;
+        }
     }
 }
