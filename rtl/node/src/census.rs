@@ -20,7 +20,8 @@ pub struct Census {
     parts: Vec<Census>,
     total: Reg<Activity>,
     one: Signal<Local, Activity>,
-    sum: Signal<Local, Activity>,
+    flags: Signal<Local, Bits<4>>,
+    sum: Signal<Local, Bits<4>>,
     _share: usize,
     _inputs: usize,
 }
@@ -47,22 +48,20 @@ impl Logic for Census {
     fn update(&mut self) {
         reg_setup!(self, total);
         self.any.next = self.total.q.val();
-        self.sum.next.waking = false;
-        self.sum.next.moving = false;
-        self.sum.next.waiting = false;
-        self.sum.next.destroyed = false;
+        self.sum.next = 0.into();
         for i in 0..self._inputs {
             self.one.next = self.nodes[i].val();
             if self._share > 1 {
                 child_setup!(self, parts[i]);
                 self.one.next = self.parts[i].any.val();
             }
-            self.sum.next.waking = self.sum.val().waking || self.one.val().waking;
-            self.sum.next.moving = self.sum.val().moving || self.one.val().moving;
-            self.sum.next.waiting = self.sum.val().waiting || self.one.val().waiting;
-            self.sum.next.destroyed = self.sum.val().destroyed || self.one.val().destroyed;
+            self.flags.next = self.one.val().into();
+            self.sum.next = self.sum.val() | self.flags.val();
         }
-        self.total.d.next = self.sum.val();
+        self.total.d.next.waking = self.sum.val().get_bit(0);
+        self.total.d.next.moving = self.sum.val().get_bit(1);
+        self.total.d.next.waiting = self.sum.val().get_bit(2);
+        self.total.d.next.destroyed = self.sum.val().get_bit(3);
         if self._share > 1 {
             for n in 0..self.nodes.len() {
                 self.parts[n / self._share].nodes[n % self._share].next = self.nodes[n].val();

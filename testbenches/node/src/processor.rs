@@ -23,6 +23,8 @@ pub struct Processor {
     awaits_an_answer: bool,
     words: Vec<u64>,
     failed: bool,
+    /// The word of the last answer.
+    shown: u64,
 }
 
 impl Processor {
@@ -43,6 +45,7 @@ impl Processor {
             awaits_an_answer: false,
             words: Vec::new(),
             failed: false,
+            shown: 0,
         }
     }
 
@@ -64,6 +67,9 @@ impl Processor {
         {
             sim.set(self.access, *access);
             self.offering = true;
+        } else if dawdles && !self.offering {
+            // Without `valid` this must not unset annex entry 0.
+            sim.set(self.access, Access::default());
         }
         sim.set(self.valid, self.offering);
     }
@@ -92,7 +98,8 @@ impl Processor {
             Step::ReadInterrupts => {
                 self.words = vec![0];
                 sim.get(self.interrupts).pack(&mut self.words, 0);
-                true
+                self.steps.clear();
+                return self.observe(sim);
             }
         };
         if done {
@@ -105,6 +112,14 @@ impl Processor {
 
     fn take_answer(&mut self, sim: &mut Sim) -> Check {
         let answer = sim.get(self.answer);
+        let before = std::mem::replace(&mut self.shown, answer.word.to_u64());
+        if !answer.done && before != self.shown {
+            return Err(Mismatch::new(
+                "the word between answers",
+                before,
+                self.shown,
+            ));
+        }
         if answer.done {
             if !std::mem::take(&mut self.awaits_an_answer) {
                 return Err(Mismatch::new("a processor's port", "no answer", "one"));

@@ -48,6 +48,7 @@ pub struct Assembler {
     goes_on: Signal<Local, Bit>,
     part: Signal<Local, Bits<16>>,
     bits: Signal<Local, Word>,
+    only_a_whole_packet_is_freed: Assume,
     _head_flits: usize,
 }
 
@@ -140,5 +141,7 @@ impl Logic for Assembler {
             || self.low_is_odd.q.val() != self.high_is_odd.q.val()
             || self.words.q.val() != self.decoder.head.val().words;
         self.marked.next = self.has_mark.q.val();
+
+        self.only_a_whole_packet_is_freed.holds.next = !(self.frees.val() && self.open.q.val());
     }
 }

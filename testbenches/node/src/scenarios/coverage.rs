@@ -36,14 +36,36 @@ fn all_do(pes: impl IntoIterator<Item = usize>, lines: &[&str]) -> String {
     each(pes, |pe| each(lines, |line| format!("pe{pe} {line}"))) + "sync\n"
 }
 
-/// The processors run barriers and eurekas on all 16 circuits through the register map.
+/// The processors run barriers and eurekas on all 16 circuits through the register map, and
+/// then barriers through the barrier ports.
 fn barrier_registers(stage: Stage) -> String {
     with_a_spare(stage, |leaves, turns| {
         let rounds = each(turns, |&last| round(stage, last));
-        bypasses(stage, leaves, turns) + &rounds + &eurekas(stage)
+        let by_port = each(0..CIRCUITS, |c| {
+            each(0..stage.pes, |pe| format!("pe{pe} barrier {c}"))
+        });
+        let rest = all_do(0..stage.pes, &AT_REST);
+        [
+            bypasses(stage, leaves, turns),
+            rounds,
+            eurekas(stage),
+            by_port,
+        ]
+        .join(&rest)
+            + &rest
     })
 }
 
+/// Commands that name no circuit change none.
+const AT_REST: [&str; 7] = [
+    "command arrive 0",
+    "command leave 0",
+    "idle 32",
+    "status barrier -> 0",
+    "status barrier-settings -> 0",
+    "status barrier-progress -> 0",
+    "interrupts -> 0",
+];
 const RELEASED: [&str; 3] = [
     SETTLE,
     "status barrier -> 0xFFFF0000",
@@ -62,12 +84,18 @@ fn bypasses(stage: Stage, leaves: &[usize], turns: &[usize]) -> String {
         let members = Vec::from_iter((0..stage.pes).filter(|&pe| under.contains(&leaves[pe])));
         let mut setters = vec![format!("host bypass {port}")];
         if leaves[members[0]] == under.start {
-            setters.push(format!("pe{} bypass {}", members[0], point.level));
+            setters.insert(0, format!("pe{} bypass {}", members[0], point.level));
         }
         for setter in setters.iter().filter(|_| members.len() < stage.pes) {
-            text += &format!("{setter} 0xFFFF\nsync\n");
-            text += &all_do(members.iter().copied(), &["command arrive 0xFFFF"]);
-            text += &all_do(members.iter().copied(), &RELEASED);
+            // Half of the circuits release the members, and then the other half.
+            for half in [0x5555_u32, 0xAAAA] {
+                let shown = format!("status barrier -> {}", half << 16 | (half ^ 0xFFFF));
+                let arrives = ["command arrive 0xFFFF", SETTLE, &shown];
+                text += &format!("{setter} {half}\nsync\n");
+                text += &all_do(members.iter().copied(), &arrives);
+                text += &format!("{setter} 0xFFFF\nsync\n");
+                text += &all_do(members.iter().copied(), &RELEASED);
+            }
             text += &format!("{setter} 0\npe0 {SETTLE}\nsync\n");
         }
     }
@@ -104,11 +132,12 @@ fn eurekas(stage: Stage) -> String {
             + &all_do([last], &["command arm 0xFFFF", SETTLE])
             + &all_do(all(), &RELEASED)
     });
-    let switch = [
-        "command use-eureka 0xFFFF",
-        "status barrier-progress",
-        SETTLE,
-    ];
+    // A low tree has settled before the processor can look.
+    let settling = match stage.pes > stage.radix.pow(3) {
+        true => "status barrier-progress -> 0xFFFF0000",
+        false => "status barrier-progress",
+    };
+    let switch = ["command use-eureka 0xFFFF", settling, SETTLE];
     let masks = [
         "command leave 0xFFFF",
         "status barrier-settings -> 0xFFFFFFFF",

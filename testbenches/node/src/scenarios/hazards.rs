@@ -253,10 +253,13 @@ fn barrier_races(stage: Stage) -> String {
         )
     });
     let commands = each(0..8, |k| {
-        format!(
-            "host idle {k}\nhost mode 9 barrier\npe0 command leave {}\nsync",
-            1 << k
-        )
+        let leaves = each(0..stage.pes, |pe| {
+            format!("pe{pe} command leave {}", 1 << k)
+        });
+        format!("host idle {k}\nhost mode 9 barrier\n{leaves}sync")
+    });
+    let masks = each(0..stage.pes, |pe| {
+        format!("pe{pe} status barrier-settings -> 0x600FF")
     });
     format!(
         "host mode 1 eureka
@@ -267,7 +270,7 @@ fn barrier_races(stage: Stage) -> String {
         sync
         pe0 poll 2 -> 0
         sync
-        {commands}pe0 status barrier-settings -> 0x600FF"
+        {commands}{masks}"
     )
 }
 

@@ -31,6 +31,9 @@ fn faults(stage: Stage) -> String {
         )
     });
     let messages = "pe0 receive -> 1 2 3 4\n".repeat(stage.messages);
+    let mixed = "host corrupt 0\nsync\npe0 read 2 0 -> error\nsync\npe1 send 0 5 6 7 8\nsync
+        pe0 receive -> error\npe0 receive -> 5 6 7 8\nsync\n"
+        .repeat(3);
     let notes = each(NOTES, |note| {
         format!("pe0 peek 0 -> {note}\npe0 receive -> error")
     });
@@ -51,7 +54,13 @@ fn faults(stage: Stage) -> String {
         {messages}{notes}pe0 discard
         pe0 peek 0 -> error
         pe0 get 10 -> error
-        pe0 status messages -> 0",
+        pe0 status messages -> 0
+        sync
+        {mixed}host reset
+        sync
+        pe0 status corrected -> 0
+        pe0 status uncorrectable -> 0
+        pe0 status dropped -> 0",
         stage.messages + OVERFLOW_SLOTS
     )
 }
@@ -172,6 +181,10 @@ fn returns(stage: Stage) -> String {
         pe0 idle 300
         {drain}{rest}pe0 receive -> 1 1 1 1\npe0 receive -> 2 2 2 2\npe0 receive -> 3 3 3 3
         sync
-        pe0 status returned"
+        pe0 status returned
+        sync
+        host reset
+        sync
+        pe0 status returned -> 0"
     )
 }

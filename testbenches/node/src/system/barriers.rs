@@ -187,7 +187,10 @@ impl Barriers {
                 Register::BarrierSettings => [status.mask, status.mode],
                 _ => [status.firing, status.settling],
             };
-            shown.push((u64::from(high) << 16 | u64::from(low)).into());
+            // A refusal lasts for a cycle, and the processor has given no command meanwhile.
+            if status.refused == 0 {
+                shown.push((u64::from(high) << 16 | u64::from(low)).into());
+            }
         }
         self.ports.pes[leaf].software.task?;
         let (status, pe) = (self.ports.read(sim, leaf), &mut self.ports.pes[leaf]);
@@ -207,6 +210,19 @@ impl Barriers {
                 self.watched.insert(leaf, (register, Vec::new()));
             }
             _ => {}
+        }
+    }
+
+    /// The processor's barrier interrupt, in the lines that it has just read, must be the port's.
+    pub fn confirm_interrupt(&self, sim: &mut Sim, leaf: usize, lines: &Value) -> Check {
+        let expected = self.ports.read(sim, leaf).interrupt;
+        match lines {
+            Value::Number(lines) if (lines & 8 != 0) == expected => Ok(()),
+            _ => Err(Mismatch::new(
+                format!("physical PE {leaf}'s barrier interrupt"),
+                expected,
+                !expected,
+            )),
         }
     }
 

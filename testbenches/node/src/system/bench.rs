@@ -225,6 +225,9 @@ impl Bench for SystemBench {
             let (port, is_pe) = (self.port(agent), agent != self.stage.host());
             if let Some((job, result)) = self.processors[port].0.observe(cycle.sim)? {
                 self.barriers.confirm(port, &result)?;
+                if job.verb == "interrupts" {
+                    self.barriers.confirm_interrupt(cycle.sim, port, &result)?;
+                }
                 self.finish(agent, &job, result, cycle)?;
             } else if is_pe && let Some(result) = self.barriers.observe(cycle.sim, port) {
                 cycle.finish(agent, result);

@@ -36,6 +36,17 @@ impl Workload {
         any("set", &[Register::Barrier as u64, random.bits(20)]);
     }
 
+    /// Reads by every client pile up in memory.
+    pub(super) fn pile_up(&mut self, random: &mut Random, script: &mut Script) {
+        script.sync();
+        script.line(self.stage.host(), "lag", &[40]);
+        script.line(0, "read-ahead", &[0, self.address(random)]);
+        for peer in 1..self.stage.pes {
+            script.line(peer, "idle", &[random.below(16)]);
+            script.line(peer, "read", &[0, self.address(random)]);
+        }
+    }
+
     pub(super) fn misuse(&mut self, random: &mut Random, script: &mut Script) {
         let (function, power) = (
             random.pick(&[0, 1, 2, 3, 4, 5, 6, 6, 7, 7]),

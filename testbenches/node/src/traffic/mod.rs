@@ -34,7 +34,7 @@ const EPISODES: [(Episode, u64); 11] = [
 ];
 
 /// For a block alone, whose bench plays the other PEs.
-const FOR_ONE_PE: [(Episode, u64); 14] = [
+const FOR_ONE_PE: [(Episode, u64); 15] = [
     (Workload::access, 500),
     (Workload::prefetches, 20),
     (Workload::count, 30),
@@ -45,6 +45,7 @@ const FOR_ONE_PE: [(Episode, u64); 14] = [
     (Workload::registers, 50),
     (Workload::mistake, 30),
     (Workload::misuse, 40),
+    (Workload::pile_up, 12),
     (Workload::renumbering, 20),
     (Workload::damage, 8),
     (Workload::loss, 4),

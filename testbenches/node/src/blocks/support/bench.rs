@@ -67,6 +67,7 @@ pub fn start(params: &Params, options: &Options) -> Result<Rig, Error> {
             replies: wiring.input(|b| &mut b.memory_replies),
             reply: wiring.input(|b| &mut b.memory_reply),
             reading: VecDeque::new(),
+            lag: 0,
         },
         neighbours: Neighbours::new(NeighbourPorts {
             blt_state: wiring.input(|b| &mut b.blt_state),
@@ -116,6 +117,10 @@ impl SupportBench {
                 let mail = machine.mail.get_mut(pe as usize);
                 let sent = mail.map(|mail| mail.push_back(words.to_vec()));
                 return Some(sent.map_or(Value::ERROR, |()| Value::OK));
+            }
+            ("lag", &[cycles]) => {
+                self.memory.lag = cycles;
+                return Some(Value::OK);
             }
             ("renumber", _) if self.processor.job.is_some() => return None,
             ("renumber", _) => self.renaming = RENAMING,

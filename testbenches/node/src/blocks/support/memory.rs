@@ -18,13 +18,16 @@ pub struct Memory {
     pub replies: Input<Bit>,
     pub reply: Input<MemoryReply>,
     pub reading: VecDeque<MemoryReply>,
+    /// The cycles for which it gives no reply.
+    pub lag: u64,
 }
 
 impl Memory {
     pub fn drive(&mut self, cycle: &mut Cycle) {
         let refuses = cycle.stalls(1) || self.reading.len() == MOST_READS;
         self.requests.drive_eagerly(cycle.sim, refuses);
-        let reply = (!cycle.stalls(2))
+        self.lag = self.lag.saturating_sub(1);
+        let reply = (!cycle.stalls(2) && self.lag == 0)
             .then(|| self.reading.pop_front())
             .flatten();
         // Between replies the port shows what must be ignored.

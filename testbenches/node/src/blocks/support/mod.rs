@@ -6,7 +6,7 @@ mod misuse;
 mod neighbours;
 mod visitors;
 
-use uncore_harness::{Directed, Language, Params, Rig, Testbench, Traffic};
+use uncore_harness::{Directed, Field, Language, Params, Rig, Testbench, Traffic, Verb};
 use uncore_node::Support;
 use uncore_toolchain::{Error, Netlist, Options, elaborate};
 
@@ -30,6 +30,8 @@ impl Testbench for SupportTestbench {
         });
         neighbours::verbs().for_each(|verb| language.verb(verb));
         language.verb(misuse::verb());
+        let lag = Verb::new("lag", "holds back the replies of PE 0's memory for a while");
+        language.verb(lag.by(&["host"]).takes(Field::number("CYCLES", 0..=60)));
         language
     }
 
