@@ -66,6 +66,7 @@ pub struct Server {
     reads_out: Reg<Bits<3>>,
     /// No step of the request has been done.
     is_first: Reg<Bit>,
+    has_begun: Reg<Bit>,
     kind: Signal<Local, Kind>,
     step: Signal<Local, Head>,
     op: Signal<Local, MemoryOp>,
@@ -204,7 +205,10 @@ impl Logic for Server {
         self.step_stays_until_it_is_done.holds.next = (self.steps.valid.val()
             || !self.started.q.val())
             && (self.stepping.val() || !self.steps.valid.val())
-            && (self.admits.val() || !self.begins.val());
+            && (self.admits.val() || !self.begins.val())
+            && (self.has_begun.q.val() || !self.stepping.val());
+        reg_setup!(self, has_begun);
+        self.has_begun.d.next = self.has_begun.q.val() || self.begins.val();
         if self.admits.val() {
             self.is_first.d.next = true;
         } else if self.steps.ready.val() {

@@ -139,6 +139,18 @@ impl Histories {
         earlier.for_each(|it| it.replaced = it.replaced.min(now));
     }
 
+    /// Notes that the word may have held anything from `start` until now.
+    pub fn blur(&mut self, place: Place, start: u64, now: u64) {
+        self.of(place).push(Write {
+            content: None,
+            start,
+            ended: now,
+            sure: false,
+            replaced: now,
+            ..CLEARED
+        });
+    }
+
     /// Lets a write that is still under way be lost.
     pub fn doubt(&mut self, place: Place, agent: Option<usize>, start: u64) {
         if let Some(write) = self

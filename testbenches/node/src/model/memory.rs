@@ -62,16 +62,27 @@ impl Memory {
     }
 
     pub fn post(&mut self, agent: usize, place: Place, value: u64, now: u64, lossy: bool) {
+        // A write to the agent's own memory takes no packet.
+        let lossy = lossy && place.0 != agent;
         self.begin_write(place, Some(agent), Some(value), now, !lossy);
         let state = &mut self.agents[agent];
         state.posted.push((place, now));
         state.may_have_lost_one |= lossy;
     }
 
+    /// The write that `agent` began at `start` was refused, so no fence vouches for it.
+    pub fn retract(&mut self, agent: usize, start: u64, now: u64) {
+        let posted = &mut self.agents[agent].posted;
+        while let Some((place, _)) = posted.pop_if(|write| write.1 == start) {
+            self.histories.end(place, Some(agent), start, false, now);
+        }
+    }
+
     /// Packets may be destroyed from now on, also those that are under way.
     pub fn doubt(&mut self) {
         for (agent, state) in self.agents.iter_mut().enumerate() {
-            for &(place, start) in &state.posted[state.settled..] {
+            let under_way = state.posted[state.settled..].iter();
+            for &(place, start) in under_way.filter(|(place, _)| place.0 != agent) {
                 self.histories.doubt(place, Some(agent), start);
                 state.may_have_lost_one = true;
             }

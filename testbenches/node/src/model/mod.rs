@@ -191,6 +191,8 @@ impl Model {
                     .histories
                     .end((place.0, address), Some(agent), start, landed, now);
             }
+        } else if *result == Value::ERROR {
+            self.memory.retract(agent, start, now);
         }
         verdict
     }

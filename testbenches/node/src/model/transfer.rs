@@ -1,6 +1,6 @@
 //! Block transfers, as copies of one word after another.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use uncore_harness::Value;
 
 use super::history::{Content, Look, Place};
@@ -14,6 +14,8 @@ use crate::job::Transfer;
 pub struct Copies {
     /// Each destination's source, unless packets from several PEs race for it.
     sources: FxHashMap<Place, Option<Place>>,
+    /// The destinations that hold an earlier packet's word for a while.
+    rewritten: FxHashSet<Place>,
     read: Vec<Place>,
     indexes: Vec<Place>,
     /// It meets an address or a PE that is absent, or an index that cannot be read.
@@ -72,6 +74,9 @@ impl Copies {
             (remote, local)
         };
         self.read.push(from);
+        if self.sources.contains_key(&to) {
+            self.rewritten.insert(to);
+        }
         let source = self.sources.entry(to).or_insert(Some(from));
         *source = source.filter(|earlier| earlier.0 == from.0).and(Some(from));
     }
@@ -120,6 +125,9 @@ impl Copies {
             memory
                 .histories
                 .end(to, Some(look.agent), look.start, landed, now);
+        }
+        for &to in &self.rewritten {
+            memory.histories.blur(to, look.start, now);
         }
         if must_fail && !memory.untracked {
             return expect_error(result);

@@ -7,6 +7,8 @@ mod alone;
 mod operations;
 mod whole_machine;
 
+use std::collections::HashSet;
+
 use uncore_harness::{Expected, Random, Script, Traffic};
 
 use crate::scenarios::Stage;
@@ -73,6 +75,8 @@ pub struct Workload {
     /// Two pages that differ in one bit of their address, if memory has them.
     pages: [u64; 2],
     favourite: usize,
+    /// The PEs that have had an episode of messages in this batch.
+    receivers: HashSet<usize>,
     /// What every line expects.
     expected: Expected,
 }
@@ -88,6 +92,7 @@ impl Workload {
             words: 1,
             pages: [0; 2],
             favourite: 0,
+            receivers: HashSet::new(),
             expected: Expected::Success,
         }
     }
@@ -134,6 +139,7 @@ impl Workload {
 impl Traffic for Workload {
     fn new_batch(&mut self, random: &mut Random) {
         self.targets = random.pick(&[1, 2, 4, self.stage.pes, self.stage.pes]);
+        self.receivers.clear();
         self.first_target = random.index(self.stage.pes);
         self.words = random.pick(&[2, 8, 32, DATA_WORDS]);
         let pages = (self.stage.free_words + DATA_WORDS) / 1024;

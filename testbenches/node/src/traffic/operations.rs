@@ -116,9 +116,13 @@ impl Workload {
         );
     }
 
-    /// One receiver takes all, so the senders never wait for each other in a circle.
+    /// One receiver takes all, so the senders never wait for each other in a circle. They could if
+    /// it took a later episode's messages for an earlier one's, which a `sync` prevents.
     pub(super) fn messages(&mut self, random: &mut Random, script: &mut Script) {
         let receiver = self.target(random) as usize % self.doers;
+        if self.doers > 1 && !self.receivers.insert(receiver) {
+            script.sync();
+        }
         let flood = self.stage.messages.min(16) + 6;
         let count = if random.chance(15) {
             flood

@@ -27,7 +27,7 @@ fn is_noticed_by_a_check(design: &Design, (block, name, bit): Fault) -> bool {
     };
     let stimulus = Stimulus::Random {
         seed: 1,
-        length: Length::Cycles(60_000),
+        length: Length::Cycles(100_000),
     };
     let params = design.params_at("y=1 z=1 spares=0").unwrap();
     let failure = design.run(&params, stimulus, &options).unwrap().failure;
@@ -54,4 +54,32 @@ fn the_soak_notices_wrong_data_and_stale_copies() {
     for fault in FAULTS {
         assert!(is_noticed_by_a_check(&t3d_soak(), fault), "{fault:?}");
     }
+}
+
+#[test]
+fn the_model_allows_a_refused_write_to_be_missing_after_a_fence() {
+    let text = "host misroute 0 0
+        sync
+        pe1 write 0 9 7 -> error
+        pe1 fence
+        sync
+        host reroute
+        sync
+        pe1 read 0 9 -> 0";
+    crate::run(&t3d(), "x=1 y=1 z=1 spares=0", text);
+}
+
+#[test]
+fn the_model_allows_a_word_that_a_later_packet_replaces() {
+    let text = "pe0 write 0 100 5
+        sync
+        pe0 blt-write 1 9 0 100 20 40 1
+        pe1 idle 98
+        pe1 prefetch 1 9
+        sync
+        pe1 pop";
+    let races = (60..110).map(|delay| text.replace("98", &delay.to_string()));
+    let text = Vec::from_iter(races).join("\n");
+    let records = crate::run(&t3d(), "x=1 y=1 z=1 spares=0", &text).records;
+    assert!(records.iter().any(|it| it.result == Some(5_u64.into())));
 }
