@@ -9,13 +9,13 @@ use crate::shell::{Shell, untimed};
 
 fn assert_engine_agrees_with_jit(design: &Design, engine: &str) {
     let shell = Shell::new();
-    let random = "--seed 5 --cycles 1500";
     let tiny = sizes(design).tiny.split_whitespace();
     let size: String = tiny.map(|setting| format!(" -p {setting}")).collect();
-    let stimuli: &[&str] = if design.kind == Kind::Soak {
-        &[random]
-    } else {
-        &["", random]
+    let stimuli: &[&str] = match design.kind {
+        Kind::Soak => &["--seed 5 --cycles 1500"],
+        // A system may take thousands of cycles to clear its tables.
+        Kind::System => &["", "--seed 5 --operations 40"],
+        Kind::Block => &["", "--seed 5 --cycles 1500"],
     };
     for stimulus in stimuli {
         let line = format!("sim {} {size} {stimulus}", design.name);

@@ -18,7 +18,7 @@ pub fn sizes(design: &Design) -> Sizes {
         "barrier" => ("", "pes=512"),
         "t3d" => ("y=1 z=1 spares=0", "x=8 y=4 z=2 spares=4"),
         "numaq" => ("nodes=2 cpus=2", "nodes=16"),
-        "dash" => ("nodes=2 cpus=2", "nodes=16"),
+        "dash" => ("nodes=2 cpus=1", "nodes=16"),
         _ => ("", ""),
     };
     Sizes { tiny, large }
