@@ -25,8 +25,8 @@ module uncore_blt (
     output wire memories_1_valid,
     input  wire memories_1_ready,
     output wire [89:0] memories_1_data,
-    input  wire [67:0] fetched_0,
-    input  wire [67:0] fetched_1,
+    input  wire [68:0] fetched_0,
+    input  wire [68:0] fetched_1,
     output wire requests_valid,
     input  wire requests_ready,
     output wire [60:0] requests_data,
@@ -43,10 +43,10 @@ module uncore_blt (
     localparam [3:0] ISSUING_OFFER = 4'd7;
     localparam [3:0] ISSUING_LOAD = 4'd8;
     localparam [3:0] ISSUING_ADVANCE = 4'd9;
-    localparam [2:0] READER_BLT_DATA = 3'd3;
-    localparam [2:0] READER_BLT_INDEX = 3'd4;
 
-    wire [67:0] word;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [68:0] word;
+    /* verilator lint_on UNUSEDSIGNAL */
     wire [3:0] phase;
     wire [60:0] head;
     wire [2:0] control_states_0;
@@ -57,7 +57,6 @@ module uncore_blt (
     wire issuer_writes;
     wire issuer_indexed;
     wire issuer_four;
-    wire issuer_issues;
     wire issuer_finished;
     wire issuer_failed;
     wire [20:0] system_index_address;
@@ -92,20 +91,38 @@ module uncore_blt (
     wire [60:0] blank_value;
     /* verilator lint_on UNUSEDSIGNAL */
     wire [60:0] head_part;
+    wire turns_part;
 
 `ifdef FORMAL
+    localparam [2:0] BLT_STATE_RUNNING = 3'd3;
+    localparam [2:0] READER_BLT_DATA = 3'd3;
+    localparam [2:0] READER_BLT_INDEX = 3'd4;
+
+    wire accesses;
+    wire runs;
+    wire landing_network_behaves;
     /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
     wire [1:0] loader_index;
     /* verilator lint_on UNUSEDSIGNAL */
     /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
     wire loader_last;
     /* verilator lint_on UNUSEDSIGNAL */
+    reg  index_is_due;
+    reg  [2:0] words_due;
+    wire works_only_for_the_running_pe_holds;
+    wire only_what_is_offered_is_taken_holds;
+    wire memory_gives_only_what_was_read_holds;
+    wire responses_are_for_packets_in_flight_holds;
 `endif
 
     assign head_part = {system_address, blank_value[39:29], system_is_virtual, blank_value[27:26],
             {1'b0, issuer_four ? 2'd3 : blank_value[22:21]} + 3'd1, issuer_four ? {2'd3,
             landing_ticket} : {blank_value[22:21], landing_ticket}, 5'h12, system_pe[0], 1'b0,
             system_pe[10:1]};
+    assign turns_part =
+        control_owner ? memories_1_ready :
+        !control_owner ? memories_0_ready :
+        1'b0;
     assign states_0 = control_states_0;
     assign states_1 = control_states_1;
     assign memories_0_valid = !control_owner ? turns_merged_valid : 1'b0;
@@ -148,12 +165,11 @@ module uncore_blt (
         .writes(issuer_writes),
         .indexed(issuer_indexed),
         .four(issuer_four),
-        .proceeds(turns_inputs_0_ready || (word[2:0] == READER_BLT_INDEX) || requests_ready ||
-                ((phase == ISSUING_LOAD) && loader_heads_ready)),
+        .proceeds(turns_inputs_0_ready || word[3] || requests_ready || ((phase == ISSUING_LOAD) &&
+                loader_heads_ready)),
         .fits(system_fits && local_fits),
         .may_issue(landing_ticket_is_free && !recall[0]),
-        .issues(issuer_issues),
-        .fault(landing_fault || ((word[2:0] == READER_BLT_INDEX) && word[3])),
+        .fault(landing_fault || (word[3] && word[4])),
         .drained(landing_drained && !turns_merged_valid && loader_heads_ready && !queue_awaits),
         .finished(issuer_finished),
         .failed(issuer_failed)
@@ -167,8 +183,8 @@ module uncore_blt (
         .four(issuer_four),
         .advance(phase == ISSUING_ADVANCE),
         .index_address(system_index_address),
-        .indexes(word[2:0] == READER_BLT_INDEX),
-        .index(word[67:4]),
+        .indexes(word[3]),
+        .index(word[68:5]),
         .pe(system_pe),
         .is_virtual(system_is_virtual),
         .address(system_address),
@@ -190,7 +206,7 @@ module uncore_blt (
         .reset(reset),
         .ticket(landing_ticket),
         .ticket_is_free(landing_ticket_is_free),
-        .issue(issuer_issues),
+        .issue(requests_ready),
         .local_address(local_address),
         .verdict(verdict),
         .replies_valid(replies_valid),
@@ -202,6 +218,9 @@ module uncore_blt (
         .give_up(recall[1]),
         .fault(landing_fault),
         .drained(landing_drained)
+`ifdef FORMAL
+        , .network_behaves(landing_network_behaves)
+`endif
     );
 
     uncore_blt__stepper loader (
@@ -225,8 +244,8 @@ module uncore_blt (
         .has_room(queue_has_room),
         .reserve(turns_inputs_1_ready),
         .awaits(queue_awaits),
-        .arrives(word[2:0] == READER_BLT_DATA),
-        .cargo({word[3], word[67:4]}),
+        .arrives(word[2]),
+        .cargo({word[4], word[68:5]}),
         .words_valid(queue_words_valid),
         .words_ready(words_ready),
         .words_data(queue_words_data)
@@ -245,14 +264,75 @@ module uncore_blt (
         .inputs_2_ready(turns_inputs_2_ready),
         .inputs_2_data(landing_memory_data),
         .merged_valid(turns_merged_valid),
-        .merged_ready(control_owner ? memories_1_ready : !control_owner ? memories_0_ready : 1'b0),
+        .merged_ready(turns_part),
         .merged_data(turns_merged_data)
     );
 
     uncore_blt__blank blank (
         .value(blank_value)
     );
+
+`ifdef FORMAL
+    assign accesses = turns_merged_valid && turns_part;
+    assign runs = control_owner ? (states_1 == BLT_STATE_RUNNING) : states_0 == BLT_STATE_RUNNING;
+    assign works_only_for_the_running_pe_holds = runs || !(requests_valid || turns_merged_valid ||
+            queue_awaits || !landing_drained);
+    assign only_what_is_offered_is_taken_holds = requests_valid || !requests_ready;
+    assign memory_gives_only_what_was_read_holds = (index_is_due || !word[3]) && ((words_due !=
+            3'd0) || !word[2]);
+    assign responses_are_for_packets_in_flight_holds = landing_network_behaves;
+
+    always @(posedge clock) begin
+        if (reset) index_is_due <= 1'b0;
+        else index_is_due <= (index_is_due && !word[3]) || (accesses && (turns_merged_data[4:2] ==
+                READER_BLT_INDEX));
+    end
+
+    always @(posedge clock) begin
+        if (reset) words_due <= 3'd0;
+        else words_due <= (words_due + {2'd0, accesses && (turns_merged_data[4:2] ==
+                READER_BLT_DATA)}) - {2'd0, word[2]};
+    end
+
+    uncore_blt__offer_rules reply_rules (
+        .clock(clock),
+        .reset(reset),
+        .valid(replies_valid),
+        .ready(landing_replies_ready)
+    );
+
+    always @(posedge clock) if (!reset) begin
+        works_only_for_the_running_pe: assert (works_only_for_the_running_pe_holds);
+        only_what_is_offered_is_taken: assume (only_what_is_offered_is_taken_holds);
+        memory_gives_only_what_was_read: assume (memory_gives_only_what_was_read_holds);
+        responses_are_for_packets_in_flight: assume (responses_are_for_packets_in_flight_holds);
+    end
+`endif
 endmodule
+
+`ifdef FORMAL
+/// Assumes of a stream that `valid`, once high, stays so until the word is taken.
+module uncore_blt__offer_rules (
+    input  wire clock,
+    input  wire reset,
+    input  wire valid,
+    input  wire ready
+);
+    reg  stalled;
+    wire offer_is_not_withdrawn_holds;
+
+    assign offer_is_not_withdrawn_holds = valid || !stalled;
+
+    always @(posedge clock) begin
+        if (reset) stalled <= 1'b0;
+        else stalled <= valid && !ready;
+    end
+
+    always @(posedge clock) if (!reset) begin
+        offer_is_not_withdrawn: assume (offer_is_not_withdrawn_holds);
+    end
+endmodule
+`endif
 
 /// A struct of zeros, to start from when only some fields matter.
 module uncore_blt__blank (
@@ -265,14 +345,14 @@ endmodule
 
 /// Joins several streams into one, in round-robin order.
 ///
-/// The grant and the output are both registered. An input's `ready` rises only while it has a
-/// word on offer, so a sender may take `ready` alone to mean that the word has gone.
+/// Every output is a register. An input's `ready` rises only while it has a word on offer, so a
+/// sender may take `ready` alone to mean that the word has gone.
 ///
 /// - Latency: 2 cycles. It passes a word every other cycle.
 /// - Reset: empty.
 /// - Assumes: a word, once offered, stays on offer until it is taken.
 ///
-/// Parameters: inputs = 3
+/// Parameters: inputs = 3, pairs = 2
 module uncore_blt__merge (
     input  wire clock,
     input  wire reset,
@@ -289,6 +369,10 @@ module uncore_blt__merge (
     input  wire merged_ready,
     output wire [89:0] merged_data
 );
+    wire grants;
+    wire [89:0] pair;
+    wire [89:0] choice;
+    wire picks;
     wire arbiter_grant_0;
     wire arbiter_grant_1;
     wire arbiter_grant_2;
@@ -298,78 +382,55 @@ module uncore_blt__merge (
     reg  chosen;
     reg  full;
     reg  [89:0] word;
-    wire [89:0] word_part;
-    wire [89:0] word_part_2;
 
 `ifdef FORMAL
     wire withdrawn;
+    wire granted_word_finds_room_holds;
     wire granted_offer_stays_holds;
 `endif
 
-    assign word_part =
-        !chosen ? ((chosen && !full) ? inputs_0_data : word) :
-        !full ? (granted_0 ? inputs_0_data : (chosen && !full) ? inputs_0_data : word) :
-        (chosen && !full) ? inputs_0_data :
-        word;
-    assign word_part_2 =
-        !chosen ? ((chosen && !full) ? inputs_0_data : word) :
-        !full ? (granted_1 ? inputs_1_data : word_part) :
-        word_part;
-    assign inputs_0_ready = granted_0 && !full;
-    assign inputs_1_ready = granted_1 && !full;
-    assign inputs_2_ready = granted_2 && !full;
+    assign inputs_0_ready = granted_0;
+    assign inputs_1_ready = granted_1;
+    assign inputs_2_ready = granted_2;
     assign merged_valid = full;
     assign merged_data = word;
+    assign grants = !(chosen || (full && !merged_ready));
+    assign pair = inputs_2_data;
+    assign choice =
+        picks ? pair :
+        granted_1 ? inputs_1_data :
+        inputs_0_data;
+    assign picks = granted_2;
 
     always @(posedge clock) begin
         if (reset) granted_0 <= 1'b0;
-        else if (!chosen) granted_0 <= arbiter_grant_0;
-        else if (!full) granted_0 <= 1'b0;
+        else granted_0 <= grants && arbiter_grant_0;
     end
 
     always @(posedge clock) begin
         if (reset) granted_1 <= 1'b0;
-        else if (!chosen) granted_1 <= arbiter_grant_1;
-        else if (!full) granted_1 <= 1'b0;
+        else granted_1 <= grants && arbiter_grant_1;
     end
 
     always @(posedge clock) begin
         if (reset) granted_2 <= 1'b0;
-        else if (!chosen) granted_2 <= arbiter_grant_2;
-        else if (!full) granted_2 <= 1'b0;
+        else granted_2 <= grants && arbiter_grant_2;
     end
 
     always @(posedge clock) begin
         if (reset) chosen <= 1'b0;
-        else if (!chosen) begin
-            if (inputs_2_valid) chosen <= 1'b1;
-            else if (!chosen) begin
-                if (inputs_1_valid) chosen <= 1'b1;
-                else if (!chosen) begin
-                    if (inputs_0_valid) chosen <= 1'b1;
-                    else chosen <= chosen && full;
-                end
-                else chosen <= chosen && full;
-            end
-            else chosen <= chosen && full;
-        end
-        else chosen <= chosen && full;
+        else if (grants && inputs_2_valid) chosen <= 1'b1;
+        else if (grants && inputs_1_valid) chosen <= 1'b1;
+        else chosen <= grants && inputs_0_valid;
     end
 
     always @(posedge clock) begin
         if (reset) full <= 1'b0;
-        else full <= (full && !merged_ready) || (chosen && !full);
+        else full <= chosen || (full && !merged_ready);
     end
 
     always @(posedge clock) begin
-        if (!chosen) begin
-            if (chosen && !full) word <= inputs_0_data;
-        end
-        else if (!full) begin
-            if (granted_2) word <= inputs_2_data;
-            else word <= word_part_2;
-        end
-        else word <= word_part_2;
+        if (chosen) word <= choice;
     end
 
     uncore_blt__arbiter arbiter (
@@ -381,7 +442,7 @@ module uncore_blt__merge (
         .grant_0(arbiter_grant_0),
         .grant_1(arbiter_grant_1),
         .grant_2(arbiter_grant_2),
-        .accept(!chosen)
+        .accept(grants)
     );
 
 `ifdef FORMAL
@@ -389,9 +450,11 @@ module uncore_blt__merge (
         (granted_2 && !inputs_2_valid) ? 1'b1 :
         (granted_1 && !inputs_1_valid) ? 1'b1 :
         granted_0 && !inputs_0_valid;
+    assign granted_word_finds_room_holds = !(chosen && full);
     assign granted_offer_stays_holds = !withdrawn;
 
     always @(posedge clock) if (!reset) begin
+        granted_word_finds_room: assert (granted_word_finds_room_holds);
         granted_offer_stays: assert (granted_offer_stays_holds);
     end
 `endif
@@ -922,17 +985,13 @@ module uncore_blt__stepper (
             head[60:40] + 21'd1;
 
     always @(posedge clock) begin
-        if (!busy) begin
-            if (heads_valid) head <= heads_data;
-        end
+        if (!busy) head <= heads_data;
         else if (!shown) head <= {following, head[39:0]};
     end
 
     always @(posedge clock) begin
         if (reset) busy <= 1'b0;
-        else if (!busy) begin
-            if (heads_valid) busy <= 1'b1;
-        end
+        else if (!busy) busy <= heads_valid;
         else if (shown) begin
             if (steps_ready) begin
                 if (is_last) busy <= 1'b0;
@@ -942,9 +1001,7 @@ module uncore_blt__stepper (
 
     always @(posedge clock) begin
         if (reset) shown <= 1'b0;
-        else if (!busy) begin
-            if (heads_valid) shown <= 1'b1;
-        end
+        else if (!busy) shown <= heads_valid;
         else if (!shown) shown <= 1'b1;
         else if (steps_ready) shown <= 1'b0;
     end
@@ -962,9 +1019,7 @@ module uncore_blt__stepper (
     end
 
     always @(posedge clock) begin
-        if (!busy) begin
-            if (heads_valid) is_last <= heads_data[22:21] == 2'd0;
-        end
+        if (!busy) is_last <= heads_data[22:21] == 2'd0;
         else if (!shown) is_last <= count == head[22:21];
     end
 
@@ -1004,6 +1059,9 @@ module uncore_blt__landing (
     input  wire give_up,
     output wire fault,
     output wire drained
+`ifdef FORMAL
+    , output wire network_behaves
+`endif
 );
     localparam [2:0] KIND_WRITE = 3'd4;
     localparam [2:0] LANDED_IDLE = 3'd0;
@@ -1025,6 +1083,16 @@ module uncore_blt__landing (
     wire [15:0] is_free_part;
     /* verilator lint_on UNUSEDSIGNAL */
     reg  [20:0] addresses [0:15];
+
+`ifdef FORMAL
+    wire [15:0] unanswered;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [15:0] network_behaves_part;
+    /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [15:0] network_behaves_part_2;
+    /* verilator lint_on UNUSEDSIGNAL */
+`endif
 
     assign is_free_part = scoreboard_out >> scoreboard_ticket;
     assign ticket = scoreboard_ticket;
@@ -1089,6 +1157,20 @@ module uncore_blt__landing (
         .give_up(give_up),
         .out(scoreboard_out)
     );
+
+`ifdef FORMAL
+    assign network_behaves_part = unanswered >> verdict[5:2];
+    assign network_behaves_part_2 = scoreboard_out >> replies_data[6:3];
+    assign network_behaves =
+        (verdict[1] && !network_behaves_part[0]) ? 1'b0 :
+        (state != LANDED_IDLE) ? !give_up :
+        replies_valid ? (!give_up && network_behaves_part_2[0]) :
+        1'b1;
+    assign unanswered =
+        (state != LANDED_IDLE) ? (scoreboard_out & ~(16'd1 << retired)) :
+        replies_valid ? (scoreboard_out & ~(16'd1 << replies_data[6:3])) :
+        scoreboard_out;
+`endif
 endmodule
 
 /// Hands out 16 tickets in turn, and knows which are still out. They come back in any order.
@@ -1360,7 +1442,6 @@ module uncore_blt__issuer (
     input  wire proceeds,
     input  wire fits,
     input  wire may_issue,
-    output wire issues,
     input  wire fault,
     input  wire drained,
     output wire finished,
@@ -1385,6 +1466,7 @@ module uncore_blt__issuer (
     reg  [16:0] remaining;
     reg  too_many;
     reg  faulty;
+    reg  has_finished;
 
 `ifdef FORMAL
     wire transfer_fails_holds;
@@ -1396,28 +1478,7 @@ module uncore_blt__issuer (
     assign writes = mode[0];
     assign indexed = mode[1];
     assign four = mode[2];
-    assign issues =
-        (state == ISSUING_IDLE) ? 1'b0 :
-        (state == ISSUING_NEXT) ? 1'b0 :
-        (state == ISSUING_FETCH_INDEX) ? 1'b0 :
-        (state == ISSUING_AWAIT_INDEX) ? 1'b0 :
-        (state == ISSUING_ADD) ? 1'b0 :
-        (state == ISSUING_CHECK) ? 1'b0 :
-        (state == ISSUING_JUDGE) ? 1'b0 :
-        (state == ISSUING_OFFER) ? proceeds :
-        1'b0;
-    assign finished =
-        (state == ISSUING_IDLE) ? 1'b0 :
-        (state == ISSUING_NEXT) ? 1'b0 :
-        (state == ISSUING_FETCH_INDEX) ? 1'b0 :
-        (state == ISSUING_AWAIT_INDEX) ? 1'b0 :
-        (state == ISSUING_ADD) ? 1'b0 :
-        (state == ISSUING_CHECK) ? 1'b0 :
-        (state == ISSUING_JUDGE) ? 1'b0 :
-        (state == ISSUING_OFFER) ? 1'b0 :
-        (state == ISSUING_LOAD) ? 1'b0 :
-        (state == ISSUING_ADVANCE) ? 1'b0 :
-        drained;
+    assign finished = has_finished;
     assign failed = faulty;
 
     always @(posedge clock) begin
@@ -1506,6 +1567,21 @@ module uncore_blt__issuer (
             else faulty <= faulty || fault;
         end
         else faulty <= faulty || fault;
+    end
+
+    always @(posedge clock) begin
+        if (reset) has_finished <= 1'b0;
+        else if (state == ISSUING_IDLE) has_finished <= 1'b0;
+        else if (state == ISSUING_NEXT) has_finished <= 1'b0;
+        else if (state == ISSUING_FETCH_INDEX) has_finished <= 1'b0;
+        else if (state == ISSUING_AWAIT_INDEX) has_finished <= 1'b0;
+        else if (state == ISSUING_ADD) has_finished <= 1'b0;
+        else if (state == ISSUING_CHECK) has_finished <= 1'b0;
+        else if (state == ISSUING_JUDGE) has_finished <= 1'b0;
+        else if (state == ISSUING_OFFER) has_finished <= 1'b0;
+        else if (state == ISSUING_LOAD) has_finished <= 1'b0;
+        else if (state == ISSUING_ADVANCE) has_finished <= 1'b0;
+        else has_finished <= drained;
     end
 
 `ifdef FORMAL

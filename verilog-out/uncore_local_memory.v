@@ -84,20 +84,16 @@ module uncore_local_memory__block_store (
     output wire port_ready,
     input  wire port_read,
     input  wire [1:0] port_write,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [21:0] port_beat,
-    /* verilator lint_on UNUSEDSIGNAL */
     input  wire [77:0] port_new_even,
     input  wire [77:0] port_new_odd,
     output wire port_answers,
     output wire [77:0] port_even,
     output wire [77:0] port_odd
 );
-    reg  [77:0] words_0_read_data;
-    reg  [77:0] words_1_read_data;
+    wire [77:0] words_0_read_data;
+    wire [77:0] words_1_read_data;
     reg  answers;
-    reg  [77:0] words_0 [0:511];
-    reg  [77:0] words_1 [0:511];
 
     assign port_ready = 1'b1;
     assign port_answers = answers;
@@ -105,19 +101,87 @@ module uncore_local_memory__block_store (
     assign port_odd = words_1_read_data;
 
     always @(posedge clock) begin
-        if (port_write[0]) words_0[port_beat[8:0]] <= port_new_even;
-        if (port_read && !port_write[0]) words_0_read_data <= words_0[port_beat[8:0]];
-    end
-
-    always @(posedge clock) begin
-        if (port_write[1]) words_1[port_beat[8:0]] <= port_new_odd;
-        if (port_read && !port_write[1]) words_1_read_data <= words_1[port_beat[8:0]];
-    end
-
-    always @(posedge clock) begin
         if (reset) answers <= 1'b0;
         else answers <= port_read;
     end
+
+    uncore_local_memory__lean_memory words_0 (
+        .clock(clock),
+        .write_enable(port_write[0]),
+        .write_address(port_beat),
+        .write_data(port_new_even),
+        .read_enable(port_read),
+        .read_address(port_beat),
+        .read_data(words_0_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_local_memory__lean_memory words_1 (
+        .clock(clock),
+        .write_enable(port_write[1]),
+        .write_address(port_beat),
+        .write_data(port_new_odd),
+        .read_enable(port_read),
+        .read_address(port_beat),
+        .read_data(words_1_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+endmodule
+
+/// A memory that never reads the word that it is writing.
+///
+/// Block RAM cannot give the old data of such a read, so a plain `Memory` costs registers and a
+/// multiplexer after the RAM's slow output. This one asserts that there is no such read, and
+/// the export lets synthesis leave that logic out.
+///
+/// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
+/// - Reset: only turns the assertion off. Hardware must clear what it relies on.
+///
+/// Parameters: address_bits = 9
+module uncore_local_memory__lean_memory (
+    input  wire clock,
+    input  wire write_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [21:0] write_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [77:0] write_data,
+    input  wire read_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [21:0] read_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output wire [77:0] read_data
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    reg  [77:0] words_read_data;
+    (* no_rw_check *) reg  [77:0] words [0:511];
+
+`ifdef FORMAL
+    localparam [21:0] USED_BITS = 22'h1ff;
+
+    wire no_word_is_read_while_written_holds;
+`endif
+
+    assign read_data = words_read_data;
+
+    always @(posedge clock) begin
+        if (write_enable) words[write_address[8:0]] <= write_data;
+        if (read_enable) words_read_data <= words[read_address[8:0]];
+    end
+
+`ifdef FORMAL
+    assign no_word_is_read_while_written_holds = !read_enable || !write_enable || (((read_address ^
+            write_address) & USED_BITS) != 22'd0);
+
+    always @(posedge clock) if (!reset) begin
+        no_word_is_read_while_written: assert (no_word_is_read_while_written_holds);
+    end
+`endif
 endmodule
 
 /// Turns requests into accesses to plain storage, with check bits. It also clears the storage
@@ -148,6 +212,9 @@ module uncore_local_memory__checker (
     localparam [1:0] ACCESS_WRITE = 2'd1;
     localparam [1:0] ACCESS_FLIP = 2'd2;
 
+    wire [3:0] corrects;
+    wire [3:0] failed;
+    wire [3:0] fails;
     wire [63:0] data_mask;
     wire [13:0] check_mask;
     wire [38:0] groups_0_to_store;
@@ -175,9 +242,11 @@ module uncore_local_memory__checker (
     reg  [6:0] flip_bit;
     reg  decoding;
     reg  replying;
-    reg  [131:0] decoded;
+    reg  [63:0] even;
+    reg  [63:0] odd;
+    reg  [3:0] corrected;
+    reg  [3:0] unsound;
     wire serving_part;
-    wire [131:0] decoded_part;
 
 `ifdef FORMAL
     wire one_job_at_a_time_holds;
@@ -186,21 +255,20 @@ module uncore_local_memory__checker (
 
     assign serving_part = (request_valid && request_ready && (request_data[1:0] == ACCESS_FLIP)) ?
             1'b0 : serving;
-    assign decoded_part = {groups_2_failed || groups_3_failed, groups_0_failed || groups_1_failed,
-            groups_2_corrected || groups_3_corrected, groups_0_corrected || groups_1_corrected,
-            {32'd0, groups_2_data} | {groups_3_data, 32'd0}, {32'd0, groups_0_data} |
-            {groups_1_data, 32'd0}};
     assign request_ready = serving && store_ready;
     assign reply_valid = replying;
-    assign reply = decoded;
+    assign reply = {failed[1:0] | failed[3:2], corrected[1:0] | corrected[3:2], odd, even};
     assign cleared = !sweeping;
-    assign store_read = serving ? ((request_valid && (request_data[1:0] == ACCESS_WRITE)) ? 1'b0 :
-            request_valid) : 1'b0;
+    assign store_read = serving ? (request_valid && (request_data[1:0] != ACCESS_WRITE)) : 1'b0;
     assign store_write = serving ? ((request_valid && (request_data[1:0] == ACCESS_WRITE)) ?
             request_data[25:24] : own_words) : own_words;
     assign store_beat = serving ? request_data[23:2] : own_beat[21:0];
     assign store_new_even = {groups_1_to_store, groups_0_to_store};
     assign store_new_odd = {groups_3_to_store, groups_2_to_store};
+    assign corrects = {groups_3_corrected, groups_1_corrected, groups_2_corrected,
+            groups_0_corrected};
+    assign failed = unsound & ~corrected;
+    assign fails = {groups_3_failed, groups_1_failed, groups_2_failed, groups_0_failed};
     assign data_mask = flip_bit[6] ? 64'd0 : 64'd1 << flip_bit[5:0];
     assign check_mask = flip_bit[6] ? (14'd1 << flip_bit[5:0]) : 14'd0;
 
@@ -264,7 +332,19 @@ module uncore_local_memory__checker (
     end
 
     always @(posedge clock) begin
-        decoded <= decoded_part;
+        even <= {32'd0, groups_0_data} | {groups_1_data, 32'd0};
+    end
+
+    always @(posedge clock) begin
+        odd <= {32'd0, groups_2_data} | {groups_3_data, 32'd0};
+    end
+
+    always @(posedge clock) begin
+        corrected <= corrects;
+    end
+
+    always @(posedge clock) begin
+        unsound <= corrects | fails;
     end
 
     uncore_local_memory__check_group groups_0 (
@@ -396,6 +476,8 @@ endmodule
 /// - Latency: none to `to_store`. 1 cycle from `stored`, with a register between finding the
 ///   error and correcting it; the outputs are those of the last cycle with `valid`.
 /// - Reset: as after a sound zero.
+///
+/// Parameters: parts = 4
 module uncore_local_memory__secded (
     input  wire clock,
     input  wire reset,
@@ -407,22 +489,71 @@ module uncore_local_memory__secded (
     output wire corrected,
     output wire failed
 );
-    localparam [31:0] ROWS_0 = 32'h88c965b;
-    localparam [31:0] ROWS_1 = 32'h11352aad;
-    localparam [31:0] ROWS_2 = 32'h225a4d36;
-    localparam [31:0] ROWS_3 = 32'h446071c7;
-    localparam [31:0] ROWS_4 = 32'h878381f8;
-    localparam [31:0] ROWS_5 = 32'hf803fe00;
-    localparam [31:0] ROWS_6 = 32'hfffc0000;
+    localparam [31:0] PIECES_0 = 32'h1b;
+    localparam [31:0] PIECES_1 = 32'h2d;
+    localparam [31:0] PIECES_2 = 32'h36;
+    localparam [31:0] PIECES_3 = 32'h47;
+    localparam [31:0] PIECES_4 = 32'h78;
+    localparam [31:0] PIECES_7 = 32'h1640;
+    localparam [31:0] PIECES_5 = 32'h1e00;
+    localparam [31:0] PIECES_8 = 32'h2a80;
+    localparam [31:0] PIECES_10 = 32'h3180;
+    localparam [31:0] PIECES_9 = 32'h4d00;
+    localparam [31:0] PIECES_11 = 32'h18180;
+    localparam [31:0] PIECES_12 = 32'h1e000;
+    localparam [31:0] PIECES_15 = 32'h350000;
+    localparam [31:0] PIECES_6 = 32'h3c0000;
+    localparam [31:0] PIECES_16 = 32'h5a0000;
+    localparam [31:0] PIECES_14 = 32'h8c8000;
+    localparam [31:0] PIECES_18 = 32'h3820000;
+    localparam [31:0] PIECES_13 = 32'h3c00000;
+    localparam [31:0] PIECES_17 = 32'h4604000;
+    localparam [31:0] PIECES_21 = 32'h8000000;
+    localparam [31:0] PIECES_22 = 32'h11000000;
+    localparam [31:0] PIECES_23 = 32'h22000000;
+    localparam [31:0] PIECES_19 = 32'h38020000;
+    localparam [31:0] PIECES_20 = 32'h3c000000;
+    localparam [31:0] PIECES_24 = 32'h40000000;
+    localparam [31:0] PIECES_25 = 32'h84000000;
+    localparam [31:0] PIECES_26 = 32'hc0000000;
+    localparam [31:0] PIECES_27 = 32'hc0000000;
 
+    wire [6:0] new_checks;
     wire [6:0] checks;
+    wire [6:0] syndrome;
     wire [31:0] wrong;
     reg  [31:0] word;
-    reg  [6:0] syndrome;
+    reg  [6:0] parts_0;
+    reg  [6:0] parts_1;
+    reg  [6:0] parts_2;
+    reg  [6:0] parts_3;
+    wire [6:0] new_checks_part;
+    wire [6:0] new_checks_part_2;
+    wire [6:0] new_checks_part_3;
+    wire [6:0] new_checks_part_4;
+    wire [6:0] checks_part;
     wire [31:0] wrong_part;
     wire [31:0] wrong_part_2;
     wire [31:0] wrong_part_3;
+    wire [6:0] parts_0_part;
+    wire [6:0] parts_1_part;
+    wire [6:0] parts_2_part;
 
+    assign new_checks_part = {^(new_data & PIECES_6), ^(new_data & PIECES_5), ^(new_data &
+            PIECES_4), ^(new_data & PIECES_3), ^(new_data & PIECES_2), ^(new_data & PIECES_1),
+            ^(new_data & PIECES_0)};
+    assign new_checks_part_2 = {^(new_data & PIECES_13), ^(new_data & PIECES_12), ^(new_data &
+            PIECES_11), ^(new_data & PIECES_10), ^(new_data & PIECES_9), ^(new_data & PIECES_8),
+            ^(new_data & PIECES_7)};
+    assign new_checks_part_3 = {^(new_data & PIECES_20), ^(new_data & PIECES_19), ^(new_data &
+            PIECES_18), ^(new_data & PIECES_17), ^(new_data & PIECES_16), ^(new_data & PIECES_15),
+            ^(new_data & PIECES_14)};
+    assign new_checks_part_4 = {^(new_data & PIECES_27), ^(new_data & PIECES_26), ^(new_data &
+            PIECES_25), ^(new_data & PIECES_24), ^(new_data & PIECES_23), ^(new_data & PIECES_22),
+            ^(new_data & PIECES_21)};
+    assign checks_part = {^(stored[31:0] & PIECES_27), ^(stored[31:0] & PIECES_26), ^(stored[31:0] &
+            PIECES_25), ^(stored[31:0] & PIECES_24), ^(stored[31:0] & PIECES_23), ^(stored[31:0] &
+            PIECES_22), ^(stored[31:0] & PIECES_21)};
     assign wrong_part =
         !syndrome[1] ? ((!syndrome[0] ? 32'hf77369a4 : 32'hffffffff) & 32'heecad552) :
         !syndrome[0] ? 32'hf77369a4 :
@@ -436,14 +567,22 @@ module uncore_local_memory__secded (
                 :
         !syndrome[4] ? (wrong_part_2 & 32'h787c7e07) :
         wrong_part_2;
-    assign to_store = {^(new_data & ROWS_6), ^(new_data & ROWS_5), ^(new_data & ROWS_4), ^(new_data
-            & ROWS_3), ^(new_data & ROWS_2), ^(new_data & ROWS_1), ^(new_data & ROWS_0), new_data};
+    assign parts_0_part = {^(stored[31:0] & PIECES_6), ^(stored[31:0] & PIECES_5), ^(stored[31:0] &
+            PIECES_4), ^(stored[31:0] & PIECES_3), ^(stored[31:0] & PIECES_2), ^(stored[31:0] &
+            PIECES_1), ^(stored[31:0] & PIECES_0)};
+    assign parts_1_part = {^(stored[31:0] & PIECES_13), ^(stored[31:0] & PIECES_12), ^(stored[31:0]
+            & PIECES_11), ^(stored[31:0] & PIECES_10), ^(stored[31:0] & PIECES_9), ^(stored[31:0] &
+            PIECES_8), ^(stored[31:0] & PIECES_7)};
+    assign parts_2_part = {^(stored[31:0] & PIECES_20), ^(stored[31:0] & PIECES_19), ^(stored[31:0]
+            & PIECES_18), ^(stored[31:0] & PIECES_17), ^(stored[31:0] & PIECES_16), ^(stored[31:0] &
+            PIECES_15), ^(stored[31:0] & PIECES_14)};
+    assign to_store = {7'd0, new_data} | {new_checks, 32'd0};
     assign data = word ^ wrong;
     assign corrected = ^syndrome;
     assign failed = (syndrome != 7'd0) && !corrected;
-    assign checks = {^(stored[31:0] & ROWS_6), ^(stored[31:0] & ROWS_5), ^(stored[31:0] & ROWS_4),
-            ^(stored[31:0] & ROWS_3), ^(stored[31:0] & ROWS_2), ^(stored[31:0] & ROWS_1),
-            ^(stored[31:0] & ROWS_0)};
+    assign new_checks = new_checks_part ^ new_checks_part_2 ^ new_checks_part_3 ^ new_checks_part_4;
+    assign checks = checks_part ^ stored[38:32];
+    assign syndrome = parts_0 ^ parts_1 ^ parts_2 ^ parts_3;
     assign wrong = !syndrome[6] ? (wrong_part_3 & 32'h3ffff) : wrong_part_3;
 
     always @(posedge clock) begin
@@ -452,8 +591,23 @@ module uncore_local_memory__secded (
     end
 
     always @(posedge clock) begin
-        if (reset) syndrome <= 7'd0;
-        else if (valid) syndrome <= checks ^ stored[38:32];
+        if (reset) parts_0 <= 7'd0;
+        else if (valid) parts_0 <= parts_0_part;
+    end
+
+    always @(posedge clock) begin
+        if (reset) parts_1 <= 7'd0;
+        else if (valid) parts_1 <= parts_1_part;
+    end
+
+    always @(posedge clock) begin
+        if (reset) parts_2 <= 7'd0;
+        else if (valid) parts_2 <= parts_2_part;
+    end
+
+    always @(posedge clock) begin
+        if (reset) parts_3 <= 7'd0;
+        else if (valid) parts_3 <= checks;
     end
 
 `ifdef FORMAL

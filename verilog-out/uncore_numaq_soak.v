@@ -2,7 +2,8 @@
 
 /* verilator lint_off DECLFILENAME */
 
-/// A NUMA-Q with an exerciser at every processor port and a shipper at every block port.
+/// A NUMA-Q with an exerciser at every processor port, a shipper at every block port, and a
+/// jammer on the link that leaves node 1.
 ///
 /// `completed` counts their operations, `errors` those with a wrong result, and `signature`
 /// hashes the results. Reset clears only the lines that the traffic uses.
@@ -18,66 +19,18 @@ module uncore_numaq_soak (
     output wire [31:0] errors,
     output wire [31:0] signature
 );
-    localparam [7:0] PARTNERS_15 = 8'd0;
     localparam [5:0] NEIGHBOURS_3 = 6'd1;
-    localparam [7:0] PARTNERS_0 = 8'd1;
     localparam [5:0] NEIGHBOURS_0 = 6'd2;
-    localparam [7:0] PARTNERS_1 = 8'd2;
     localparam [5:0] NEIGHBOURS_1 = 6'd3;
-    localparam [7:0] PARTNERS_2 = 8'd3;
     localparam [5:0] NEIGHBOURS_2 = 6'd4;
-    localparam [7:0] PARTNERS_3 = 8'd4;
-    localparam [7:0] PARTNERS_4 = 8'd5;
-    localparam [7:0] PARTNERS_5 = 8'd6;
-    localparam [7:0] PARTNERS_6 = 8'd7;
-    localparam [7:0] PARTNERS_7 = 8'd8;
-    localparam [7:0] PARTNERS_8 = 8'd9;
-    localparam [7:0] PARTNERS_9 = 8'ha;
-    localparam [7:0] PARTNERS_10 = 8'hb;
-    localparam [7:0] PARTNERS_11 = 8'hc;
-    localparam [7:0] PARTNERS_12 = 8'hd;
-    localparam [7:0] PARTNERS_13 = 8'he;
-    localparam [7:0] PARTNERS_14 = 8'hf;
-    localparam [31:0] SEEDS_15 = 32'h5450f78;
-    localparam [31:0] SEEDS_31 = 32'h1a5ea3d1;
-    localparam [31:0] SEEDS_2 = 32'h1e2649e6;
-    localparam [31:0] SEEDS_13 = 32'h2606eb70;
-    localparam [31:0] SEEDS_22 = 32'h2ddbaded;
-    localparam [31:0] SEEDS_23 = 32'h2ebd4fea;
-    localparam [31:0] SEEDS_28 = 32'h3c949a5d;
-    localparam [31:0] SEEDS_5 = 32'h42ee1775;
-    localparam [31:0] SEEDS_30 = 32'h45272203;
-    localparam [31:0] SEEDS_1 = 32'h476dbd4d;
-    localparam [31:0] SEEDS_26 = 32'h47eae606;
-    localparam [31:0] SEEDS_21 = 32'h4a3da0b1;
-    localparam [31:0] SEEDS_33 = 32'h4d3fd049;
-    localparam [31:0] SEEDS_7 = 32'h50f0d4c1;
-    localparam [31:0] SEEDS_25 = 32'h52736d6e;
-    localparam [31:0] SEEDS_9 = 32'h6267bbe0;
-    localparam [31:0] SEEDS_38 = 32'h66843ba2;
-    localparam [31:0] SEEDS_6 = 32'h6ef9e571;
-    localparam [31:0] SEEDS_35 = 32'h74658671;
-    localparam [31:0] SEEDS_39 = 32'h7bb01aa5;
-    localparam [31:0] SEEDS_0 = 32'h7d5aa83a;
-    localparam [31:0] SEEDS_32 = 32'h80717d31;
-    localparam [31:0] SEEDS_8 = 32'h959f6b4d;
-    localparam [31:0] SEEDS_12 = 32'h9bba5278;
-    localparam [31:0] SEEDS_14 = 32'ha8035806;
-    localparam [31:0] SEEDS_3 = 32'hac049d62;
-    localparam [31:0] SEEDS_17 = 32'hac4341ce;
-    localparam [31:0] SEEDS_37 = 32'hb216b7bf;
-    localparam [31:0] SEEDS_29 = 32'hb4b5cea0;
-    localparam [31:0] SEEDS_4 = 32'hb85224e6;
-    localparam [31:0] SEEDS_11 = 32'hbb0e1ece;
-    localparam [31:0] SEEDS_20 = 32'hc5c67393;
-    localparam [31:0] SEEDS_24 = 32'hc6c2de07;
-    localparam [31:0] SEEDS_36 = 32'hd4a123ad;
-    localparam [31:0] SEEDS_19 = 32'he7147a25;
-    localparam [31:0] SEEDS_27 = 32'he8717826;
-    localparam [31:0] SEEDS_34 = 32'hec3237a1;
-    localparam [31:0] SEEDS_10 = 32'hf4e0bb49;
-    localparam [31:0] SEEDS_16 = 32'hf7f006a1;
-    localparam [31:0] SEEDS_18 = 32'hffe49cc1;
+    localparam [31:0] SEEDS_1 = 32'h4d3fd049;
+    localparam [31:0] SEEDS_6 = 32'h66843ba2;
+    localparam [31:0] SEEDS_3 = 32'h74658671;
+    localparam [31:0] SEEDS_7 = 32'h7bb01aa5;
+    localparam [31:0] SEEDS_0 = 32'h80717d31;
+    localparam [31:0] SEEDS_5 = 32'hb216b7bf;
+    localparam [31:0] SEEDS_4 = 32'hd4a123ad;
+    localparam [31:0] SEEDS_2 = 32'hec3237a1;
 
     wire machine_ready;
     wire machine_request_0_ready;
@@ -148,70 +101,70 @@ module uncore_numaq_soak (
     wire machine_block_3_deliver;
     wire [31:0] machine_block_3_incoming;
     wire machine_block_3_done;
-    wire exercisers_0_request_valid;
-    wire [70:0] exercisers_0_request_data;
-    wire exercisers_0_response_ready;
-    wire [33:0] exercisers_0_report;
-    wire exercisers_1_request_valid;
-    wire [70:0] exercisers_1_request_data;
-    wire exercisers_1_response_ready;
-    wire [33:0] exercisers_1_report;
-    wire exercisers_2_request_valid;
-    wire [70:0] exercisers_2_request_data;
-    wire exercisers_2_response_ready;
-    wire [33:0] exercisers_2_report;
-    wire exercisers_3_request_valid;
-    wire [70:0] exercisers_3_request_data;
-    wire exercisers_3_response_ready;
-    wire [33:0] exercisers_3_report;
-    wire exercisers_4_request_valid;
-    wire [70:0] exercisers_4_request_data;
-    wire exercisers_4_response_ready;
-    wire [33:0] exercisers_4_report;
-    wire exercisers_5_request_valid;
-    wire [70:0] exercisers_5_request_data;
-    wire exercisers_5_response_ready;
-    wire [33:0] exercisers_5_report;
-    wire exercisers_6_request_valid;
-    wire [70:0] exercisers_6_request_data;
-    wire exercisers_6_response_ready;
-    wire [33:0] exercisers_6_report;
-    wire exercisers_7_request_valid;
-    wire [70:0] exercisers_7_request_data;
-    wire exercisers_7_response_ready;
-    wire [33:0] exercisers_7_report;
-    wire exercisers_8_request_valid;
-    wire [70:0] exercisers_8_request_data;
-    wire exercisers_8_response_ready;
-    wire [33:0] exercisers_8_report;
-    wire exercisers_9_request_valid;
-    wire [70:0] exercisers_9_request_data;
-    wire exercisers_9_response_ready;
-    wire [33:0] exercisers_9_report;
-    wire exercisers_10_request_valid;
-    wire [70:0] exercisers_10_request_data;
-    wire exercisers_10_response_ready;
-    wire [33:0] exercisers_10_report;
-    wire exercisers_11_request_valid;
-    wire [70:0] exercisers_11_request_data;
-    wire exercisers_11_response_ready;
-    wire [33:0] exercisers_11_report;
-    wire exercisers_12_request_valid;
-    wire [70:0] exercisers_12_request_data;
-    wire exercisers_12_response_ready;
-    wire [33:0] exercisers_12_report;
-    wire exercisers_13_request_valid;
-    wire [70:0] exercisers_13_request_data;
-    wire exercisers_13_response_ready;
-    wire [33:0] exercisers_13_report;
-    wire exercisers_14_request_valid;
-    wire [70:0] exercisers_14_request_data;
-    wire exercisers_14_response_ready;
-    wire [33:0] exercisers_14_report;
-    wire exercisers_15_request_valid;
-    wire [70:0] exercisers_15_request_data;
-    wire exercisers_15_response_ready;
-    wire [33:0] exercisers_15_report;
+    wire workload_request_0_valid;
+    wire [70:0] workload_request_0_data;
+    wire workload_request_1_valid;
+    wire [70:0] workload_request_1_data;
+    wire workload_request_2_valid;
+    wire [70:0] workload_request_2_data;
+    wire workload_request_3_valid;
+    wire [70:0] workload_request_3_data;
+    wire workload_request_4_valid;
+    wire [70:0] workload_request_4_data;
+    wire workload_request_5_valid;
+    wire [70:0] workload_request_5_data;
+    wire workload_request_6_valid;
+    wire [70:0] workload_request_6_data;
+    wire workload_request_7_valid;
+    wire [70:0] workload_request_7_data;
+    wire workload_request_8_valid;
+    wire [70:0] workload_request_8_data;
+    wire workload_request_9_valid;
+    wire [70:0] workload_request_9_data;
+    wire workload_request_10_valid;
+    wire [70:0] workload_request_10_data;
+    wire workload_request_11_valid;
+    wire [70:0] workload_request_11_data;
+    wire workload_request_12_valid;
+    wire [70:0] workload_request_12_data;
+    wire workload_request_13_valid;
+    wire [70:0] workload_request_13_data;
+    wire workload_request_14_valid;
+    wire [70:0] workload_request_14_data;
+    wire workload_request_15_valid;
+    wire [70:0] workload_request_15_data;
+    wire workload_response_0_ready;
+    wire workload_response_1_ready;
+    wire workload_response_2_ready;
+    wire workload_response_3_ready;
+    wire workload_response_4_ready;
+    wire workload_response_5_ready;
+    wire workload_response_6_ready;
+    wire workload_response_7_ready;
+    wire workload_response_8_ready;
+    wire workload_response_9_ready;
+    wire workload_response_10_ready;
+    wire workload_response_11_ready;
+    wire workload_response_12_ready;
+    wire workload_response_13_ready;
+    wire workload_response_14_ready;
+    wire workload_response_15_ready;
+    wire [33:0] workload_reports_0;
+    wire [33:0] workload_reports_1;
+    wire [33:0] workload_reports_2;
+    wire [33:0] workload_reports_3;
+    wire [33:0] workload_reports_4;
+    wire [33:0] workload_reports_5;
+    wire [33:0] workload_reports_6;
+    wire [33:0] workload_reports_7;
+    wire [33:0] workload_reports_8;
+    wire [33:0] workload_reports_9;
+    wire [33:0] workload_reports_10;
+    wire [33:0] workload_reports_11;
+    wire [33:0] workload_reports_12;
+    wire [33:0] workload_reports_13;
+    wire [33:0] workload_reports_14;
+    wire [33:0] workload_reports_15;
     wire shippers_0_transfer_valid;
     wire [22:0] shippers_0_transfer_data;
     wire [31:0] shippers_0_outgoing;
@@ -228,6 +181,7 @@ module uncore_numaq_soak (
     wire [22:0] shippers_3_transfer_data;
     wire [31:0] shippers_3_outgoing;
     wire [33:0] shippers_3_report;
+    wire [16:0] jammer_noise;
     wire [31:0] scoreboard_completed;
     wire [31:0] scoreboard_errors;
     wire [31:0] scoreboard_signature;
@@ -309,101 +263,101 @@ module uncore_numaq_soak (
         .clock(clock),
         .reset(reset),
         .ready(machine_ready),
-        .request_0_valid(exercisers_0_request_valid),
+        .request_0_valid(workload_request_0_valid),
         .request_0_ready(machine_request_0_ready),
-        .request_0_data(exercisers_0_request_data),
-        .request_1_valid(exercisers_1_request_valid),
+        .request_0_data(workload_request_0_data),
+        .request_1_valid(workload_request_1_valid),
         .request_1_ready(machine_request_1_ready),
-        .request_1_data(exercisers_1_request_data),
-        .request_2_valid(exercisers_2_request_valid),
+        .request_1_data(workload_request_1_data),
+        .request_2_valid(workload_request_2_valid),
         .request_2_ready(machine_request_2_ready),
-        .request_2_data(exercisers_2_request_data),
-        .request_3_valid(exercisers_3_request_valid),
+        .request_2_data(workload_request_2_data),
+        .request_3_valid(workload_request_3_valid),
         .request_3_ready(machine_request_3_ready),
-        .request_3_data(exercisers_3_request_data),
-        .request_4_valid(exercisers_4_request_valid),
+        .request_3_data(workload_request_3_data),
+        .request_4_valid(workload_request_4_valid),
         .request_4_ready(machine_request_4_ready),
-        .request_4_data(exercisers_4_request_data),
-        .request_5_valid(exercisers_5_request_valid),
+        .request_4_data(workload_request_4_data),
+        .request_5_valid(workload_request_5_valid),
         .request_5_ready(machine_request_5_ready),
-        .request_5_data(exercisers_5_request_data),
-        .request_6_valid(exercisers_6_request_valid),
+        .request_5_data(workload_request_5_data),
+        .request_6_valid(workload_request_6_valid),
         .request_6_ready(machine_request_6_ready),
-        .request_6_data(exercisers_6_request_data),
-        .request_7_valid(exercisers_7_request_valid),
+        .request_6_data(workload_request_6_data),
+        .request_7_valid(workload_request_7_valid),
         .request_7_ready(machine_request_7_ready),
-        .request_7_data(exercisers_7_request_data),
-        .request_8_valid(exercisers_8_request_valid),
+        .request_7_data(workload_request_7_data),
+        .request_8_valid(workload_request_8_valid),
         .request_8_ready(machine_request_8_ready),
-        .request_8_data(exercisers_8_request_data),
-        .request_9_valid(exercisers_9_request_valid),
+        .request_8_data(workload_request_8_data),
+        .request_9_valid(workload_request_9_valid),
         .request_9_ready(machine_request_9_ready),
-        .request_9_data(exercisers_9_request_data),
-        .request_10_valid(exercisers_10_request_valid),
+        .request_9_data(workload_request_9_data),
+        .request_10_valid(workload_request_10_valid),
         .request_10_ready(machine_request_10_ready),
-        .request_10_data(exercisers_10_request_data),
-        .request_11_valid(exercisers_11_request_valid),
+        .request_10_data(workload_request_10_data),
+        .request_11_valid(workload_request_11_valid),
         .request_11_ready(machine_request_11_ready),
-        .request_11_data(exercisers_11_request_data),
-        .request_12_valid(exercisers_12_request_valid),
+        .request_11_data(workload_request_11_data),
+        .request_12_valid(workload_request_12_valid),
         .request_12_ready(machine_request_12_ready),
-        .request_12_data(exercisers_12_request_data),
-        .request_13_valid(exercisers_13_request_valid),
+        .request_12_data(workload_request_12_data),
+        .request_13_valid(workload_request_13_valid),
         .request_13_ready(machine_request_13_ready),
-        .request_13_data(exercisers_13_request_data),
-        .request_14_valid(exercisers_14_request_valid),
+        .request_13_data(workload_request_13_data),
+        .request_14_valid(workload_request_14_valid),
         .request_14_ready(machine_request_14_ready),
-        .request_14_data(exercisers_14_request_data),
-        .request_15_valid(exercisers_15_request_valid),
+        .request_14_data(workload_request_14_data),
+        .request_15_valid(workload_request_15_valid),
         .request_15_ready(machine_request_15_ready),
-        .request_15_data(exercisers_15_request_data),
+        .request_15_data(workload_request_15_data),
         .response_0_valid(machine_response_0_valid),
-        .response_0_ready(exercisers_0_response_ready),
+        .response_0_ready(workload_response_0_ready),
         .response_0_data(machine_response_0_data),
         .response_1_valid(machine_response_1_valid),
-        .response_1_ready(exercisers_1_response_ready),
+        .response_1_ready(workload_response_1_ready),
         .response_1_data(machine_response_1_data),
         .response_2_valid(machine_response_2_valid),
-        .response_2_ready(exercisers_2_response_ready),
+        .response_2_ready(workload_response_2_ready),
         .response_2_data(machine_response_2_data),
         .response_3_valid(machine_response_3_valid),
-        .response_3_ready(exercisers_3_response_ready),
+        .response_3_ready(workload_response_3_ready),
         .response_3_data(machine_response_3_data),
         .response_4_valid(machine_response_4_valid),
-        .response_4_ready(exercisers_4_response_ready),
+        .response_4_ready(workload_response_4_ready),
         .response_4_data(machine_response_4_data),
         .response_5_valid(machine_response_5_valid),
-        .response_5_ready(exercisers_5_response_ready),
+        .response_5_ready(workload_response_5_ready),
         .response_5_data(machine_response_5_data),
         .response_6_valid(machine_response_6_valid),
-        .response_6_ready(exercisers_6_response_ready),
+        .response_6_ready(workload_response_6_ready),
         .response_6_data(machine_response_6_data),
         .response_7_valid(machine_response_7_valid),
-        .response_7_ready(exercisers_7_response_ready),
+        .response_7_ready(workload_response_7_ready),
         .response_7_data(machine_response_7_data),
         .response_8_valid(machine_response_8_valid),
-        .response_8_ready(exercisers_8_response_ready),
+        .response_8_ready(workload_response_8_ready),
         .response_8_data(machine_response_8_data),
         .response_9_valid(machine_response_9_valid),
-        .response_9_ready(exercisers_9_response_ready),
+        .response_9_ready(workload_response_9_ready),
         .response_9_data(machine_response_9_data),
         .response_10_valid(machine_response_10_valid),
-        .response_10_ready(exercisers_10_response_ready),
+        .response_10_ready(workload_response_10_ready),
         .response_10_data(machine_response_10_data),
         .response_11_valid(machine_response_11_valid),
-        .response_11_ready(exercisers_11_response_ready),
+        .response_11_ready(workload_response_11_ready),
         .response_11_data(machine_response_11_data),
         .response_12_valid(machine_response_12_valid),
-        .response_12_ready(exercisers_12_response_ready),
+        .response_12_ready(workload_response_12_ready),
         .response_12_data(machine_response_12_data),
         .response_13_valid(machine_response_13_valid),
-        .response_13_ready(exercisers_13_response_ready),
+        .response_13_ready(workload_response_13_ready),
         .response_13_data(machine_response_13_data),
         .response_14_valid(machine_response_14_valid),
-        .response_14_ready(exercisers_14_response_ready),
+        .response_14_ready(workload_response_14_ready),
         .response_14_data(machine_response_14_data),
         .response_15_valid(machine_response_15_valid),
-        .response_15_ready(exercisers_15_response_ready),
+        .response_15_ready(workload_response_15_ready),
         .response_15_data(machine_response_15_data),
         .block_0_valid(shippers_0_transfer_valid),
         .block_0_ready(machine_block_0_ready),
@@ -439,7 +393,7 @@ module uncore_numaq_soak (
         .block_3_done(machine_block_3_done),
         .inspect(1'b0),
         .inspected(36'd0),
-        .noise_0(17'd0),
+        .noise_0(jammer_noise),
         .noise_1(17'd0),
         .noise_2(17'd0),
         .noise_3(17'd0)
@@ -468,284 +422,130 @@ module uncore_numaq_soak (
 `endif
     );
 
-    uncore_numaq_soak__exerciser exercisers_0 (
+    uncore_numaq_soak__workload workload (
         .clock(clock),
         .reset(reset),
         .enable(machine_ready),
-        .traffic_seed(SEEDS_0),
-        .load_seed(SEEDS_1),
-        .own(8'd0),
-        .partner(PARTNERS_0),
-        .request_valid(exercisers_0_request_valid),
-        .request_ready(machine_request_0_ready),
-        .request_data(exercisers_0_request_data),
-        .response_valid(machine_response_0_valid),
-        .response_ready(exercisers_0_response_ready),
-        .response_data(machine_response_0_data),
-        .report(exercisers_0_report)
-    );
-
-    uncore_numaq_soak__exerciser exercisers_1 (
-        .clock(clock),
-        .reset(reset),
-        .enable(machine_ready),
-        .traffic_seed(SEEDS_2),
-        .load_seed(SEEDS_3),
-        .own(8'd1),
-        .partner(PARTNERS_1),
-        .request_valid(exercisers_1_request_valid),
-        .request_ready(machine_request_1_ready),
-        .request_data(exercisers_1_request_data),
-        .response_valid(machine_response_1_valid),
-        .response_ready(exercisers_1_response_ready),
-        .response_data(machine_response_1_data),
-        .report(exercisers_1_report)
-    );
-
-    uncore_numaq_soak__exerciser exercisers_2 (
-        .clock(clock),
-        .reset(reset),
-        .enable(machine_ready),
-        .traffic_seed(SEEDS_4),
-        .load_seed(SEEDS_5),
-        .own(8'd2),
-        .partner(PARTNERS_2),
-        .request_valid(exercisers_2_request_valid),
-        .request_ready(machine_request_2_ready),
-        .request_data(exercisers_2_request_data),
-        .response_valid(machine_response_2_valid),
-        .response_ready(exercisers_2_response_ready),
-        .response_data(machine_response_2_data),
-        .report(exercisers_2_report)
-    );
-
-    uncore_numaq_soak__exerciser exercisers_3 (
-        .clock(clock),
-        .reset(reset),
-        .enable(machine_ready),
-        .traffic_seed(SEEDS_6),
-        .load_seed(SEEDS_7),
-        .own(8'd3),
-        .partner(PARTNERS_3),
-        .request_valid(exercisers_3_request_valid),
-        .request_ready(machine_request_3_ready),
-        .request_data(exercisers_3_request_data),
-        .response_valid(machine_response_3_valid),
-        .response_ready(exercisers_3_response_ready),
-        .response_data(machine_response_3_data),
-        .report(exercisers_3_report)
-    );
-
-    uncore_numaq_soak__exerciser exercisers_4 (
-        .clock(clock),
-        .reset(reset),
-        .enable(machine_ready),
-        .traffic_seed(SEEDS_8),
-        .load_seed(SEEDS_9),
-        .own(8'd4),
-        .partner(PARTNERS_4),
-        .request_valid(exercisers_4_request_valid),
-        .request_ready(machine_request_4_ready),
-        .request_data(exercisers_4_request_data),
-        .response_valid(machine_response_4_valid),
-        .response_ready(exercisers_4_response_ready),
-        .response_data(machine_response_4_data),
-        .report(exercisers_4_report)
-    );
-
-    uncore_numaq_soak__exerciser exercisers_5 (
-        .clock(clock),
-        .reset(reset),
-        .enable(machine_ready),
-        .traffic_seed(SEEDS_10),
-        .load_seed(SEEDS_11),
-        .own(8'd5),
-        .partner(PARTNERS_5),
-        .request_valid(exercisers_5_request_valid),
-        .request_ready(machine_request_5_ready),
-        .request_data(exercisers_5_request_data),
-        .response_valid(machine_response_5_valid),
-        .response_ready(exercisers_5_response_ready),
-        .response_data(machine_response_5_data),
-        .report(exercisers_5_report)
-    );
-
-    uncore_numaq_soak__exerciser exercisers_6 (
-        .clock(clock),
-        .reset(reset),
-        .enable(machine_ready),
-        .traffic_seed(SEEDS_12),
-        .load_seed(SEEDS_13),
-        .own(8'd6),
-        .partner(PARTNERS_6),
-        .request_valid(exercisers_6_request_valid),
-        .request_ready(machine_request_6_ready),
-        .request_data(exercisers_6_request_data),
-        .response_valid(machine_response_6_valid),
-        .response_ready(exercisers_6_response_ready),
-        .response_data(machine_response_6_data),
-        .report(exercisers_6_report)
-    );
-
-    uncore_numaq_soak__exerciser exercisers_7 (
-        .clock(clock),
-        .reset(reset),
-        .enable(machine_ready),
-        .traffic_seed(SEEDS_14),
-        .load_seed(SEEDS_15),
-        .own(8'd7),
-        .partner(PARTNERS_7),
-        .request_valid(exercisers_7_request_valid),
-        .request_ready(machine_request_7_ready),
-        .request_data(exercisers_7_request_data),
-        .response_valid(machine_response_7_valid),
-        .response_ready(exercisers_7_response_ready),
-        .response_data(machine_response_7_data),
-        .report(exercisers_7_report)
-    );
-
-    uncore_numaq_soak__exerciser exercisers_8 (
-        .clock(clock),
-        .reset(reset),
-        .enable(machine_ready),
-        .traffic_seed(SEEDS_16),
-        .load_seed(SEEDS_17),
-        .own(8'd8),
-        .partner(PARTNERS_8),
-        .request_valid(exercisers_8_request_valid),
-        .request_ready(machine_request_8_ready),
-        .request_data(exercisers_8_request_data),
-        .response_valid(machine_response_8_valid),
-        .response_ready(exercisers_8_response_ready),
-        .response_data(machine_response_8_data),
-        .report(exercisers_8_report)
-    );
-
-    uncore_numaq_soak__exerciser exercisers_9 (
-        .clock(clock),
-        .reset(reset),
-        .enable(machine_ready),
-        .traffic_seed(SEEDS_18),
-        .load_seed(SEEDS_19),
-        .own(8'd9),
-        .partner(PARTNERS_9),
-        .request_valid(exercisers_9_request_valid),
-        .request_ready(machine_request_9_ready),
-        .request_data(exercisers_9_request_data),
-        .response_valid(machine_response_9_valid),
-        .response_ready(exercisers_9_response_ready),
-        .response_data(machine_response_9_data),
-        .report(exercisers_9_report)
-    );
-
-    uncore_numaq_soak__exerciser exercisers_10 (
-        .clock(clock),
-        .reset(reset),
-        .enable(machine_ready),
-        .traffic_seed(SEEDS_20),
-        .load_seed(SEEDS_21),
-        .own(8'ha),
-        .partner(PARTNERS_10),
-        .request_valid(exercisers_10_request_valid),
-        .request_ready(machine_request_10_ready),
-        .request_data(exercisers_10_request_data),
-        .response_valid(machine_response_10_valid),
-        .response_ready(exercisers_10_response_ready),
-        .response_data(machine_response_10_data),
-        .report(exercisers_10_report)
-    );
-
-    uncore_numaq_soak__exerciser exercisers_11 (
-        .clock(clock),
-        .reset(reset),
-        .enable(machine_ready),
-        .traffic_seed(SEEDS_22),
-        .load_seed(SEEDS_23),
-        .own(8'hb),
-        .partner(PARTNERS_11),
-        .request_valid(exercisers_11_request_valid),
-        .request_ready(machine_request_11_ready),
-        .request_data(exercisers_11_request_data),
-        .response_valid(machine_response_11_valid),
-        .response_ready(exercisers_11_response_ready),
-        .response_data(machine_response_11_data),
-        .report(exercisers_11_report)
-    );
-
-    uncore_numaq_soak__exerciser exercisers_12 (
-        .clock(clock),
-        .reset(reset),
-        .enable(machine_ready),
-        .traffic_seed(SEEDS_24),
-        .load_seed(SEEDS_25),
-        .own(8'hc),
-        .partner(PARTNERS_12),
-        .request_valid(exercisers_12_request_valid),
-        .request_ready(machine_request_12_ready),
-        .request_data(exercisers_12_request_data),
-        .response_valid(machine_response_12_valid),
-        .response_ready(exercisers_12_response_ready),
-        .response_data(machine_response_12_data),
-        .report(exercisers_12_report)
-    );
-
-    uncore_numaq_soak__exerciser exercisers_13 (
-        .clock(clock),
-        .reset(reset),
-        .enable(machine_ready),
-        .traffic_seed(SEEDS_26),
-        .load_seed(SEEDS_27),
-        .own(8'hd),
-        .partner(PARTNERS_13),
-        .request_valid(exercisers_13_request_valid),
-        .request_ready(machine_request_13_ready),
-        .request_data(exercisers_13_request_data),
-        .response_valid(machine_response_13_valid),
-        .response_ready(exercisers_13_response_ready),
-        .response_data(machine_response_13_data),
-        .report(exercisers_13_report)
-    );
-
-    uncore_numaq_soak__exerciser exercisers_14 (
-        .clock(clock),
-        .reset(reset),
-        .enable(machine_ready),
-        .traffic_seed(SEEDS_28),
-        .load_seed(SEEDS_29),
-        .own(8'he),
-        .partner(PARTNERS_14),
-        .request_valid(exercisers_14_request_valid),
-        .request_ready(machine_request_14_ready),
-        .request_data(exercisers_14_request_data),
-        .response_valid(machine_response_14_valid),
-        .response_ready(exercisers_14_response_ready),
-        .response_data(machine_response_14_data),
-        .report(exercisers_14_report)
-    );
-
-    uncore_numaq_soak__exerciser exercisers_15 (
-        .clock(clock),
-        .reset(reset),
-        .enable(machine_ready),
-        .traffic_seed(SEEDS_30),
-        .load_seed(SEEDS_31),
-        .own(8'hf),
-        .partner(PARTNERS_15),
-        .request_valid(exercisers_15_request_valid),
-        .request_ready(machine_request_15_ready),
-        .request_data(exercisers_15_request_data),
-        .response_valid(machine_response_15_valid),
-        .response_ready(exercisers_15_response_ready),
-        .response_data(machine_response_15_data),
-        .report(exercisers_15_report)
+        .request_0_valid(workload_request_0_valid),
+        .request_0_ready(machine_request_0_ready),
+        .request_0_data(workload_request_0_data),
+        .request_1_valid(workload_request_1_valid),
+        .request_1_ready(machine_request_1_ready),
+        .request_1_data(workload_request_1_data),
+        .request_2_valid(workload_request_2_valid),
+        .request_2_ready(machine_request_2_ready),
+        .request_2_data(workload_request_2_data),
+        .request_3_valid(workload_request_3_valid),
+        .request_3_ready(machine_request_3_ready),
+        .request_3_data(workload_request_3_data),
+        .request_4_valid(workload_request_4_valid),
+        .request_4_ready(machine_request_4_ready),
+        .request_4_data(workload_request_4_data),
+        .request_5_valid(workload_request_5_valid),
+        .request_5_ready(machine_request_5_ready),
+        .request_5_data(workload_request_5_data),
+        .request_6_valid(workload_request_6_valid),
+        .request_6_ready(machine_request_6_ready),
+        .request_6_data(workload_request_6_data),
+        .request_7_valid(workload_request_7_valid),
+        .request_7_ready(machine_request_7_ready),
+        .request_7_data(workload_request_7_data),
+        .request_8_valid(workload_request_8_valid),
+        .request_8_ready(machine_request_8_ready),
+        .request_8_data(workload_request_8_data),
+        .request_9_valid(workload_request_9_valid),
+        .request_9_ready(machine_request_9_ready),
+        .request_9_data(workload_request_9_data),
+        .request_10_valid(workload_request_10_valid),
+        .request_10_ready(machine_request_10_ready),
+        .request_10_data(workload_request_10_data),
+        .request_11_valid(workload_request_11_valid),
+        .request_11_ready(machine_request_11_ready),
+        .request_11_data(workload_request_11_data),
+        .request_12_valid(workload_request_12_valid),
+        .request_12_ready(machine_request_12_ready),
+        .request_12_data(workload_request_12_data),
+        .request_13_valid(workload_request_13_valid),
+        .request_13_ready(machine_request_13_ready),
+        .request_13_data(workload_request_13_data),
+        .request_14_valid(workload_request_14_valid),
+        .request_14_ready(machine_request_14_ready),
+        .request_14_data(workload_request_14_data),
+        .request_15_valid(workload_request_15_valid),
+        .request_15_ready(machine_request_15_ready),
+        .request_15_data(workload_request_15_data),
+        .response_0_valid(machine_response_0_valid),
+        .response_0_ready(workload_response_0_ready),
+        .response_0_data(machine_response_0_data),
+        .response_1_valid(machine_response_1_valid),
+        .response_1_ready(workload_response_1_ready),
+        .response_1_data(machine_response_1_data),
+        .response_2_valid(machine_response_2_valid),
+        .response_2_ready(workload_response_2_ready),
+        .response_2_data(machine_response_2_data),
+        .response_3_valid(machine_response_3_valid),
+        .response_3_ready(workload_response_3_ready),
+        .response_3_data(machine_response_3_data),
+        .response_4_valid(machine_response_4_valid),
+        .response_4_ready(workload_response_4_ready),
+        .response_4_data(machine_response_4_data),
+        .response_5_valid(machine_response_5_valid),
+        .response_5_ready(workload_response_5_ready),
+        .response_5_data(machine_response_5_data),
+        .response_6_valid(machine_response_6_valid),
+        .response_6_ready(workload_response_6_ready),
+        .response_6_data(machine_response_6_data),
+        .response_7_valid(machine_response_7_valid),
+        .response_7_ready(workload_response_7_ready),
+        .response_7_data(machine_response_7_data),
+        .response_8_valid(machine_response_8_valid),
+        .response_8_ready(workload_response_8_ready),
+        .response_8_data(machine_response_8_data),
+        .response_9_valid(machine_response_9_valid),
+        .response_9_ready(workload_response_9_ready),
+        .response_9_data(machine_response_9_data),
+        .response_10_valid(machine_response_10_valid),
+        .response_10_ready(workload_response_10_ready),
+        .response_10_data(machine_response_10_data),
+        .response_11_valid(machine_response_11_valid),
+        .response_11_ready(workload_response_11_ready),
+        .response_11_data(machine_response_11_data),
+        .response_12_valid(machine_response_12_valid),
+        .response_12_ready(workload_response_12_ready),
+        .response_12_data(machine_response_12_data),
+        .response_13_valid(machine_response_13_valid),
+        .response_13_ready(workload_response_13_ready),
+        .response_13_data(machine_response_13_data),
+        .response_14_valid(machine_response_14_valid),
+        .response_14_ready(workload_response_14_ready),
+        .response_14_data(machine_response_14_data),
+        .response_15_valid(machine_response_15_valid),
+        .response_15_ready(workload_response_15_ready),
+        .response_15_data(machine_response_15_data),
+        .reports_0(workload_reports_0),
+        .reports_1(workload_reports_1),
+        .reports_2(workload_reports_2),
+        .reports_3(workload_reports_3),
+        .reports_4(workload_reports_4),
+        .reports_5(workload_reports_5),
+        .reports_6(workload_reports_6),
+        .reports_7(workload_reports_7),
+        .reports_8(workload_reports_8),
+        .reports_9(workload_reports_9),
+        .reports_10(workload_reports_10),
+        .reports_11(workload_reports_11),
+        .reports_12(workload_reports_12),
+        .reports_13(workload_reports_13),
+        .reports_14(workload_reports_14),
+        .reports_15(workload_reports_15)
     );
 
     uncore_numaq_soak__shipper shippers_0 (
         .clock(clock),
         .reset(reset),
         .enable(machine_ready),
-        .traffic_seed(SEEDS_32),
-        .load_seed(SEEDS_33),
+        .traffic_seed(SEEDS_0),
+        .load_seed(SEEDS_1),
         .partner(NEIGHBOURS_0),
         .transfer_valid(shippers_0_transfer_valid),
         .transfer_ready(machine_block_0_ready),
@@ -761,8 +561,8 @@ module uncore_numaq_soak (
         .clock(clock),
         .reset(reset),
         .enable(machine_ready),
-        .traffic_seed(SEEDS_34),
-        .load_seed(SEEDS_35),
+        .traffic_seed(SEEDS_2),
+        .load_seed(SEEDS_3),
         .partner(NEIGHBOURS_1),
         .transfer_valid(shippers_1_transfer_valid),
         .transfer_ready(machine_block_1_ready),
@@ -778,8 +578,8 @@ module uncore_numaq_soak (
         .clock(clock),
         .reset(reset),
         .enable(machine_ready),
-        .traffic_seed(SEEDS_36),
-        .load_seed(SEEDS_37),
+        .traffic_seed(SEEDS_4),
+        .load_seed(SEEDS_5),
         .partner(NEIGHBOURS_2),
         .transfer_valid(shippers_2_transfer_valid),
         .transfer_ready(machine_block_2_ready),
@@ -795,8 +595,8 @@ module uncore_numaq_soak (
         .clock(clock),
         .reset(reset),
         .enable(machine_ready),
-        .traffic_seed(SEEDS_38),
-        .load_seed(SEEDS_39),
+        .traffic_seed(SEEDS_6),
+        .load_seed(SEEDS_7),
         .partner(NEIGHBOURS_3),
         .transfer_valid(shippers_3_transfer_valid),
         .transfer_ready(machine_block_3_ready),
@@ -808,25 +608,32 @@ module uncore_numaq_soak (
         .report(shippers_3_report)
     );
 
+    uncore_numaq_soak__jammer jammer (
+        .clock(clock),
+        .reset(reset),
+        .enable(machine_ready),
+        .noise(jammer_noise)
+    );
+
     uncore_numaq_soak__scoreboard scoreboard (
         .clock(clock),
         .reset(reset),
-        .reports_0(exercisers_0_report),
-        .reports_1(exercisers_1_report),
-        .reports_2(exercisers_2_report),
-        .reports_3(exercisers_3_report),
-        .reports_4(exercisers_4_report),
-        .reports_5(exercisers_5_report),
-        .reports_6(exercisers_6_report),
-        .reports_7(exercisers_7_report),
-        .reports_8(exercisers_8_report),
-        .reports_9(exercisers_9_report),
-        .reports_10(exercisers_10_report),
-        .reports_11(exercisers_11_report),
-        .reports_12(exercisers_12_report),
-        .reports_13(exercisers_13_report),
-        .reports_14(exercisers_14_report),
-        .reports_15(exercisers_15_report),
+        .reports_0(workload_reports_0),
+        .reports_1(workload_reports_1),
+        .reports_2(workload_reports_2),
+        .reports_3(workload_reports_3),
+        .reports_4(workload_reports_4),
+        .reports_5(workload_reports_5),
+        .reports_6(workload_reports_6),
+        .reports_7(workload_reports_7),
+        .reports_8(workload_reports_8),
+        .reports_9(workload_reports_9),
+        .reports_10(workload_reports_10),
+        .reports_11(workload_reports_11),
+        .reports_12(workload_reports_12),
+        .reports_13(workload_reports_13),
+        .reports_14(workload_reports_14),
+        .reports_15(workload_reports_15),
         .reports_16(shippers_0_report),
         .reports_17(shippers_1_report),
         .reports_18(shippers_2_report),
@@ -1192,6 +999,52 @@ module uncore_numaq_soak__recorder (
     end
 endmodule
 
+/// Inverts one bit on a link now and then: each of the data's in turn, and the flag as often.
+/// The hits are further apart than a packet is long, so the CRC is sure to catch them.
+///
+/// - Latency: a hit every 1,021 cycles while `enable` is high.
+/// - Reset: silent.
+module uncore_numaq_soak__jammer (
+    input  wire clock,
+    input  wire reset,
+    input  wire enable,
+    output wire [16:0] noise
+);
+    localparam [9:0] DUE = 10'h3fb;
+
+    reg  [9:0] age;
+    reg  due;
+    reg  [4:0] turn;
+    reg  [16:0] flips;
+
+    assign noise = flips;
+
+    always @(posedge clock) begin
+        if (reset) age <= 10'd0;
+        else if (due) age <= 10'd0;
+        else if (enable) age <= age + 10'd1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) due <= 1'b0;
+        else due <= age == DUE;
+    end
+
+    always @(posedge clock) begin
+        if (reset) turn <= 5'd0;
+        else if (due) turn <= turn + 5'd1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) flips <= 17'd0;
+        else if (due) begin
+            if (turn[0]) flips <= 17'h10000;
+            else flips <= {1'b0, 16'd1 << turn[4:1]};
+        end
+        else flips <= 17'd0;
+    end
+endmodule
+
 /// Writes a block of random size to a node that no other shipper uses, and reads it back.
 ///
 /// - Latency: a transfer is reported 1 cycle after `done`.
@@ -1288,6 +1141,566 @@ module uncore_numaq_soak__shipper (
         .seed(traffic_seed),
         .step(done && reads),
         .value(random_value)
+    );
+endmodule
+
+/// An exerciser for every processor of a soak design. Each watches the next one's counters, so
+/// the last of a quad watches another node.
+///
+/// - Latency: an operation is reported 2 cycles after its response.
+/// - Reset: every count is zero.
+///
+/// Parameters: processors = 16
+module uncore_numaq_soak__workload (
+    input  wire clock,
+    input  wire reset,
+    input  wire enable,
+    output wire request_0_valid,
+    input  wire request_0_ready,
+    output wire [70:0] request_0_data,
+    output wire request_1_valid,
+    input  wire request_1_ready,
+    output wire [70:0] request_1_data,
+    output wire request_2_valid,
+    input  wire request_2_ready,
+    output wire [70:0] request_2_data,
+    output wire request_3_valid,
+    input  wire request_3_ready,
+    output wire [70:0] request_3_data,
+    output wire request_4_valid,
+    input  wire request_4_ready,
+    output wire [70:0] request_4_data,
+    output wire request_5_valid,
+    input  wire request_5_ready,
+    output wire [70:0] request_5_data,
+    output wire request_6_valid,
+    input  wire request_6_ready,
+    output wire [70:0] request_6_data,
+    output wire request_7_valid,
+    input  wire request_7_ready,
+    output wire [70:0] request_7_data,
+    output wire request_8_valid,
+    input  wire request_8_ready,
+    output wire [70:0] request_8_data,
+    output wire request_9_valid,
+    input  wire request_9_ready,
+    output wire [70:0] request_9_data,
+    output wire request_10_valid,
+    input  wire request_10_ready,
+    output wire [70:0] request_10_data,
+    output wire request_11_valid,
+    input  wire request_11_ready,
+    output wire [70:0] request_11_data,
+    output wire request_12_valid,
+    input  wire request_12_ready,
+    output wire [70:0] request_12_data,
+    output wire request_13_valid,
+    input  wire request_13_ready,
+    output wire [70:0] request_13_data,
+    output wire request_14_valid,
+    input  wire request_14_ready,
+    output wire [70:0] request_14_data,
+    output wire request_15_valid,
+    input  wire request_15_ready,
+    output wire [70:0] request_15_data,
+    input  wire response_0_valid,
+    output wire response_0_ready,
+    input  wire [32:0] response_0_data,
+    input  wire response_1_valid,
+    output wire response_1_ready,
+    input  wire [32:0] response_1_data,
+    input  wire response_2_valid,
+    output wire response_2_ready,
+    input  wire [32:0] response_2_data,
+    input  wire response_3_valid,
+    output wire response_3_ready,
+    input  wire [32:0] response_3_data,
+    input  wire response_4_valid,
+    output wire response_4_ready,
+    input  wire [32:0] response_4_data,
+    input  wire response_5_valid,
+    output wire response_5_ready,
+    input  wire [32:0] response_5_data,
+    input  wire response_6_valid,
+    output wire response_6_ready,
+    input  wire [32:0] response_6_data,
+    input  wire response_7_valid,
+    output wire response_7_ready,
+    input  wire [32:0] response_7_data,
+    input  wire response_8_valid,
+    output wire response_8_ready,
+    input  wire [32:0] response_8_data,
+    input  wire response_9_valid,
+    output wire response_9_ready,
+    input  wire [32:0] response_9_data,
+    input  wire response_10_valid,
+    output wire response_10_ready,
+    input  wire [32:0] response_10_data,
+    input  wire response_11_valid,
+    output wire response_11_ready,
+    input  wire [32:0] response_11_data,
+    input  wire response_12_valid,
+    output wire response_12_ready,
+    input  wire [32:0] response_12_data,
+    input  wire response_13_valid,
+    output wire response_13_ready,
+    input  wire [32:0] response_13_data,
+    input  wire response_14_valid,
+    output wire response_14_ready,
+    input  wire [32:0] response_14_data,
+    input  wire response_15_valid,
+    output wire response_15_ready,
+    input  wire [32:0] response_15_data,
+    output wire [33:0] reports_0,
+    output wire [33:0] reports_1,
+    output wire [33:0] reports_2,
+    output wire [33:0] reports_3,
+    output wire [33:0] reports_4,
+    output wire [33:0] reports_5,
+    output wire [33:0] reports_6,
+    output wire [33:0] reports_7,
+    output wire [33:0] reports_8,
+    output wire [33:0] reports_9,
+    output wire [33:0] reports_10,
+    output wire [33:0] reports_11,
+    output wire [33:0] reports_12,
+    output wire [33:0] reports_13,
+    output wire [33:0] reports_14,
+    output wire [33:0] reports_15
+);
+    localparam [31:0] SEEDS_15 = 32'h5450f78;
+    localparam [31:0] SEEDS_31 = 32'h1a5ea3d1;
+    localparam [31:0] SEEDS_2 = 32'h1e2649e6;
+    localparam [31:0] SEEDS_13 = 32'h2606eb70;
+    localparam [31:0] SEEDS_22 = 32'h2ddbaded;
+    localparam [31:0] SEEDS_23 = 32'h2ebd4fea;
+    localparam [31:0] SEEDS_28 = 32'h3c949a5d;
+    localparam [31:0] SEEDS_5 = 32'h42ee1775;
+    localparam [31:0] SEEDS_30 = 32'h45272203;
+    localparam [31:0] SEEDS_1 = 32'h476dbd4d;
+    localparam [31:0] SEEDS_26 = 32'h47eae606;
+    localparam [31:0] SEEDS_21 = 32'h4a3da0b1;
+    localparam [31:0] SEEDS_7 = 32'h50f0d4c1;
+    localparam [31:0] SEEDS_25 = 32'h52736d6e;
+    localparam [31:0] SEEDS_9 = 32'h6267bbe0;
+    localparam [31:0] SEEDS_6 = 32'h6ef9e571;
+    localparam [31:0] SEEDS_0 = 32'h7d5aa83a;
+    localparam [31:0] SEEDS_8 = 32'h959f6b4d;
+    localparam [31:0] SEEDS_12 = 32'h9bba5278;
+    localparam [31:0] SEEDS_14 = 32'ha8035806;
+    localparam [31:0] SEEDS_3 = 32'hac049d62;
+    localparam [31:0] SEEDS_17 = 32'hac4341ce;
+    localparam [31:0] SEEDS_29 = 32'hb4b5cea0;
+    localparam [31:0] SEEDS_4 = 32'hb85224e6;
+    localparam [31:0] SEEDS_11 = 32'hbb0e1ece;
+    localparam [31:0] SEEDS_20 = 32'hc5c67393;
+    localparam [31:0] SEEDS_24 = 32'hc6c2de07;
+    localparam [31:0] SEEDS_19 = 32'he7147a25;
+    localparam [31:0] SEEDS_27 = 32'he8717826;
+    localparam [31:0] SEEDS_10 = 32'hf4e0bb49;
+    localparam [31:0] SEEDS_16 = 32'hf7f006a1;
+    localparam [31:0] SEEDS_18 = 32'hffe49cc1;
+
+    wire exercisers_0_request_valid;
+    wire [70:0] exercisers_0_request_data;
+    wire exercisers_0_response_ready;
+    wire [33:0] exercisers_0_report;
+    wire exercisers_1_request_valid;
+    wire [70:0] exercisers_1_request_data;
+    wire exercisers_1_response_ready;
+    wire [33:0] exercisers_1_report;
+    wire exercisers_2_request_valid;
+    wire [70:0] exercisers_2_request_data;
+    wire exercisers_2_response_ready;
+    wire [33:0] exercisers_2_report;
+    wire exercisers_3_request_valid;
+    wire [70:0] exercisers_3_request_data;
+    wire exercisers_3_response_ready;
+    wire [33:0] exercisers_3_report;
+    wire exercisers_4_request_valid;
+    wire [70:0] exercisers_4_request_data;
+    wire exercisers_4_response_ready;
+    wire [33:0] exercisers_4_report;
+    wire exercisers_5_request_valid;
+    wire [70:0] exercisers_5_request_data;
+    wire exercisers_5_response_ready;
+    wire [33:0] exercisers_5_report;
+    wire exercisers_6_request_valid;
+    wire [70:0] exercisers_6_request_data;
+    wire exercisers_6_response_ready;
+    wire [33:0] exercisers_6_report;
+    wire exercisers_7_request_valid;
+    wire [70:0] exercisers_7_request_data;
+    wire exercisers_7_response_ready;
+    wire [33:0] exercisers_7_report;
+    wire exercisers_8_request_valid;
+    wire [70:0] exercisers_8_request_data;
+    wire exercisers_8_response_ready;
+    wire [33:0] exercisers_8_report;
+    wire exercisers_9_request_valid;
+    wire [70:0] exercisers_9_request_data;
+    wire exercisers_9_response_ready;
+    wire [33:0] exercisers_9_report;
+    wire exercisers_10_request_valid;
+    wire [70:0] exercisers_10_request_data;
+    wire exercisers_10_response_ready;
+    wire [33:0] exercisers_10_report;
+    wire exercisers_11_request_valid;
+    wire [70:0] exercisers_11_request_data;
+    wire exercisers_11_response_ready;
+    wire [33:0] exercisers_11_report;
+    wire exercisers_12_request_valid;
+    wire [70:0] exercisers_12_request_data;
+    wire exercisers_12_response_ready;
+    wire [33:0] exercisers_12_report;
+    wire exercisers_13_request_valid;
+    wire [70:0] exercisers_13_request_data;
+    wire exercisers_13_response_ready;
+    wire [33:0] exercisers_13_report;
+    wire exercisers_14_request_valid;
+    wire [70:0] exercisers_14_request_data;
+    wire exercisers_14_response_ready;
+    wire [33:0] exercisers_14_report;
+    wire exercisers_15_request_valid;
+    wire [70:0] exercisers_15_request_data;
+    wire exercisers_15_response_ready;
+    wire [33:0] exercisers_15_report;
+
+    assign request_0_valid = exercisers_0_request_valid;
+    assign request_0_data = exercisers_0_request_data;
+    assign request_1_valid = exercisers_1_request_valid;
+    assign request_1_data = exercisers_1_request_data;
+    assign request_2_valid = exercisers_2_request_valid;
+    assign request_2_data = exercisers_2_request_data;
+    assign request_3_valid = exercisers_3_request_valid;
+    assign request_3_data = exercisers_3_request_data;
+    assign request_4_valid = exercisers_4_request_valid;
+    assign request_4_data = exercisers_4_request_data;
+    assign request_5_valid = exercisers_5_request_valid;
+    assign request_5_data = exercisers_5_request_data;
+    assign request_6_valid = exercisers_6_request_valid;
+    assign request_6_data = exercisers_6_request_data;
+    assign request_7_valid = exercisers_7_request_valid;
+    assign request_7_data = exercisers_7_request_data;
+    assign request_8_valid = exercisers_8_request_valid;
+    assign request_8_data = exercisers_8_request_data;
+    assign request_9_valid = exercisers_9_request_valid;
+    assign request_9_data = exercisers_9_request_data;
+    assign request_10_valid = exercisers_10_request_valid;
+    assign request_10_data = exercisers_10_request_data;
+    assign request_11_valid = exercisers_11_request_valid;
+    assign request_11_data = exercisers_11_request_data;
+    assign request_12_valid = exercisers_12_request_valid;
+    assign request_12_data = exercisers_12_request_data;
+    assign request_13_valid = exercisers_13_request_valid;
+    assign request_13_data = exercisers_13_request_data;
+    assign request_14_valid = exercisers_14_request_valid;
+    assign request_14_data = exercisers_14_request_data;
+    assign request_15_valid = exercisers_15_request_valid;
+    assign request_15_data = exercisers_15_request_data;
+    assign response_0_ready = exercisers_0_response_ready;
+    assign response_1_ready = exercisers_1_response_ready;
+    assign response_2_ready = exercisers_2_response_ready;
+    assign response_3_ready = exercisers_3_response_ready;
+    assign response_4_ready = exercisers_4_response_ready;
+    assign response_5_ready = exercisers_5_response_ready;
+    assign response_6_ready = exercisers_6_response_ready;
+    assign response_7_ready = exercisers_7_response_ready;
+    assign response_8_ready = exercisers_8_response_ready;
+    assign response_9_ready = exercisers_9_response_ready;
+    assign response_10_ready = exercisers_10_response_ready;
+    assign response_11_ready = exercisers_11_response_ready;
+    assign response_12_ready = exercisers_12_response_ready;
+    assign response_13_ready = exercisers_13_response_ready;
+    assign response_14_ready = exercisers_14_response_ready;
+    assign response_15_ready = exercisers_15_response_ready;
+    assign reports_0 = exercisers_0_report;
+    assign reports_1 = exercisers_1_report;
+    assign reports_2 = exercisers_2_report;
+    assign reports_3 = exercisers_3_report;
+    assign reports_4 = exercisers_4_report;
+    assign reports_5 = exercisers_5_report;
+    assign reports_6 = exercisers_6_report;
+    assign reports_7 = exercisers_7_report;
+    assign reports_8 = exercisers_8_report;
+    assign reports_9 = exercisers_9_report;
+    assign reports_10 = exercisers_10_report;
+    assign reports_11 = exercisers_11_report;
+    assign reports_12 = exercisers_12_report;
+    assign reports_13 = exercisers_13_report;
+    assign reports_14 = exercisers_14_report;
+    assign reports_15 = exercisers_15_report;
+
+    uncore_numaq_soak__exerciser exercisers_0 (
+        .clock(clock),
+        .reset(reset),
+        .enable(enable),
+        .traffic_seed(SEEDS_0),
+        .load_seed(SEEDS_1),
+        .own(8'd0),
+        .partner(8'd1),
+        .request_valid(exercisers_0_request_valid),
+        .request_ready(request_0_ready),
+        .request_data(exercisers_0_request_data),
+        .response_valid(response_0_valid),
+        .response_ready(exercisers_0_response_ready),
+        .response_data(response_0_data),
+        .report(exercisers_0_report)
+    );
+
+    uncore_numaq_soak__exerciser exercisers_1 (
+        .clock(clock),
+        .reset(reset),
+        .enable(enable),
+        .traffic_seed(SEEDS_2),
+        .load_seed(SEEDS_3),
+        .own(8'd1),
+        .partner(8'd2),
+        .request_valid(exercisers_1_request_valid),
+        .request_ready(request_1_ready),
+        .request_data(exercisers_1_request_data),
+        .response_valid(response_1_valid),
+        .response_ready(exercisers_1_response_ready),
+        .response_data(response_1_data),
+        .report(exercisers_1_report)
+    );
+
+    uncore_numaq_soak__exerciser exercisers_2 (
+        .clock(clock),
+        .reset(reset),
+        .enable(enable),
+        .traffic_seed(SEEDS_4),
+        .load_seed(SEEDS_5),
+        .own(8'd2),
+        .partner(8'd3),
+        .request_valid(exercisers_2_request_valid),
+        .request_ready(request_2_ready),
+        .request_data(exercisers_2_request_data),
+        .response_valid(response_2_valid),
+        .response_ready(exercisers_2_response_ready),
+        .response_data(response_2_data),
+        .report(exercisers_2_report)
+    );
+
+    uncore_numaq_soak__exerciser exercisers_3 (
+        .clock(clock),
+        .reset(reset),
+        .enable(enable),
+        .traffic_seed(SEEDS_6),
+        .load_seed(SEEDS_7),
+        .own(8'd3),
+        .partner(8'd4),
+        .request_valid(exercisers_3_request_valid),
+        .request_ready(request_3_ready),
+        .request_data(exercisers_3_request_data),
+        .response_valid(response_3_valid),
+        .response_ready(exercisers_3_response_ready),
+        .response_data(response_3_data),
+        .report(exercisers_3_report)
+    );
+
+    uncore_numaq_soak__exerciser exercisers_4 (
+        .clock(clock),
+        .reset(reset),
+        .enable(enable),
+        .traffic_seed(SEEDS_8),
+        .load_seed(SEEDS_9),
+        .own(8'd4),
+        .partner(8'd5),
+        .request_valid(exercisers_4_request_valid),
+        .request_ready(request_4_ready),
+        .request_data(exercisers_4_request_data),
+        .response_valid(response_4_valid),
+        .response_ready(exercisers_4_response_ready),
+        .response_data(response_4_data),
+        .report(exercisers_4_report)
+    );
+
+    uncore_numaq_soak__exerciser exercisers_5 (
+        .clock(clock),
+        .reset(reset),
+        .enable(enable),
+        .traffic_seed(SEEDS_10),
+        .load_seed(SEEDS_11),
+        .own(8'd5),
+        .partner(8'd6),
+        .request_valid(exercisers_5_request_valid),
+        .request_ready(request_5_ready),
+        .request_data(exercisers_5_request_data),
+        .response_valid(response_5_valid),
+        .response_ready(exercisers_5_response_ready),
+        .response_data(response_5_data),
+        .report(exercisers_5_report)
+    );
+
+    uncore_numaq_soak__exerciser exercisers_6 (
+        .clock(clock),
+        .reset(reset),
+        .enable(enable),
+        .traffic_seed(SEEDS_12),
+        .load_seed(SEEDS_13),
+        .own(8'd6),
+        .partner(8'd7),
+        .request_valid(exercisers_6_request_valid),
+        .request_ready(request_6_ready),
+        .request_data(exercisers_6_request_data),
+        .response_valid(response_6_valid),
+        .response_ready(exercisers_6_response_ready),
+        .response_data(response_6_data),
+        .report(exercisers_6_report)
+    );
+
+    uncore_numaq_soak__exerciser exercisers_7 (
+        .clock(clock),
+        .reset(reset),
+        .enable(enable),
+        .traffic_seed(SEEDS_14),
+        .load_seed(SEEDS_15),
+        .own(8'd7),
+        .partner(8'd8),
+        .request_valid(exercisers_7_request_valid),
+        .request_ready(request_7_ready),
+        .request_data(exercisers_7_request_data),
+        .response_valid(response_7_valid),
+        .response_ready(exercisers_7_response_ready),
+        .response_data(response_7_data),
+        .report(exercisers_7_report)
+    );
+
+    uncore_numaq_soak__exerciser exercisers_8 (
+        .clock(clock),
+        .reset(reset),
+        .enable(enable),
+        .traffic_seed(SEEDS_16),
+        .load_seed(SEEDS_17),
+        .own(8'd8),
+        .partner(8'd9),
+        .request_valid(exercisers_8_request_valid),
+        .request_ready(request_8_ready),
+        .request_data(exercisers_8_request_data),
+        .response_valid(response_8_valid),
+        .response_ready(exercisers_8_response_ready),
+        .response_data(response_8_data),
+        .report(exercisers_8_report)
+    );
+
+    uncore_numaq_soak__exerciser exercisers_9 (
+        .clock(clock),
+        .reset(reset),
+        .enable(enable),
+        .traffic_seed(SEEDS_18),
+        .load_seed(SEEDS_19),
+        .own(8'd9),
+        .partner(8'ha),
+        .request_valid(exercisers_9_request_valid),
+        .request_ready(request_9_ready),
+        .request_data(exercisers_9_request_data),
+        .response_valid(response_9_valid),
+        .response_ready(exercisers_9_response_ready),
+        .response_data(response_9_data),
+        .report(exercisers_9_report)
+    );
+
+    uncore_numaq_soak__exerciser exercisers_10 (
+        .clock(clock),
+        .reset(reset),
+        .enable(enable),
+        .traffic_seed(SEEDS_20),
+        .load_seed(SEEDS_21),
+        .own(8'ha),
+        .partner(8'hb),
+        .request_valid(exercisers_10_request_valid),
+        .request_ready(request_10_ready),
+        .request_data(exercisers_10_request_data),
+        .response_valid(response_10_valid),
+        .response_ready(exercisers_10_response_ready),
+        .response_data(response_10_data),
+        .report(exercisers_10_report)
+    );
+
+    uncore_numaq_soak__exerciser exercisers_11 (
+        .clock(clock),
+        .reset(reset),
+        .enable(enable),
+        .traffic_seed(SEEDS_22),
+        .load_seed(SEEDS_23),
+        .own(8'hb),
+        .partner(8'hc),
+        .request_valid(exercisers_11_request_valid),
+        .request_ready(request_11_ready),
+        .request_data(exercisers_11_request_data),
+        .response_valid(response_11_valid),
+        .response_ready(exercisers_11_response_ready),
+        .response_data(response_11_data),
+        .report(exercisers_11_report)
+    );
+
+    uncore_numaq_soak__exerciser exercisers_12 (
+        .clock(clock),
+        .reset(reset),
+        .enable(enable),
+        .traffic_seed(SEEDS_24),
+        .load_seed(SEEDS_25),
+        .own(8'hc),
+        .partner(8'hd),
+        .request_valid(exercisers_12_request_valid),
+        .request_ready(request_12_ready),
+        .request_data(exercisers_12_request_data),
+        .response_valid(response_12_valid),
+        .response_ready(exercisers_12_response_ready),
+        .response_data(response_12_data),
+        .report(exercisers_12_report)
+    );
+
+    uncore_numaq_soak__exerciser exercisers_13 (
+        .clock(clock),
+        .reset(reset),
+        .enable(enable),
+        .traffic_seed(SEEDS_26),
+        .load_seed(SEEDS_27),
+        .own(8'hd),
+        .partner(8'he),
+        .request_valid(exercisers_13_request_valid),
+        .request_ready(request_13_ready),
+        .request_data(exercisers_13_request_data),
+        .response_valid(response_13_valid),
+        .response_ready(exercisers_13_response_ready),
+        .response_data(response_13_data),
+        .report(exercisers_13_report)
+    );
+
+    uncore_numaq_soak__exerciser exercisers_14 (
+        .clock(clock),
+        .reset(reset),
+        .enable(enable),
+        .traffic_seed(SEEDS_28),
+        .load_seed(SEEDS_29),
+        .own(8'he),
+        .partner(8'hf),
+        .request_valid(exercisers_14_request_valid),
+        .request_ready(request_14_ready),
+        .request_data(exercisers_14_request_data),
+        .response_valid(response_14_valid),
+        .response_ready(exercisers_14_response_ready),
+        .response_data(response_14_data),
+        .report(exercisers_14_report)
+    );
+
+    uncore_numaq_soak__exerciser exercisers_15 (
+        .clock(clock),
+        .reset(reset),
+        .enable(enable),
+        .traffic_seed(SEEDS_30),
+        .load_seed(SEEDS_31),
+        .own(8'hf),
+        .partner(8'd0),
+        .request_valid(exercisers_15_request_valid),
+        .request_ready(request_15_ready),
+        .request_data(exercisers_15_request_data),
+        .response_valid(response_15_valid),
+        .response_ready(exercisers_15_response_ready),
+        .response_data(response_15_data),
+        .report(exercisers_15_report)
     );
 endmodule
 
@@ -2648,8 +3061,10 @@ endmodule
 /// adds the CRC and the command's top 6 bits. Received packets come out in the same form.
 ///
 /// - Latency: a symbol for another node passes in 4 cycles, unless the link is in use.
-/// - Reset: all nodes together. `ready` rises after a sweep of 8 cycles a node, or up to twice that.
+/// - Reset: all nodes together. `ready` rises after a cycle for each slot of each node, or up
+///   to twice that.
 /// - Assumes: a packet's target is on the ring, its source is `id`, and its length fits its size.
+///   All links of a ring have the same shape, and nothing arrives before `ready`.
 module uncore_numaq_soak__link (
     input  wire clock,
     input  wire reset,
@@ -2669,9 +3084,10 @@ module uncore_numaq_soak__link (
     input  wire responses_ready,
     output wire [16:0] responses_data
 );
-    wire [18:0] stripper_taken;
-    wire [18:0] stripper_passing;
-    wire [5:0] stripper_hops;
+    wire [16:0] station_link_out;
+    wire [18:0] station_taken;
+    wire station_own_ready;
+    wire [5:0] station_hops_in;
     wire [18:0] checker_body;
     wire checker_parsed;
     wire [15:0] checker_command;
@@ -2689,8 +3105,6 @@ module uncore_numaq_soak__link (
     wire inboxes_1_stored;
     wire inboxes_1_pop_valid;
     wire [16:0] inboxes_1_pop_data;
-    wire echoer_pop_valid;
-    wire [16:0] echoer_pop_data;
     wire outbox_ready;
     wire outbox_room_0;
     wire outbox_room_1;
@@ -2698,13 +3112,10 @@ module uncore_numaq_soak__link (
     wire [16:0] outbox_pop_data;
     wire [5:0] fairness_hops_out;
     wire fairness_may_send;
-    wire pump_echo_ready;
-    wire pump_own_ready;
-    wire [16:0] pump_leaving;
     reg  [11:0] receipt;
 
     assign ready = outbox_ready && admission_ready;
-    assign link_out = pump_leaving;
+    assign link_out = station_link_out;
     assign request_room = outbox_room_0;
     assign response_room = outbox_room_1;
     assign requests_valid = inboxes_0_pop_valid;
@@ -2717,20 +3128,29 @@ module uncore_numaq_soak__link (
         else receipt <= checker_receipt;
     end
 
-    uncore_numaq_soak__stripper stripper (
+    uncore_numaq_soak__station station (
         .clock(clock),
         .reset(reset),
         .id(id),
-        .arriving(link_in),
-        .taken(stripper_taken),
-        .passing(stripper_passing),
-        .hops(stripper_hops)
+        .link_in(link_in),
+        .link_out(station_link_out),
+        .taken(station_taken),
+        .answer(admission_answer),
+        .busy(admission_busy),
+        .command(checker_command),
+        .source(checker_source),
+        .own_valid(outbox_pop_valid),
+        .own_ready(station_own_ready),
+        .own_data(outbox_pop_data),
+        .may_send(fairness_may_send),
+        .hops_in(station_hops_in),
+        .hops_out(fairness_hops_out)
     );
 
     uncore_numaq_soak__checker checker_ (
         .clock(clock),
         .reset(reset),
-        .taken(stripper_taken),
+        .taken(station_taken),
         .body(checker_body),
         .parsed(checker_parsed),
         .command(checker_command),
@@ -2777,19 +3197,6 @@ module uncore_numaq_soak__link (
         .pop_data(inboxes_1_pop_data)
     );
 
-    uncore_numaq_soak__echoer echoer (
-        .clock(clock),
-        .reset(reset),
-        .id(id),
-        .answer(admission_answer),
-        .busy(admission_busy),
-        .command(checker_command),
-        .source(checker_source),
-        .pop_valid(echoer_pop_valid),
-        .pop_ready(pump_echo_ready),
-        .pop_data(echoer_pop_data)
-    );
-
     uncore_numaq_soak__outbox outbox (
         .clock(clock),
         .reset(reset),
@@ -2801,405 +3208,18 @@ module uncore_numaq_soak__link (
         .room_1(outbox_room_1),
         .receipt(receipt),
         .pop_valid(outbox_pop_valid),
-        .pop_ready(pump_own_ready),
+        .pop_ready(station_own_ready),
         .pop_data(outbox_pop_data)
     );
 
     uncore_numaq_soak__fairness fairness (
         .clock(clock),
         .reset(reset),
-        .waiting(outbox_pop_valid && !pump_own_ready),
-        .hops(stripper_hops),
+        .waiting(outbox_pop_valid && !station_own_ready),
+        .hops(station_hops_in),
         .hops_out(fairness_hops_out),
         .may_send(fairness_may_send)
     );
-
-    uncore_numaq_soak__pump pump (
-        .clock(clock),
-        .reset(reset),
-        .passing(stripper_passing),
-        .echo_valid(echoer_pop_valid),
-        .echo_ready(pump_echo_ready),
-        .echo_data(echoer_pop_data),
-        .own_valid(outbox_pop_valid),
-        .own_ready(pump_own_ready),
-        .own_data(outbox_pop_data),
-        .may_send(fairness_may_send),
-        .hops(fairness_hops_out),
-        .leaving(pump_leaving)
-    );
-endmodule
-
-/// The data pump: puts echoes, passing packets and the node's own on the link, in that order.
-///
-/// What arrives while the link is in use waits in the bypass FIFO. The node's own packet starts
-/// only when that is empty, so it never holds much more than one packet. An idle symbol follows
-/// every packet.
-///
-/// - Latency: 2 cycles for a passing symbol, when the link is free.
-/// - Reset: sends idle symbols.
-/// - Assumes: a packet that has begun has no gaps.
-module uncore_numaq_soak__pump (
-    input  wire clock,
-    input  wire reset,
-    input  wire [18:0] passing,
-    input  wire echo_valid,
-    output wire echo_ready,
-    input  wire [16:0] echo_data,
-    input  wire own_valid,
-    output wire own_ready,
-    input  wire [16:0] own_data,
-    input  wire may_send,
-    input  wire [5:0] hops,
-    output wire [16:0] leaving
-);
-    wire open;
-    wire passes;
-    wire [15:0] data;
-    wire flag;
-    wire bypass_pop_valid;
-    wire [16:0] bypass_pop_data;
-    reg  [16:0] held;
-    reg  queues;
-    reg  [2:0] recent;
-    reg  backlog;
-    reg  busy;
-    reg  echoing;
-    reg  relaying;
-    reg  passing_on;
-    reg  sending;
-    reg  [16:0] outgoing;
-    wire [15:0] data_part;
-    wire [15:0] data_part_2;
-
-`ifdef FORMAL
-    wire a_packet_has_no_gaps_holds;
-    wire a_packet_waits_in_the_bypass_fifo_holds;
-`endif
-
-    assign data_part = !busy ? {2'd0, hops, 8'd0} : 16'd0;
-    assign data_part_2 =
-        relaying ? ((echoing ? (data_part | echo_data[15:0]) : data_part) | bypass_pop_data[15:0]) :
-        echoing ? (data_part | echo_data[15:0]) :
-        data_part;
-    assign echo_ready = echoing;
-    assign own_ready = sending;
-    assign leaving = outgoing;
-    assign open = !busy && !echo_valid && !backlog;
-    assign passes = (open && passing[17]) || (passing_on && held[16]);
-    assign data =
-        sending ? ((passing_on ? (data_part_2 | held[15:0]) : data_part_2) | own_data[15:0]) :
-        passing_on ? (data_part_2 | held[15:0]) :
-        data_part_2;
-    assign flag = (echoing && echo_data[16]) || (relaying && bypass_pop_data[16]) || (passing_on &&
-            held[16]) || (sending && own_data[16]);
-
-    always @(posedge clock) begin
-        if (reset) held <= 17'd0;
-        else held <= passing[16:0];
-    end
-
-    always @(posedge clock) begin
-        if (reset) queues <= 1'b0;
-        else queues <= passing[18] && !passes;
-    end
-
-    always @(posedge clock) begin
-        if (reset) recent <= 3'd0;
-        else recent <= {recent[1:0], queues};
-    end
-
-    always @(posedge clock) begin
-        if (reset) backlog <= 1'b0;
-        else backlog <= queues || (recent != 3'd0) || bypass_pop_valid;
-    end
-
-    always @(posedge clock) begin
-        if (reset) busy <= 1'b0;
-        else busy <= flag || (!busy && (echo_valid || bypass_pop_valid || (!backlog && (passing[17]
-                || (own_valid && may_send)))));
-    end
-
-    always @(posedge clock) begin
-        if (reset) echoing <= 1'b0;
-        else echoing <= (!busy && echo_valid) || (echoing && echo_data[16]);
-    end
-
-    always @(posedge clock) begin
-        if (reset) relaying <= 1'b0;
-        else relaying <= (!busy && !echo_valid && bypass_pop_valid) || (relaying &&
-                bypass_pop_data[16]);
-    end
-
-    always @(posedge clock) begin
-        if (reset) passing_on <= 1'b0;
-        else passing_on <= passes;
-    end
-
-    always @(posedge clock) begin
-        if (reset) sending <= 1'b0;
-        else sending <= (open && !passing[17] && own_valid && may_send) || (sending &&
-                own_data[16]);
-    end
-
-    always @(posedge clock) begin
-        if (reset) outgoing <= 17'd0;
-        else outgoing <= {flag, data};
-    end
-
-    uncore_numaq_soak__queue_2 bypass (
-        .clock(clock),
-        .reset(reset),
-        .valid(queues),
-        .symbol(held),
-        .pop_valid(bypass_pop_valid),
-        .pop_ready(relaying),
-        .pop_data(bypass_pop_data)
-    );
-
-`ifdef FORMAL
-    assign a_packet_has_no_gaps_holds = (!echoing || echo_valid) && (!relaying || bypass_pop_valid)
-            && (!sending || own_valid);
-    assign a_packet_waits_in_the_bypass_fifo_holds = queues && sending;
-
-    always @(posedge clock) if (!reset) begin
-        a_packet_has_no_gaps: assert (a_packet_has_no_gaps_holds);
-        a_packet_waits_in_the_bypass_fifo: cover (a_packet_waits_in_the_bypass_fifo_holds);
-    end
-`endif
-endmodule
-
-/// A FIFO of `DEPTH` symbols behind a source that cannot wait.
-///
-/// - Latency: 3 cycles.
-/// - Reset: empty.
-/// - Assumes: it is never full when a symbol comes.
-module uncore_numaq_soak__queue_2 (
-    input  wire clock,
-    input  wire reset,
-    input  wire valid,
-    input  wire [16:0] symbol,
-    output wire pop_valid,
-    input  wire pop_ready,
-    output wire [16:0] pop_data
-);
-    wire fifo_pop_valid;
-    wire [16:0] fifo_pop_data;
-
-`ifdef FORMAL
-    wire fifo_push_ready;
-    wire never_overflows_holds;
-`endif
-
-    assign pop_valid = fifo_pop_valid;
-    assign pop_data = fifo_pop_data;
-
-    uncore_numaq_soak__fifo_3 fifo (
-        .clock(clock),
-        .reset(reset),
-        .push_valid(valid),
-        .push_data(symbol),
-        .pop_valid(fifo_pop_valid),
-        .pop_ready(pop_ready),
-        .pop_data(fifo_pop_data)
-`ifdef FORMAL
-        , .push_ready(fifo_push_ready)
-`endif
-    );
-
-`ifdef FORMAL
-    assign never_overflows_holds = !valid || fifo_push_ready;
-
-    always @(posedge clock) if (!reset) begin
-        never_overflows: assert (never_overflows_holds);
-    end
-`endif
-endmodule
-
-/// A first-in, first-out queue of exactly `depth` words.
-///
-/// Up to 8 words it is all registers; a deeper one keeps the rest in block RAM. Every output
-/// comes from a register, so a full queue takes no word in the cycle in which it gives one.
-///
-/// - Latency: 1 cycle up to depth 8, and 3 beyond.
-/// - Room: a pop frees a place after 1 cycle up to depth 8, and after 2 beyond.
-/// - Rate: a word a cycle, and every other cycle at depth 1.
-/// - Reset: empty.
-/// - Assumes: a word offered on `push` stays until it is taken.
-///
-/// Parameters: depth = 256
-module uncore_numaq_soak__fifo_3 (
-    input  wire clock,
-    input  wire reset,
-    input  wire push_valid,
-    input  wire [16:0] push_data,
-    output wire pop_valid,
-    input  wire pop_ready,
-    output wire [16:0] pop_data
-`ifdef FORMAL
-    , output wire push_ready
-`endif
-);
-    wire backlog_0_pop_valid;
-    wire [16:0] backlog_0_pop_data;
-    wire head_push_ready;
-    wire head_pop_valid;
-    wire [16:0] head_pop_data;
-
-`ifdef FORMAL
-    wire backlog_0_push_ready;
-`endif
-
-    assign pop_valid = head_pop_valid;
-    assign pop_data = head_pop_data;
-
-    uncore_numaq_soak__ram_queue_2 backlog_0 (
-        .clock(clock),
-        .reset(reset),
-        .push_valid(push_valid),
-        .push_data(push_data),
-        .pop_valid(backlog_0_pop_valid),
-        .pop_ready(head_push_ready),
-        .pop_data(backlog_0_pop_data)
-`ifdef FORMAL
-        , .push_ready(backlog_0_push_ready)
-`endif
-    );
-
-    uncore_numaq_soak__shift_queue head (
-        .clock(clock),
-        .reset(reset),
-        .push_valid(backlog_0_pop_valid),
-        .push_ready(head_push_ready),
-        .push_data(backlog_0_pop_data),
-        .pop_valid(head_pop_valid),
-        .pop_ready(pop_ready),
-        .pop_data(head_pop_data)
-    );
-
-`ifdef FORMAL
-    assign push_ready = backlog_0_push_ready;
-
-    uncore_numaq_soak__stream_in_rules push_rules (
-        .clock(clock),
-        .reset(reset),
-        .valid(push_valid),
-        .ready(push_ready),
-        .data(push_data)
-    );
-
-    uncore_numaq_soak__stream_out_rules pop_rules (
-        .clock(clock),
-        .reset(reset),
-        .valid(pop_valid),
-        .ready(pop_ready),
-        .data(pop_data)
-    );
-`endif
-endmodule
-
-/// A queue in block RAM, which holds `words` and one more in the RAM's output register.
-///
-/// - Latency: 2 cycles.
-/// - Reset: empty.
-///
-/// Parameters: words = 253
-module uncore_numaq_soak__ram_queue_2 (
-    input  wire clock,
-    input  wire reset,
-    input  wire push_valid,
-    input  wire [16:0] push_data,
-    output wire pop_valid,
-    input  wire pop_ready,
-    output wire [16:0] pop_data
-`ifdef FORMAL
-    , output wire push_ready
-`endif
-);
-    localparam [15:0] ADDRESS_MASK = 16'hff;
-
-    wire writes;
-    wire reads;
-    reg  [16:0] memory_read_data;
-    reg  [15:0] write_address;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [15:0] read_address;
-    /* verilator lint_on UNUSEDSIGNAL */
-    reg  [15:0] last_address;
-    reg  [15:0] following_address;
-    reg  has_room;
-    reg  has_words;
-    reg  fetched;
-    reg  [16:0] memory [0:255];
-
-`ifdef FORMAL
-    localparam [15:0] WORDS = 16'hfd;
-
-    wire [15:0] stored;
-    wire addresses_move_together_holds;
-    wire flags_follow_the_addresses_holds;
-`endif
-
-    assign pop_valid = fetched;
-    assign pop_data = memory_read_data;
-    assign writes = push_valid && has_room;
-    assign reads = has_words && (pop_ready || !fetched);
-
-    always @(posedge clock) begin
-        if (writes) memory[write_address[7:0]] <= push_data;
-        if (reads) memory_read_data <= memory[read_address[7:0]];
-    end
-
-    always @(posedge clock) begin
-        if (reset) write_address <= 16'd0;
-        else if (writes) write_address <= (write_address + 16'd1) & ADDRESS_MASK;
-    end
-
-    always @(posedge clock) begin
-        if (reset) read_address <= 16'd0;
-        else if (reads) read_address <= following_address;
-    end
-
-    always @(posedge clock) begin
-        if (reset) last_address <= 16'hfc;
-        else if (reads) last_address <= (last_address + 16'd1) & ADDRESS_MASK;
-    end
-
-    always @(posedge clock) begin
-        if (reset) following_address <= 16'd1;
-        else if (reads) following_address <= (following_address + 16'd1) & ADDRESS_MASK;
-    end
-
-    always @(posedge clock) begin
-        if (reset) has_room <= 1'b1;
-        else if (writes && !reads) has_room <= write_address != last_address;
-        else if (reads && !writes) has_room <= 1'b1;
-    end
-
-    always @(posedge clock) begin
-        if (reset) has_words <= 1'b0;
-        else if (writes && !reads) has_words <= 1'b1;
-        else if (reads && !writes) has_words <= write_address != following_address;
-    end
-
-    always @(posedge clock) begin
-        if (reset) fetched <= 1'b0;
-        else fetched <= has_words || (fetched && !pop_ready);
-    end
-
-`ifdef FORMAL
-    assign push_ready = has_room;
-    assign stored = (write_address - read_address) & ADDRESS_MASK;
-    assign addresses_move_together_holds = (following_address == ((read_address + 16'd1) &
-            ADDRESS_MASK)) && (last_address == (((read_address + WORDS) - 16'd1) & ADDRESS_MASK));
-    assign flags_follow_the_addresses_holds = has_room ? ((stored < WORDS) && (has_words == (stored
-            != 16'd0))) : has_words && (stored == 16'hfd);
-
-    always @(posedge clock) if (!reset) begin
-        addresses_move_together: assert (addresses_move_together_holds);
-        flags_follow_the_addresses: assert (flags_follow_the_addresses_holds);
-    end
-`endif
 endmodule
 
 /// Shares the ring: a node that cannot get a packet in stops all others until it has.
@@ -3211,7 +3231,7 @@ endmodule
 /// - Latency: 2 cycles from `hops` to `hops_out`.
 /// - Reset: not hungry, and not stopped.
 ///
-/// Parameters: others = 3, overdue_bit = 11
+/// Parameters: others = 3, impatient_bit = 5, overdue_bit = 11
 module uncore_numaq_soak__fairness (
     input  wire clock,
     input  wire reset,
@@ -3244,14 +3264,12 @@ module uncore_numaq_soak__fairness (
     end
 
     always @(posedge clock) begin
-        if (reset) age <= 16'd0;
-        else if (waits) age <= age + 16'd1;
+        if (waits) age <= age + 16'd1;
         else age <= 16'd0;
     end
 
     always @(posedge clock) begin
-        if (reset) impatient <= 1'b0;
-        else impatient <= waits && (impatient || age[5]);
+        impatient <= waits && (impatient || age[5]);
     end
 
     always @(posedge clock) begin
@@ -3265,8 +3283,7 @@ module uncore_numaq_soak__fairness (
     end
 
     always @(posedge clock) begin
-        if (reset) fewer <= 6'd0;
-        else fewer <= hops - 6'd1;
+        fewer <= hops - 6'd1;
     end
 
     always @(posedge clock) begin
@@ -3277,8 +3294,7 @@ module uncore_numaq_soak__fairness (
     end
 
     always @(posedge clock) begin
-        if (reset) allowed <= 1'b0;
-        else allowed <= hungry || !stopped;
+        allowed <= hungry || !stopped;
     end
 
 `ifdef FORMAL
@@ -3360,10 +3376,6 @@ module uncore_numaq_soak__outbox (
     reg  [2:0] played_slot;
     reg  starting;
 
-`ifdef FORMAL
-    wire a_packet_begins_only_with_room_holds;
-`endif
-
     assign ready = stamper_ready;
     assign room_0 = has_room_0;
     assign room_1 = has_room_1;
@@ -3394,16 +3406,14 @@ module uncore_numaq_soak__outbox (
     end
 
     always @(posedge clock) begin
-        if (reset) spare_0 <= 3'd0;
-        else if (!slots_6_occupied) spare_0 <= 3'd6;
+        if (!slots_6_occupied) spare_0 <= 3'd6;
         else if (!slots_4_occupied) spare_0 <= 3'd4;
         else if (!slots_2_occupied) spare_0 <= 3'd2;
         else if (!slots_0_occupied) spare_0 <= 3'd0;
     end
 
     always @(posedge clock) begin
-        if (reset) spare_1 <= 3'd0;
-        else if (!slots_7_occupied) spare_1 <= 3'd7;
+        if (!slots_7_occupied) spare_1 <= 3'd7;
         else if (!slots_5_occupied) spare_1 <= 3'd5;
         else if (!slots_3_occupied) spare_1 <= 3'd3;
         else if (!slots_1_occupied) spare_1 <= 3'd1;
@@ -3424,8 +3434,7 @@ module uncore_numaq_soak__outbox (
     end
 
     always @(posedge clock) begin
-        if (reset) filled_slot <= 3'd0;
-        else if (first && response) filled_slot <= spare_1;
+        if (first && response) filled_slot <= spare_1;
         else if (first && !response) filled_slot <= spare_0;
     end
 
@@ -3475,8 +3484,7 @@ module uncore_numaq_soak__outbox (
     end
 
     always @(posedge clock) begin
-        if (reset) played_slot <= 3'd0;
-        else if (turn[7] && !playing) played_slot <= 3'd7;
+        if (turn[7] && !playing) played_slot <= 3'd7;
         else if (turn[6] && !playing) played_slot <= 3'd6;
         else if (turn[5] && !playing) played_slot <= 3'd5;
         else if (turn[4] && !playing) played_slot <= 3'd4;
@@ -3637,14 +3645,52 @@ module uncore_numaq_soak__outbox (
     );
 
 `ifdef FORMAL
-    assign a_packet_begins_only_with_room_holds = !first || (response && has_room_1) || (!response
-            && has_room_0);
+    uncore_numaq_soak__user_rules rules (
+        .clock(clock),
+        .reset(reset),
+        .valid(valid),
+        .flag(symbol[16]),
+        .room(response ? room_1 : room_0)
+    );
+`endif
+endmodule
+
+`ifdef FORMAL
+/// What a link assumes of the packets that its user gives it.
+///
+/// Parameters: most = 134
+module uncore_numaq_soak__user_rules (
+    input  wire clock,
+    input  wire reset,
+    input  wire valid,
+    input  wire flag,
+    input  wire room
+);
+    localparam [7:0] SHORTEST = 8'd6;
+    localparam [7:0] MOST = 8'h86;
+
+    reg  [7:0] given;
+    wire a_packet_begins_only_with_room_holds;
+    wire a_packet_has_a_header_and_fits_a_slot_holds;
+
+    assign a_packet_begins_only_with_room_holds = !valid || (given != 8'd0) || room;
+    assign a_packet_has_a_header_and_fits_a_slot_holds =
+        (valid && flag) ? (given < MOST) :
+        valid ? (given >= SHORTEST) :
+        1'b1;
+
+    always @(posedge clock) begin
+        if (reset) given <= 8'd0;
+        else if (valid && flag) given <= given + 8'd1;
+        else if (valid) given <= 8'd0;
+    end
 
     always @(posedge clock) if (!reset) begin
         a_packet_begins_only_with_room: assert (a_packet_begins_only_with_room_holds);
+        a_packet_has_a_header_and_fits_a_slot: assert (a_packet_has_a_header_and_fits_a_slot_holds);
     end
-`endif
 endmodule
+`endif
 
 /// Keeps one sent packet until an echo accepts it. A busy echo, or none, makes it due again.
 ///
@@ -3678,6 +3724,7 @@ module uncore_numaq_soak__slot (
 
 `ifdef FORMAL
     wire only_a_free_slot_is_loaded_holds;
+    wire only_a_pending_packet_is_due_holds;
     wire a_busy_echo_brings_a_retry_holds;
     wire a_lost_packet_is_sent_again_holds;
 `endif
@@ -3688,13 +3735,11 @@ module uncore_numaq_soak__slot (
             addressee) && (receipt[9] == expected);
 
     always @(posedge clock) begin
-        if (reset) addressee <= 6'd0;
-        else if (load) addressee <= target;
+        if (load) addressee <= target;
     end
 
     always @(posedge clock) begin
-        if (reset) expected <= 1'b0;
-        else if (load) expected <= sequence_;
+        if (load) expected <= sequence_;
     end
 
     always @(posedge clock) begin
@@ -3714,8 +3759,7 @@ module uncore_numaq_soak__slot (
     end
 
     always @(posedge clock) begin
-        if (reset) accepted <= 1'b0;
-        else accepted <= answers && !receipt[10];
+        accepted <= answers && !receipt[10];
     end
 
     always @(posedge clock) begin
@@ -3724,34 +3768,36 @@ module uncore_numaq_soak__slot (
     end
 
     always @(posedge clock) begin
-        if (reset) ticks <= 1'b0;
-        else ticks <= pending && !playing;
+        ticks <= pending && !playing;
     end
 
     always @(posedge clock) begin
-        if (reset) timer <= 13'd0;
-        else if (owed) timer <= 13'd0;
+        if (owed) timer <= 13'd0;
         else if (ticks) timer <= timer + 13'd1;
     end
 
 `ifdef FORMAL
     assign only_a_free_slot_is_loaded_holds = !(load && occupied);
+    assign only_a_pending_packet_is_due_holds = !owed || pending;
     assign a_busy_echo_brings_a_retry_holds = refused;
     assign a_lost_packet_is_sent_again_holds = pending && timer[9];
 
     always @(posedge clock) if (!reset) begin
         only_a_free_slot_is_loaded: assert (only_a_free_slot_is_loaded_holds);
+        only_a_pending_packet_is_due: assert (only_a_pending_packet_is_due_holds);
         a_busy_echo_brings_a_retry: cover (a_busy_echo_brings_a_retry_holds);
         a_lost_packet_is_sent_again: cover (a_lost_packet_is_sent_again_holds);
     end
 `endif
 endmodule
 
-/// Slots of 256 symbols, from which one packet at a time is played out, as often as need be.
+/// Slots from which one packet at a time is played out, as often as need be.
 ///
 /// - Latency: the first symbol comes 4 cycles after `play`, and the rest without gaps.
 /// - Reset: plays nothing.
 /// - Assumes: `play` comes only while `playing` is low, for a slot that holds a whole packet.
+///
+/// Parameters: offset_bits = 8, offset_mask = 255
 module uncore_numaq_soak__packet_ram_2 (
     input  wire clock,
     input  wire reset,
@@ -3764,7 +3810,7 @@ module uncore_numaq_soak__packet_ram_2 (
     input  wire pop_ready,
     output wire [16:0] pop_data
 );
-    reg  [16:0] memory_read_data;
+    wire [16:0] memory_read_data;
     wire front_push_ready;
     wire front_pop_valid;
     wire [16:0] front_pop_data;
@@ -3775,20 +3821,10 @@ module uncore_numaq_soak__packet_ram_2 (
     reg  [7:0] read_offset;
     reg  [2:0] filled;
     reg  [16:0] staged;
-    wire [10:0] memory_part;
-    wire [10:0] memory_part_2;
-    reg  [16:0] memory [0:2047];
 
-    assign memory_part = {slot, 8'd0} | {3'd0, read_offset};
-    assign memory_part_2 = {write_slot, 8'd0} | {3'd0, write_offset};
     assign playing = filled[0];
     assign pop_valid = front_pop_valid;
     assign pop_data = front_pop_data;
-
-    always @(posedge clock) begin
-        if (writes) memory[memory_part_2] <= incoming;
-        if (playing && front_push_ready) memory_read_data <= memory[memory_part];
-    end
 
     always @(posedge clock) begin
         if (reset) writes <= 1'b0;
@@ -3800,19 +3836,16 @@ module uncore_numaq_soak__packet_ram_2 (
     end
 
     always @(posedge clock) begin
-        if (reset) write_offset <= 8'd0;
-        else if (written[17]) write_offset <= 8'd0;
+        if (written[17]) write_offset <= 8'd0;
         else if (written[18]) write_offset <= write_offset + 8'd1;
     end
 
     always @(posedge clock) begin
-        if (reset) slot <= 3'd0;
-        else if (!playing) slot <= play_slot;
+        if (!playing) slot <= play_slot;
     end
 
     always @(posedge clock) begin
-        if (reset) read_offset <= 8'd0;
-        else if (!playing) read_offset <= 8'd0;
+        if (!playing) read_offset <= 8'd0;
         else if (playing && front_push_ready) read_offset <= read_offset + 8'd1;
     end
 
@@ -3829,7 +3862,20 @@ module uncore_numaq_soak__packet_ram_2 (
         if (playing && front_push_ready) staged <= memory_read_data;
     end
 
-    uncore_numaq_soak__fifo front (
+    uncore_numaq_soak__lean_memory_9 memory (
+        .clock(clock),
+        .write_enable(writes),
+        .write_address({write_slot, 8'd0} | {3'd0, write_offset}),
+        .write_data(incoming),
+        .read_enable(playing && front_push_ready),
+        .read_address({slot, 8'd0} | {3'd0, read_offset}),
+        .read_data(memory_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_numaq_soak__fifo_3 front (
         .clock(clock),
         .reset(reset),
         .push_valid(filled[2]),
@@ -3839,6 +3885,52 @@ module uncore_numaq_soak__packet_ram_2 (
         .pop_ready(pop_ready),
         .pop_data(front_pop_data)
     );
+endmodule
+
+/// A memory that never reads the word that it is writing.
+///
+/// Block RAM cannot give the old data of such a read, so a plain `Memory` costs registers and a
+/// multiplexer after the RAM's slow output. This one asserts that there is no such read, and
+/// the export lets synthesis leave that logic out.
+///
+/// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
+/// - Reset: only turns the assertion off. Hardware must clear what it relies on.
+///
+/// Parameters: address_bits = 11
+module uncore_numaq_soak__lean_memory_9 (
+    input  wire clock,
+    input  wire write_enable,
+    input  wire [10:0] write_address,
+    input  wire [16:0] write_data,
+    input  wire read_enable,
+    input  wire [10:0] read_address,
+    output wire [16:0] read_data
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    reg  [16:0] words_read_data;
+    (* no_rw_check *) reg  [16:0] words [0:2047];
+
+`ifdef FORMAL
+    wire no_word_is_read_while_written_holds;
+`endif
+
+    assign read_data = words_read_data;
+
+    always @(posedge clock) begin
+        if (write_enable) words[write_address] <= write_data;
+        if (read_enable) words_read_data <= words[read_address];
+    end
+
+`ifdef FORMAL
+    assign no_word_is_read_while_written_holds = !read_enable || !write_enable || ((read_address ^
+            write_address) != 11'd0);
+
+    always @(posedge clock) if (!reset) begin
+        no_word_is_read_while_written: assert (no_word_is_read_while_written_holds);
+    end
+`endif
 endmodule
 
 /// Writes a new packet's slot and sequence bit into its command. The bit alternates for each
@@ -3859,12 +3951,12 @@ module uncore_numaq_soak__stamper (
     output wire [5:0] target,
     output wire sequence_
 );
-    wire [9:0] place;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     wire [15:0] ticket;
     /* verilator lint_on UNUSEDSIGNAL */
     wire sequences_ready;
     wire sequences_entry;
+    wire [9:0] place_address;
     reg  [18:0] looking;
     reg  [18:0] waiting;
     reg  [18:0] stamping;
@@ -3872,11 +3964,16 @@ module uncore_numaq_soak__stamper (
     reg  bit_;
     reg  command_is_next;
 
+`ifdef FORMAL
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire watcher_is_new;
+    /* verilator lint_on UNUSEDSIGNAL */
+`endif
+
     assign ready = sequences_ready;
     assign stamped = stamping;
     assign target = addressee;
     assign sequence_ = bit_;
-    assign place = {1'b0, addressee, 3'd0} | {7'd0, slot};
     assign ticket = {12'd0, slot, bit_};
 
     always @(posedge clock) begin
@@ -3897,13 +3994,11 @@ module uncore_numaq_soak__stamper (
     end
 
     always @(posedge clock) begin
-        if (reset) addressee <= 6'd0;
-        else if (first) addressee <= symbol[5:0];
+        if (first) addressee <= symbol[5:0];
     end
 
     always @(posedge clock) begin
-        if (reset) bit_ <= 1'b0;
-        else if (waiting[17]) bit_ <= !sequences_entry;
+        if (waiting[17]) bit_ <= !sequences_entry;
     end
 
     always @(posedge clock) begin
@@ -3916,51 +4011,69 @@ module uncore_numaq_soak__stamper (
         .reset(reset),
         .ready(sequences_ready),
         .read(looking[17]),
-        .read_address(place),
+        .read_address(place_address),
         .entry(sequences_entry),
         .write(stamping[17]),
-        .write_address(place),
+        .write_address(place_address),
         .written(bit_)
     );
+
+    uncore_numaq_soak__place place (
+        .node(addressee),
+        .slot(slot),
+        .address(place_address)
+    );
+
+`ifdef FORMAL
+    uncore_numaq_soak__watcher watcher (
+        .clock(clock),
+        .reset(reset),
+        .place(place_address),
+        .sequence_(bit_),
+        .follow(stamping[15]),
+        .queued(stamping[17]),
+        .is_new(watcher_is_new)
+    );
+`endif
 endmodule
 
 /// A memory whose entries are zero after reset. It ignores address bits above its size.
 ///
 /// - Latency: `entry` changes on the edge at which `read` is high, and holds.
 /// - Reset: clears an entry a cycle, and then raises `ready`. Writes before that are lost.
+/// - Assumes: no read before `ready`, and none of the entry that is being written.
 module uncore_numaq_soak__table_5 (
     input  wire clock,
     input  wire reset,
     output wire ready,
     input  wire read,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [9:0] read_address,
-    /* verilator lint_on UNUSEDSIGNAL */
     output wire entry,
     input  wire write,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [9:0] write_address,
-    /* verilator lint_on UNUSEDSIGNAL */
     input  wire written
 );
     localparam [0:0] ZERO = 1'b0;
 
-    reg  memory_read_data;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire memory_read_data;
     wire [9:0] sweep_address;
-    /* verilator lint_on UNUSEDSIGNAL */
     wire sweep_done;
-    wire [5:0] memory_part;
-    reg  memory [0:63];
 
-    assign memory_part = sweep_done ? write_address[5:0] : sweep_address[5:0];
     assign ready = sweep_done;
     assign entry = memory_read_data;
 
-    always @(posedge clock) begin
-        if (write || !sweep_done) memory[memory_part] <= sweep_done ? written : ZERO;
-        if (read) memory_read_data <= memory[read_address[5:0]];
-    end
+    uncore_numaq_soak__lean_memory_8 memory (
+        .clock(clock),
+        .write_enable(write || !sweep_done),
+        .write_address(sweep_done ? write_address : sweep_address),
+        .write_data(sweep_done ? written : ZERO),
+        .read_enable(read),
+        .read_address(read_address),
+        .read_data(memory_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
 
     uncore_numaq_soak__sweep_5 sweep (
         .clock(clock),
@@ -3970,76 +4083,1316 @@ module uncore_numaq_soak__table_5 (
     );
 endmodule
 
-/// Makes an echo for each verdict, and queues it for the pump.
+/// A memory that never reads the word that it is writing.
 ///
-/// An echo waits for one packet at most, in which time 16 more can be earned.
+/// Block RAM cannot give the old data of such a read, so a plain `Memory` costs registers and a
+/// multiplexer after the RAM's slow output. This one asserts that there is no such read, and
+/// the export lets synthesis leave that logic out.
 ///
-/// - Latency: 5 cycles.
-/// - Reset: no echoes.
-/// - Assumes: verdicts are at least 4 cycles apart.
-module uncore_numaq_soak__echoer (
+/// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
+/// - Reset: only turns the assertion off. Hardware must clear what it relies on.
+///
+/// Parameters: address_bits = 6
+module uncore_numaq_soak__lean_memory_8 (
+    input  wire clock,
+    input  wire write_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [9:0] write_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire write_data,
+    input  wire read_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [9:0] read_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output wire read_data
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    reg  words_read_data;
+    (* no_rw_check *) reg  words [0:63];
+
+`ifdef FORMAL
+    localparam [9:0] USED_BITS = 10'h3f;
+
+    wire no_word_is_read_while_written_holds;
+`endif
+
+    assign read_data = words_read_data;
+
+    always @(posedge clock) begin
+        if (write_enable) words[write_address[5:0]] <= write_data;
+        if (read_enable) words_read_data <= words[read_address[5:0]];
+    end
+
+`ifdef FORMAL
+    assign no_word_is_read_while_written_holds = !read_enable || !write_enable || (((read_address ^
+            write_address) & USED_BITS) != 10'd0);
+
+    always @(posedge clock) if (!reset) begin
+        no_word_is_read_while_written: assert (no_word_is_read_while_written_holds);
+    end
+`endif
+endmodule
+
+/// A queue of whole packets. Each is written to the next slot as it arrives, and counts only if
+/// it is then accepted.
+///
+/// - Latency: a packet begins to come out 6 cycles after `accept`.
+/// - Reset: empty.
+///
+/// Parameters: last = 3
+module uncore_numaq_soak__inbox (
     input  wire clock,
     input  wire reset,
-    input  wire [5:0] id,
-    input  wire answer,
-    input  wire busy,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [15:0] command,
-    /* verilator lint_on UNUSEDSIGNAL */
-    input  wire [5:0] source,
+    input  wire [18:0] body,
+    output wire stored,
+    input  wire accept,
     output wire pop_valid,
     input  wire pop_ready,
     output wire [16:0] pop_data
 );
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [18:0] sealer_sealed;
-    /* verilator lint_on UNUSEDSIGNAL */
-    wire queue_pop_valid;
-    wire [16:0] queue_pop_data;
-    reg  [15:0] reply;
-    reg  [18:0] current;
+    localparam [2:0] LAST = 3'd3;
 
-    assign pop_valid = queue_pop_valid;
-    assign pop_data = queue_pop_data;
+    wire frees;
+    wire ram_playing;
+    wire ram_pop_valid;
+    wire [16:0] ram_pop_data;
+    reg  [18:0] arriving;
+    reg  storing;
+    reg  [3:0] level;
+    reg  [2:0] write_slot;
+    reg  [2:0] read_slot;
+    reg  starting;
+    reg  serving;
+
+`ifdef FORMAL
+    reg  open;
+    wire only_a_stored_packet_is_accepted_holds;
+    wire a_packet_is_accepted_once_and_after_its_end_holds;
+    wire never_takes_more_than_its_depth_holds;
+`endif
+
+    assign stored = storing;
+    assign pop_valid = ram_pop_valid;
+    assign pop_data = ram_pop_data;
+    assign frees = serving && !ram_playing;
 
     always @(posedge clock) begin
-        if (reset) reply <= 16'd0;
-        else if (answer) reply <= {1'b1, busy, command[13:0] & 14'h3c00};
+        if (reset) arriving <= 19'd0;
+        else arriving <= body;
     end
 
     always @(posedge clock) begin
-        if (reset) current <= 19'd0;
-        else if (answer) current <= {answer || current[16], answer, answer || current[17], 10'd0,
-                source};
-        else if (current[17]) current <= {answer || current[16], answer, answer || current[17],
-                reply};
-        else current <= {answer || current[16], answer, answer || current[17], 10'd0, id};
+        if (body[17]) storing <= !level[3];
     end
 
-    uncore_numaq_soak__sealer sealer (
+    always @(posedge clock) begin
+        if (reset) level <= 4'd0;
+        else if (accept && !frees) level <= {level[2:0], 1'b0} | 4'd1;
+        else if (frees && !accept) level <= {1'b0, level[3:1]};
+    end
+
+    always @(posedge clock) begin
+        if (reset) write_slot <= 3'd0;
+        else if (accept) begin
+            if (write_slot == LAST) write_slot <= 3'd0;
+            else write_slot <= write_slot + 3'd1;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (reset) read_slot <= 3'd0;
+        else if (frees) begin
+            if (read_slot == LAST) read_slot <= 3'd0;
+            else read_slot <= read_slot + 3'd1;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (reset) starting <= 1'b0;
+        else starting <= level[0] && !starting && !serving;
+    end
+
+    always @(posedge clock) begin
+        if (reset) serving <= 1'b0;
+        else serving <= starting || ram_playing;
+    end
+
+    uncore_numaq_soak__packet_ram ram (
         .clock(clock),
         .reset(reset),
-        .open(current),
-        .sealed(sealer_sealed)
+        .written({arriving[18] && storing, arriving[17:0]}),
+        .write_slot(write_slot),
+        .play(starting),
+        .play_slot(read_slot),
+        .playing(ram_playing),
+        .pop_valid(ram_pop_valid),
+        .pop_ready(pop_ready),
+        .pop_data(ram_pop_data)
     );
 
-    uncore_numaq_soak__queue queue_ (
+`ifdef FORMAL
+    assign only_a_stored_packet_is_accepted_holds = !accept || storing;
+    assign a_packet_is_accepted_once_and_after_its_end_holds = accept ? (open && !(body[17] ||
+            body[18] || arriving[18])) : !body[18] || body[17] || open;
+    assign never_takes_more_than_its_depth_holds = !accept || !level[3];
+
+    always @(posedge clock) begin
+        if (reset) open <= 1'b0;
+        else open <= body[17] || (open && !accept);
+    end
+
+    always @(posedge clock) if (!reset) begin
+        only_a_stored_packet_is_accepted: assert (only_a_stored_packet_is_accepted_holds);
+        a_packet_is_accepted_once_and_after_its_end: assert
+                (a_packet_is_accepted_once_and_after_its_end_holds);
+        never_takes_more_than_its_depth: assert (never_takes_more_than_its_depth_holds);
+    end
+`endif
+endmodule
+
+/// Slots from which one packet at a time is played out, as often as need be.
+///
+/// - Latency: the first symbol comes 4 cycles after `play`, and the rest without gaps.
+/// - Reset: plays nothing.
+/// - Assumes: `play` comes only while `playing` is low, for a slot that holds a whole packet.
+///
+/// Parameters: offset_bits = 8, offset_mask = 255
+module uncore_numaq_soak__packet_ram (
+    input  wire clock,
+    input  wire reset,
+    input  wire [18:0] written,
+    input  wire [2:0] write_slot,
+    input  wire play,
+    input  wire [2:0] play_slot,
+    output wire playing,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output wire [16:0] pop_data
+);
+    wire [16:0] memory_read_data;
+    wire front_push_ready;
+    wire front_pop_valid;
+    wire [16:0] front_pop_data;
+    reg  writes;
+    reg  [16:0] incoming;
+    reg  [7:0] write_offset;
+    reg  [2:0] slot;
+    reg  [7:0] read_offset;
+    reg  [2:0] filled;
+    reg  [16:0] staged;
+
+    assign playing = filled[0];
+    assign pop_valid = front_pop_valid;
+    assign pop_data = front_pop_data;
+
+    always @(posedge clock) begin
+        if (reset) writes <= 1'b0;
+        else writes <= written[18];
+    end
+
+    always @(posedge clock) begin
+        if (written[18]) incoming <= written[16:0];
+    end
+
+    always @(posedge clock) begin
+        if (written[17]) write_offset <= 8'd0;
+        else if (written[18]) write_offset <= write_offset + 8'd1;
+    end
+
+    always @(posedge clock) begin
+        if (!playing) slot <= play_slot;
+    end
+
+    always @(posedge clock) begin
+        if (!playing) read_offset <= 8'd0;
+        else if (playing && front_push_ready) read_offset <= read_offset + 8'd1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) filled <= 3'd0;
+        else if (!playing) filled <= {2'd0, play};
+        else if (playing && front_push_ready) begin
+            if (filled[2] && !staged[16]) filled <= 3'd0;
+            else filled <= {filled[1:0], 1'b0} | 3'd1;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (playing && front_push_ready) staged <= memory_read_data;
+    end
+
+    uncore_numaq_soak__lean_memory_7 memory (
+        .clock(clock),
+        .write_enable(writes),
+        .write_address({write_slot, 8'd0} | {3'd0, write_offset}),
+        .write_data(incoming),
+        .read_enable(playing && front_push_ready),
+        .read_address({slot, 8'd0} | {3'd0, read_offset}),
+        .read_data(memory_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_numaq_soak__fifo_3 front (
         .clock(clock),
         .reset(reset),
-        .valid(sealer_sealed[18]),
-        .symbol(sealer_sealed[16:0]),
-        .pop_valid(queue_pop_valid),
+        .push_valid(filled[2]),
+        .push_ready(front_push_ready),
+        .push_data(staged),
+        .pop_valid(front_pop_valid),
         .pop_ready(pop_ready),
-        .pop_data(queue_pop_data)
+        .pop_data(front_pop_data)
     );
 endmodule
 
-/// A FIFO of `DEPTH` symbols behind a source that cannot wait.
+/// A first-in, first-out queue of exactly `depth` words.
+///
+/// Up to 8 words it is all registers; a deeper one keeps the rest in block RAM. Every output
+/// comes from a register, so a full queue takes no word in the cycle in which it gives one.
+///
+/// - Latency: 1 cycle up to depth 8, and 3 beyond.
+/// - Room: a pop frees a place after 1 cycle up to depth 8, and after 2 beyond.
+/// - Rate: a word a cycle, and every other cycle at depth 1.
+/// - Reset: empty.
+/// - Assumes: a word offered on `push` stays until it is taken.
+///
+/// Parameters: depth = 2
+module uncore_numaq_soak__fifo_3 (
+    input  wire clock,
+    input  wire reset,
+    input  wire push_valid,
+    output wire push_ready,
+    input  wire [16:0] push_data,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output wire [16:0] pop_data
+);
+    wire head_push_ready;
+    wire head_pop_valid;
+    wire [16:0] head_pop_data;
+
+    assign push_ready = head_push_ready;
+    assign pop_valid = head_pop_valid;
+    assign pop_data = head_pop_data;
+
+    uncore_numaq_soak__shift_queue head (
+        .clock(clock),
+        .reset(reset),
+        .push_valid(push_valid),
+        .push_ready(head_push_ready),
+        .push_data(push_data),
+        .pop_valid(head_pop_valid),
+        .pop_ready(pop_ready),
+        .pop_data(head_pop_data)
+    );
+
+`ifdef FORMAL
+    uncore_numaq_soak__stream_in_rules_2 push_rules (
+        .clock(clock),
+        .reset(reset),
+        .valid(push_valid),
+        .ready(push_ready),
+        .data(push_data)
+    );
+
+    uncore_numaq_soak__stream_out_rules pop_rules (
+        .clock(clock),
+        .reset(reset),
+        .valid(pop_valid),
+        .ready(pop_ready),
+        .data(pop_data)
+    );
+`endif
+endmodule
+
+/// A memory that never reads the word that it is writing.
+///
+/// Block RAM cannot give the old data of such a read, so a plain `Memory` costs registers and a
+/// multiplexer after the RAM's slow output. This one asserts that there is no such read, and
+/// the export lets synthesis leave that logic out.
+///
+/// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
+/// - Reset: only turns the assertion off. Hardware must clear what it relies on.
+///
+/// Parameters: address_bits = 10
+module uncore_numaq_soak__lean_memory_7 (
+    input  wire clock,
+    input  wire write_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [10:0] write_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [16:0] write_data,
+    input  wire read_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [10:0] read_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output wire [16:0] read_data
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    reg  [16:0] words_read_data;
+    (* no_rw_check *) reg  [16:0] words [0:1023];
+
+`ifdef FORMAL
+    localparam [10:0] USED_BITS = 11'h3ff;
+
+    wire no_word_is_read_while_written_holds;
+`endif
+
+    assign read_data = words_read_data;
+
+    always @(posedge clock) begin
+        if (write_enable) words[write_address[9:0]] <= write_data;
+        if (read_enable) words_read_data <= words[read_address[9:0]];
+    end
+
+`ifdef FORMAL
+    assign no_word_is_read_while_written_holds = !read_enable || !write_enable || (((read_address ^
+            write_address) & USED_BITS) != 11'd0);
+
+    always @(posedge clock) if (!reset) begin
+        no_word_is_read_while_written: assert (no_word_is_read_while_written_holds);
+    end
+`endif
+endmodule
+
+/// Decides whether a sound packet is accepted, refused as busy, or a repeat of one accepted.
+///
+/// - Latency: the verdict comes 1 cycle after `sound`.
+/// - Reset: knows no sender, once `ready` is high.
+/// - Assumes: `sound` comes 6 or more cycles after `parsed`, once, and the header holds from
+///   `parsed` to the verdict.
+module uncore_numaq_soak__admission (
+    input  wire clock,
+    input  wire reset,
+    output wire ready,
+    input  wire parsed,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [15:0] command,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [5:0] source,
+    input  wire sound,
+    input  wire stored_0,
+    input  wire stored_1,
+    output wire accept_0,
+    output wire accept_1,
+    output wire answer,
+    output wire busy
+);
+    wire judges;
+    wire records_ready;
+    wire [2:0] records_entry;
+    wire [9:0] place_address;
+    wire batches_0_admits;
+    wire batches_0_next_letter;
+    wire batches_1_admits;
+    wire batches_1_next_letter;
+    reg  fetched;
+    reg  [2:0] record;
+    reg  is_new;
+    reg  accepts_0;
+    reg  accepts_1;
+    reg  served_0;
+    reg  served_1;
+    reg  enlisted_0;
+    reg  enlisted_1;
+    reg  answers;
+    reg  refuses;
+    reg  [2:0] revised;
+    wire refuses_part;
+    wire [2:0] revised_part;
+
+`ifdef FORMAL
+    wire queued;
+    wire watcher_is_new;
+    wire a_new_packet_is_acknowledged_only_if_queued_holds;
+    wire a_queued_packet_is_acknowledged_holds;
+    wire a_repeated_packet_takes_no_effect_holds;
+`endif
+
+    assign refuses_part = (is_new && !command[11] && batches_0_admits) ? 1'b0 : is_new &&
+            !command[11];
+    assign revised_part =
+        (is_new && !command[11] && batches_0_admits) ? {record[2], 1'b0, !record[0]} :
+        (is_new && !command[11]) ? (!record[1] ? {batches_0_next_letter, 1'b1, record[0]} : record)
+                :
+        record;
+    assign ready = records_ready;
+    assign accept_0 = accepts_0;
+    assign accept_1 = accepts_1;
+    assign answer = answers;
+    assign busy = refuses;
+    assign judges = is_new && command[11];
+
+    always @(posedge clock) begin
+        if (reset) fetched <= 1'b0;
+        else fetched <= parsed;
+    end
+
+    always @(posedge clock) begin
+        if (fetched) record <= records_entry;
+    end
+
+    always @(posedge clock) begin
+        is_new <= record[0] != command[10];
+    end
+
+    always @(posedge clock) begin
+        if (reset) accepts_0 <= 1'b0;
+        else if (is_new && !command[11] && batches_0_admits) accepts_0 <= sound;
+        else accepts_0 <= 1'b0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) accepts_1 <= 1'b0;
+        else if (judges && batches_1_admits) accepts_1 <= sound;
+        else accepts_1 <= 1'b0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) served_0 <= 1'b0;
+        else if (is_new && !command[11] && batches_0_admits) served_0 <= sound && record[1];
+        else served_0 <= 1'b0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) served_1 <= 1'b0;
+        else if (judges && batches_1_admits) served_1 <= sound && record[1];
+        else served_1 <= 1'b0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) enlisted_0 <= 1'b0;
+        else if (is_new && !command[11] && batches_0_admits) enlisted_0 <= 1'b0;
+        else if (is_new && !command[11]) begin
+            if (!record[1]) enlisted_0 <= sound;
+            else enlisted_0 <= 1'b0;
+        end
+        else enlisted_0 <= 1'b0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) enlisted_1 <= 1'b0;
+        else if (judges && batches_1_admits) enlisted_1 <= 1'b0;
+        else if (judges) begin
+            if (!record[1]) enlisted_1 <= sound;
+            else enlisted_1 <= 1'b0;
+        end
+        else enlisted_1 <= 1'b0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) answers <= 1'b0;
+        else answers <= sound;
+    end
+
+    always @(posedge clock) begin
+        if (judges && batches_1_admits) refuses <= refuses_part;
+        else if (judges) refuses <= 1'b1;
+        else refuses <= refuses_part;
+    end
+
+    always @(posedge clock) begin
+        if (judges && batches_1_admits) revised <= {(is_new && !command[11] && batches_0_admits) ?
+                record[2] : (is_new && !command[11]) ? (!record[1] ? batches_0_next_letter :
+                record[2]) : record[2], 1'b0, !record[0]};
+        else if (judges) begin
+            if (!record[1]) revised <= {batches_1_next_letter, 1'b1, (is_new && !command[11] &&
+                    batches_0_admits) ? !record[0] : record[0]};
+            else revised <= revised_part;
+        end
+        else revised <= revised_part;
+    end
+
+    uncore_numaq_soak__table_4 records (
+        .clock(clock),
+        .reset(reset),
+        .ready(records_ready),
+        .read(parsed),
+        .read_address(place_address),
+        .entry(records_entry),
+        .write(answers),
+        .write_address(place_address),
+        .written(revised)
+    );
+
+    uncore_numaq_soak__place place (
+        .node(source),
+        .slot(command[13:11]),
+        .address(place_address)
+    );
+
+    uncore_numaq_soak__batches batches_0 (
+        .clock(clock),
+        .reset(reset),
+        .room(stored_0),
+        .waiting(record[1]),
+        .letter(record[2]),
+        .admits(batches_0_admits),
+        .next_letter(batches_0_next_letter),
+        .served(served_0),
+        .enlisted(enlisted_0)
+    );
+
+    uncore_numaq_soak__batches batches_1 (
+        .clock(clock),
+        .reset(reset),
+        .room(stored_1),
+        .waiting(record[1]),
+        .letter(record[2]),
+        .admits(batches_1_admits),
+        .next_letter(batches_1_next_letter),
+        .served(served_1),
+        .enlisted(enlisted_1)
+    );
+
+`ifdef FORMAL
+    assign queued = accept_0 || accept_1;
+    assign a_new_packet_is_acknowledged_only_if_queued_holds = queued || !(answer && !busy &&
+            watcher_is_new);
+    assign a_queued_packet_is_acknowledged_holds = !queued || (answer && !busy);
+    assign a_repeated_packet_takes_no_effect_holds = sound && !is_new;
+
+    uncore_numaq_soak__watcher watcher (
+        .clock(clock),
+        .reset(reset),
+        .place(place_address),
+        .sequence_(command[10]),
+        .follow(command[0]),
+        .queued(queued),
+        .is_new(watcher_is_new)
+    );
+
+    uncore_numaq_soak__header_rules rules (
+        .clock(clock),
+        .reset(reset),
+        .ready(ready),
+        .parsed(parsed),
+        .sound(sound),
+        .header({place_address[8:0], command[10]})
+    );
+
+    always @(posedge clock) if (!reset) begin
+        a_new_packet_is_acknowledged_only_if_queued: assert
+                (a_new_packet_is_acknowledged_only_if_queued_holds);
+        a_queued_packet_is_acknowledged: assert (a_queued_packet_is_acknowledged_holds);
+        a_repeated_packet_takes_no_effect: cover (a_repeated_packet_takes_no_effect_holds);
+    end
+`endif
+endmodule
+
+`ifdef FORMAL
+/// What the admission assumes of the checker's timing.
+module uncore_numaq_soak__header_rules (
+    input  wire clock,
+    input  wire reset,
+    input  wire ready,
+    input  wire parsed,
+    input  wire sound,
+    input  wire [9:0] header
+);
+    wire holds;
+    reg  [9:0] earlier;
+    reg  [5:0] settled;
+    reg  judged;
+    wire nothing_arrives_before_ready_holds;
+    wire a_packet_ends_once_and_well_after_its_header_holds;
+    wire the_header_holds_until_the_verdict_holds;
+
+    assign holds = (header == earlier) && !parsed;
+    assign nothing_arrives_before_ready_holds = ready || !parsed;
+    assign a_packet_ends_once_and_well_after_its_header_holds = (settled == 6'h3f) || !sound;
+    assign the_header_holds_until_the_verdict_holds = holds || !(sound || judged);
+
+    always @(posedge clock) begin
+        earlier <= header;
+    end
+
+    always @(posedge clock) begin
+        if (reset) settled <= 6'd0;
+        else if (holds && !sound) settled <= settled | {settled[4:0], 1'b0};
+        else settled <= {5'd0, parsed};
+    end
+
+    always @(posedge clock) begin
+        if (reset) judged <= 1'b0;
+        else judged <= sound;
+    end
+
+    always @(posedge clock) if (!reset) begin
+        nothing_arrives_before_ready: assert (nothing_arrives_before_ready_holds);
+        a_packet_ends_once_and_well_after_its_header: assert
+                (a_packet_ends_once_and_well_after_its_header_holds);
+        the_header_holds_until_the_verdict: assert (the_header_holds_until_the_verdict_holds);
+    end
+endmodule
+`endif
+
+`ifdef FORMAL
+/// Follows the sequence bit of one slot of one node at a time, for the rules of "exactly once".
+///
+/// It turns to the slot of any packet that has `follow`. That is one of the user's bits, so a
+/// proof covers every slot from every moment.
+module uncore_numaq_soak__watcher (
+    input  wire clock,
+    input  wire reset,
+    input  wire [9:0] place,
+    input  wire sequence_,
+    input  wire follow,
+    input  wire queued,
+    output wire is_new
+);
+    wire concerned;
+    reg  [9:0] watched;
+    reg  latest;
+    wire queued_packets_alternate_their_sequence_bit_holds;
+
+    assign is_new = concerned && (sequence_ != latest);
+    assign concerned = place == watched;
+    assign queued_packets_alternate_their_sequence_bit_holds = !queued || !concerned || is_new;
+
+    always @(posedge clock) begin
+        if (reset) watched <= 10'd0;
+        else if (queued && (follow || concerned)) watched <= place;
+    end
+
+    always @(posedge clock) begin
+        if (reset) latest <= 1'b0;
+        else if (queued && (follow || concerned)) latest <= sequence_;
+    end
+
+    always @(posedge clock) if (!reset) begin
+        queued_packets_alternate_their_sequence_bit: assert
+                (queued_packets_alternate_their_sequence_bit_holds);
+    end
+endmodule
+`endif
+
+/// Serves refused packets in batches, so that newer ones cannot keep an old one out for ever.
+///
+/// A refused packet gets the letter of the next batch. While any wait, only the current batch is
+/// let in, and the next begins when that is empty.
+///
+/// - Latency: `admits` follows its inputs by 1 cycle, and an outcome by 4.
+/// - Reset: nobody waits.
+/// - Assumes: every refused packet is sent again.
+module uncore_numaq_soak__batches (
+    input  wire clock,
+    input  wire reset,
+    input  wire room,
+    input  wire waiting,
+    input  wire letter,
+    output wire admits,
+    output wire next_letter,
+    input  wire served,
+    input  wire enlisted
+);
+    reg  serving;
+    reg  [7:0] current;
+    reg  [7:0] later;
+    reg  any_current;
+    reg  any_later;
+    reg  allowed;
+
+`ifdef FORMAL
+    wire only_a_waiting_packet_is_served_holds;
+    wire a_packet_is_refused_for_an_older_one_holds;
+`endif
+
+    assign admits = allowed;
+    assign next_letter = !serving;
+
+    always @(posedge clock) begin
+        if (reset) serving <= 1'b0;
+        else if (any_later && !any_current) serving <= !serving;
+    end
+
+    always @(posedge clock) begin
+        if (reset) current <= 8'd0;
+        else if (any_later && !any_current) current <= later;
+        else if (served) current <= current - 8'd1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) later <= 8'd0;
+        else if (any_later && !any_current) later <= 8'd0;
+        else if (enlisted) later <= later + 8'd1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) any_current <= 1'b0;
+        else if (any_later && !any_current) any_current <= 1'b1;
+        else any_current <= current != 8'd0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) any_later <= 1'b0;
+        else if (any_later && !any_current) any_later <= 1'b0;
+        else any_later <= later != 8'd0;
+    end
+
+    always @(posedge clock) begin
+        if (waiting) allowed <= room && (letter == serving);
+        else allowed <= room && !any_current;
+    end
+
+`ifdef FORMAL
+    assign only_a_waiting_packet_is_served_holds = !served || (current != 8'd0);
+    assign a_packet_is_refused_for_an_older_one_holds = enlisted && room;
+
+    always @(posedge clock) if (!reset) begin
+        only_a_waiting_packet_is_served: assert (only_a_waiting_packet_is_served_holds);
+        a_packet_is_refused_for_an_older_one: cover (a_packet_is_refused_for_an_older_one_holds);
+    end
+`endif
+endmodule
+
+/// Where a table keeps its entry for one slot of one node.
+///
+/// - Latency: none.
+///
+/// Parameters: slot_bits = 3, slot_mask = 7, mask = 63
+module uncore_numaq_soak__place (
+    input  wire [5:0] node,
+    input  wire [2:0] slot,
+    output wire [9:0] address
+);
+    localparam [9:0] MASK = 10'h3f;
+
+    assign address = ({1'b0, node, 3'd0} | {7'd0, slot}) & MASK;
+endmodule
+
+/// A memory whose entries are zero after reset. It ignores address bits above its size.
+///
+/// - Latency: `entry` changes on the edge at which `read` is high, and holds.
+/// - Reset: clears an entry a cycle, and then raises `ready`. Writes before that are lost.
+/// - Assumes: no read before `ready`, and none of the entry that is being written.
+module uncore_numaq_soak__table_4 (
+    input  wire clock,
+    input  wire reset,
+    output wire ready,
+    input  wire read,
+    input  wire [9:0] read_address,
+    output wire [2:0] entry,
+    input  wire write,
+    input  wire [9:0] write_address,
+    input  wire [2:0] written
+);
+    localparam [2:0] ZERO = 3'd0;
+
+    wire [2:0] memory_read_data;
+    wire [9:0] sweep_address;
+    wire sweep_done;
+
+    assign ready = sweep_done;
+    assign entry = memory_read_data;
+
+    uncore_numaq_soak__lean_memory_6 memory (
+        .clock(clock),
+        .write_enable(write || !sweep_done),
+        .write_address(sweep_done ? write_address : sweep_address),
+        .write_data(sweep_done ? written : ZERO),
+        .read_enable(read),
+        .read_address(read_address),
+        .read_data(memory_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_numaq_soak__sweep_5 sweep (
+        .clock(clock),
+        .reset(reset),
+        .address(sweep_address),
+        .done(sweep_done)
+    );
+endmodule
+
+/// Visits each of 2^`bits` addresses once after reset, so that a memory can be cleared.
+///
+/// - Latency: `done` rises after 2^`bits` cycles.
+/// - Reset: starts again.
+///
+/// Parameters: bits = 6, mask = 127
+module uncore_numaq_soak__sweep_5 (
+    input  wire clock,
+    input  wire reset,
+    output wire [9:0] address,
+    output wire done
+);
+    localparam [9:0] MASK = 10'h7f;
+
+    reg  [9:0] count;
+
+    assign address = count & MASK;
+    assign done = count[6];
+
+    always @(posedge clock) begin
+        if (reset) count <= 10'd0;
+        else if (!done) count <= (count + 10'd1) & MASK;
+    end
+endmodule
+
+/// A memory that never reads the word that it is writing.
+///
+/// Block RAM cannot give the old data of such a read, so a plain `Memory` costs registers and a
+/// multiplexer after the RAM's slow output. This one asserts that there is no such read, and
+/// the export lets synthesis leave that logic out.
+///
+/// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
+/// - Reset: only turns the assertion off. Hardware must clear what it relies on.
+///
+/// Parameters: address_bits = 6
+module uncore_numaq_soak__lean_memory_6 (
+    input  wire clock,
+    input  wire write_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [9:0] write_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [2:0] write_data,
+    input  wire read_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [9:0] read_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output wire [2:0] read_data
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    reg  [2:0] words_read_data;
+    (* no_rw_check *) reg  [2:0] words [0:63];
+
+`ifdef FORMAL
+    localparam [9:0] USED_BITS = 10'h3f;
+
+    wire no_word_is_read_while_written_holds;
+`endif
+
+    assign read_data = words_read_data;
+
+    always @(posedge clock) begin
+        if (write_enable) words[write_address[5:0]] <= write_data;
+        if (read_enable) words_read_data <= words[read_address[5:0]];
+    end
+
+`ifdef FORMAL
+    assign no_word_is_read_while_written_holds = !read_enable || !write_enable || (((read_address ^
+            write_address) & USED_BITS) != 10'd0);
+
+    always @(posedge clock) if (!reset) begin
+        no_word_is_read_while_written: assert (no_word_is_read_while_written_holds);
+    end
+`endif
+endmodule
+
+/// Reads the header of each packet that the node takes, and checks its CRC and its length.
+///
+/// The length counts too, since a damaged flag can add an idle symbol that the CRC would miss.
+///
+/// - Latency: `body`, which is the packet without its CRC, 2 cycles. `sound` comes 2 cycles after
+///   the CRC, and `command` and `source` hold until the cycle after that.
+/// - Reset: between packets.
+module uncore_numaq_soak__checker (
+    input  wire clock,
+    input  wire reset,
+    input  wire [18:0] taken,
+    output wire [18:0] body,
+    output wire parsed,
+    output wire [15:0] command,
+    output wire [5:0] source,
+    output wire sound,
+    output wire [11:0] receipt
+);
+    wire good;
+    wire [15:0] crc_value;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    reg  [18:0] held;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  [18:0] trimmed;
+    reg  third;
+    reg  fourth;
+    reg  [15:0] kept_command;
+    reg  [5:0] kept_source;
+    reg  [7:0] length;
+    reg  [7:0] expected;
+    reg  ended;
+    reg  whole;
+    reg  intact;
+
+`ifdef FORMAL
+    wire a_damaged_packet_is_dropped_holds;
+`endif
+
+    assign body = trimmed;
+    assign parsed = fourth;
+    assign command = kept_command;
+    assign source = kept_source;
+    assign sound = good && !kept_command[15];
+    assign receipt = {good && kept_command[15], kept_command[14], kept_command[10],
+            kept_command[13:11], kept_source};
+    assign good = whole && intact;
+
+    always @(posedge clock) begin
+        if (reset) held <= 19'd0;
+        else if (!taken[18]) held <= {taken[18:17], 1'b0, held[15:0]};
+        else held <= taken;
+    end
+
+    always @(posedge clock) begin
+        if (reset) trimmed <= 19'd0;
+        else trimmed <= {held[16], held[17], taken[18] && taken[16], held[15:0]};
+    end
+
+    always @(posedge clock) begin
+        if (reset) third <= 1'b0;
+        else third <= held[17];
+    end
+
+    always @(posedge clock) begin
+        if (reset) fourth <= 1'b0;
+        else fourth <= third;
+    end
+
+    always @(posedge clock) begin
+        if (held[17]) kept_command <= taken[15:0];
+    end
+
+    always @(posedge clock) begin
+        if (third) kept_source <= taken[5:0];
+    end
+
+    always @(posedge clock) begin
+        if (reset) length <= 8'd0;
+        else if (ended) length <= 8'd0;
+        else if (taken[18]) length <= length + 8'd1;
+    end
+
+    always @(posedge clock) begin
+        if (kept_command[15]) expected <= 8'd4;
+        else if (kept_command[9:8] == 2'd0) expected <= 8'd8;
+        else if (kept_command[9:8] == 2'd1) expected <= 8'h10;
+        else if (kept_command[9:8] == 2'd2) expected <= 8'h28;
+        else expected <= 8'h88;
+    end
+
+    always @(posedge clock) begin
+        if (reset) ended <= 1'b0;
+        else ended <= taken[18] && !taken[16];
+    end
+
+    always @(posedge clock) begin
+        if (reset) whole <= 1'b0;
+        else whole <= ended && (length == expected);
+    end
+
+    always @(posedge clock) begin
+        intact <= crc_value == 16'd0;
+    end
+
+    uncore_numaq_soak__crc crc (
+        .clock(clock),
+        .reset(reset),
+        .clear(ended),
+        .valid(taken[18]),
+        .data(taken[15:0]),
+        .value(crc_value)
+    );
+
+`ifdef FORMAL
+    assign a_damaged_packet_is_dropped_holds = whole && !intact;
+
+    always @(posedge clock) if (!reset) begin
+        a_damaged_packet_is_dropped: cover (a_damaged_packet_is_dropped_holds);
+    end
+`endif
+endmodule
+
+/// The part of a link that the ring runs through: it takes the node's packets off, passes the
+/// others on, and puts the node's own packets and echoes in between.
+///
+/// Any symbols at all may arrive. What leaves is still framed, and neither FIFO overflows.
+///
+/// - Latency: 4 cycles for a passing symbol, when the link is free.
+/// - Reset: sends idle symbols.
+/// - Assumes: `answer` comes 3 cycles after a taken packet, and `own` gives whole packets.
+///
+/// Parameters: most = 136
+module uncore_numaq_soak__station (
+    input  wire clock,
+    input  wire reset,
+    input  wire [5:0] id,
+    input  wire [16:0] link_in,
+    output wire [16:0] link_out,
+    output wire [18:0] taken,
+    input  wire answer,
+    input  wire busy,
+    input  wire [15:0] command,
+    input  wire [5:0] source,
+    input  wire own_valid,
+    output wire own_ready,
+    input  wire [16:0] own_data,
+    input  wire may_send,
+    output wire [5:0] hops_in,
+    input  wire [5:0] hops_out
+);
+    wire [18:0] stripper_taken;
+    wire [18:0] stripper_passing;
+    wire [5:0] stripper_hops;
+    wire echoer_pop_valid;
+    wire [16:0] echoer_pop_data;
+    wire pump_echo_ready;
+    wire pump_own_ready;
+    wire [16:0] pump_leaving;
+
+`ifdef FORMAL
+    localparam [7:0] MOST = 8'h88;
+    localparam [9:0] ANSWERED = 10'h1fe;
+
+    reg  [9:0] history;
+    reg  promised;
+    reg  [7:0] given;
+    wire an_answer_follows_a_whole_packet_holds;
+    wire an_own_packet_has_no_gaps_and_fits_a_slot_holds;
+`endif
+
+    assign link_out = pump_leaving;
+    assign taken = stripper_taken;
+    assign own_ready = pump_own_ready;
+    assign hops_in = stripper_hops;
+
+    uncore_numaq_soak__stripper stripper (
+        .clock(clock),
+        .reset(reset),
+        .id(id),
+        .arriving(link_in),
+        .taken(stripper_taken),
+        .passing(stripper_passing),
+        .hops(stripper_hops)
+    );
+
+    uncore_numaq_soak__echoer echoer (
+        .clock(clock),
+        .reset(reset),
+        .id(id),
+        .answer(answer),
+        .busy(busy),
+        .command(command),
+        .source(source),
+        .pop_valid(echoer_pop_valid),
+        .pop_ready(pump_echo_ready),
+        .pop_data(echoer_pop_data)
+    );
+
+    uncore_numaq_soak__pump pump (
+        .clock(clock),
+        .reset(reset),
+        .passing(stripper_passing),
+        .echo_valid(echoer_pop_valid),
+        .echo_ready(pump_echo_ready),
+        .echo_data(echoer_pop_data),
+        .own_valid(own_valid),
+        .own_ready(pump_own_ready),
+        .own_data(own_data),
+        .may_send(may_send),
+        .hops(hops_out),
+        .leaving(pump_leaving)
+    );
+
+`ifdef FORMAL
+    assign an_answer_follows_a_whole_packet_holds = !answer || ({1'b0, history[9:1]} == ANSWERED);
+    assign an_own_packet_has_no_gaps_and_fits_a_slot_holds = (own_valid || !promised) && (!own_ready
+            || (given < MOST));
+
+    always @(posedge clock) begin
+        if (reset) history <= 10'd0;
+        else history <= {history[8:0], taken[18]};
+    end
+
+    always @(posedge clock) begin
+        if (reset) promised <= 1'b0;
+        else promised <= own_valid && (own_data[16] || !own_ready);
+    end
+
+    always @(posedge clock) begin
+        if (reset) given <= 8'd0;
+        else if (own_ready) given <= given + 8'd1;
+        else given <= 8'd0;
+    end
+
+    always @(posedge clock) if (!reset) begin
+        an_answer_follows_a_whole_packet: assert (an_answer_follows_a_whole_packet_holds);
+        an_own_packet_has_no_gaps_and_fits_a_slot: assert
+                (an_own_packet_has_no_gaps_and_fits_a_slot_holds);
+    end
+`endif
+endmodule
+
+/// The data pump: puts echoes, passing packets and the node's own on the link, in that order.
+///
+/// What arrives while the link is in use waits in the bypass FIFO. The node's own packet starts
+/// only when that is empty, so it never holds much more than one packet. An idle symbol follows
+/// every packet.
+///
+/// - Latency: 2 cycles for a passing symbol, when the link is free.
+/// - Reset: sends idle symbols.
+/// - Assumes: a packet that has begun has no gaps.
+module uncore_numaq_soak__pump (
+    input  wire clock,
+    input  wire reset,
+    input  wire [18:0] passing,
+    input  wire echo_valid,
+    output wire echo_ready,
+    input  wire [16:0] echo_data,
+    input  wire own_valid,
+    output wire own_ready,
+    input  wire [16:0] own_data,
+    input  wire may_send,
+    input  wire [5:0] hops,
+    output wire [16:0] leaving
+);
+    wire open;
+    wire passes;
+    wire [15:0] data;
+    wire flag;
+    wire bypass_pop_valid;
+    wire [16:0] bypass_pop_data;
+    reg  [16:0] held;
+    reg  queues;
+    reg  [2:0] recent;
+    reg  backlog;
+    reg  busy;
+    reg  echoing;
+    reg  relaying;
+    reg  passing_on;
+    reg  sending;
+    reg  [16:0] outgoing;
+    wire [15:0] data_part;
+    wire [15:0] data_part_2;
+
+`ifdef FORMAL
+    wire [3:0] sources;
+    reg  [1:0] flags;
+    wire a_packet_has_no_gaps_holds;
+    wire a_packet_has_one_source_holds;
+    wire an_idle_symbol_follows_each_packet_holds;
+    wire a_packet_waits_in_the_bypass_fifo_holds;
+    wire a_packet_waits_for_an_echo_holds;
+`endif
+
+    assign data_part = !busy ? {2'd0, hops, 8'd0} : 16'd0;
+    assign data_part_2 =
+        relaying ? ((echoing ? (data_part | echo_data[15:0]) : data_part) | bypass_pop_data[15:0]) :
+        echoing ? (data_part | echo_data[15:0]) :
+        data_part;
+    assign echo_ready = echoing;
+    assign own_ready = sending;
+    assign leaving = outgoing;
+    assign open = !busy && !echo_valid && !backlog;
+    assign passes = (open && passing[17]) || (passing_on && held[16]);
+    assign data =
+        sending ? ((passing_on ? (data_part_2 | held[15:0]) : data_part_2) | own_data[15:0]) :
+        passing_on ? (data_part_2 | held[15:0]) :
+        data_part_2;
+    assign flag = (echoing && echo_data[16]) || (relaying && bypass_pop_data[16]) || (passing_on &&
+            held[16]) || (sending && own_data[16]);
+
+    always @(posedge clock) begin
+        held <= passing[16:0];
+    end
+
+    always @(posedge clock) begin
+        if (reset) queues <= 1'b0;
+        else queues <= passing[18] && !passes;
+    end
+
+    always @(posedge clock) begin
+        if (reset) recent <= 3'd0;
+        else recent <= {recent[1:0], queues};
+    end
+
+    always @(posedge clock) begin
+        if (reset) backlog <= 1'b0;
+        else backlog <= queues || (recent != 3'd0) || bypass_pop_valid;
+    end
+
+    always @(posedge clock) begin
+        if (reset) busy <= 1'b0;
+        else busy <= flag || (!busy && (echo_valid || bypass_pop_valid || (!backlog && (passing[17]
+                || (own_valid && may_send)))));
+    end
+
+    always @(posedge clock) begin
+        if (reset) echoing <= 1'b0;
+        else echoing <= (!busy && echo_valid) || (echoing && echo_data[16]);
+    end
+
+    always @(posedge clock) begin
+        if (reset) relaying <= 1'b0;
+        else relaying <= (!busy && !echo_valid && bypass_pop_valid) || (relaying &&
+                bypass_pop_data[16]);
+    end
+
+    always @(posedge clock) begin
+        if (reset) passing_on <= 1'b0;
+        else passing_on <= passes;
+    end
+
+    always @(posedge clock) begin
+        if (reset) sending <= 1'b0;
+        else sending <= (open && !passing[17] && own_valid && may_send) || (sending &&
+                own_data[16]);
+    end
+
+    always @(posedge clock) begin
+        if (reset) outgoing <= 17'd0;
+        else outgoing <= {flag, data};
+    end
+
+    uncore_numaq_soak__queue_2 bypass (
+        .clock(clock),
+        .reset(reset),
+        .valid(queues),
+        .symbol(held),
+        .pop_valid(bypass_pop_valid),
+        .pop_ready(relaying),
+        .pop_data(bypass_pop_data)
+    );
+
+`ifdef FORMAL
+    assign sources = {sending, passing_on, relaying, echoing};
+    assign a_packet_has_no_gaps_holds = (!echoing || echo_valid) && (!relaying || bypass_pop_valid)
+            && (!sending || own_valid);
+    assign a_packet_has_one_source_holds = ((sources & (sources - 4'd1)) == 4'd0) && ((sources !=
+            4'd0) || !leaving[16]);
+    assign an_idle_symbol_follows_each_packet_holds = (flags != 2'd2) || !leaving[16];
+    assign a_packet_waits_in_the_bypass_fifo_holds = queues && sending;
+    assign a_packet_waits_for_an_echo_holds = queues && echoing;
+
+    always @(posedge clock) begin
+        if (reset) flags <= 2'd0;
+        else flags <= {flags[0], leaving[16]};
+    end
+
+    always @(posedge clock) if (!reset) begin
+        a_packet_has_no_gaps: assert (a_packet_has_no_gaps_holds);
+        a_packet_has_one_source: assert (a_packet_has_one_source_holds);
+        an_idle_symbol_follows_each_packet: assert (an_idle_symbol_follows_each_packet_holds);
+        a_packet_waits_in_the_bypass_fifo: cover (a_packet_waits_in_the_bypass_fifo_holds);
+        a_packet_waits_for_an_echo: cover (a_packet_waits_for_an_echo_holds);
+    end
+`endif
+endmodule
+
+/// A FIFO of symbols behind a source that cannot wait.
 ///
 /// - Latency: 3 cycles.
 /// - Reset: empty.
 /// - Assumes: it is never full when a symbol comes.
-module uncore_numaq_soak__queue (
+module uncore_numaq_soak__queue_2 (
     input  wire clock,
     input  wire reset,
     input  wire valid,
@@ -4092,8 +5445,302 @@ endmodule
 /// - Reset: empty.
 /// - Assumes: a word offered on `push` stays until it is taken.
 ///
-/// Parameters: depth = 128
+/// Parameters: depth = 259
 module uncore_numaq_soak__fifo_2 (
+    input  wire clock,
+    input  wire reset,
+    input  wire push_valid,
+    input  wire [16:0] push_data,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output wire [16:0] pop_data
+`ifdef FORMAL
+    , output wire push_ready
+`endif
+);
+    wire backlog_0_pop_valid;
+    wire [16:0] backlog_0_pop_data;
+    wire head_push_ready;
+    wire head_pop_valid;
+    wire [16:0] head_pop_data;
+
+`ifdef FORMAL
+    wire backlog_0_push_ready;
+`endif
+
+    assign pop_valid = head_pop_valid;
+    assign pop_data = head_pop_data;
+
+    uncore_numaq_soak__ram_queue_2 backlog_0 (
+        .clock(clock),
+        .reset(reset),
+        .push_valid(push_valid),
+        .push_data(push_data),
+        .pop_valid(backlog_0_pop_valid),
+        .pop_ready(head_push_ready),
+        .pop_data(backlog_0_pop_data)
+`ifdef FORMAL
+        , .push_ready(backlog_0_push_ready)
+`endif
+    );
+
+    uncore_numaq_soak__shift_queue head (
+        .clock(clock),
+        .reset(reset),
+        .push_valid(backlog_0_pop_valid),
+        .push_ready(head_push_ready),
+        .push_data(backlog_0_pop_data),
+        .pop_valid(head_pop_valid),
+        .pop_ready(pop_ready),
+        .pop_data(head_pop_data)
+    );
+
+`ifdef FORMAL
+    assign push_ready = backlog_0_push_ready;
+
+    uncore_numaq_soak__stream_in_rules_2 push_rules (
+        .clock(clock),
+        .reset(reset),
+        .valid(push_valid),
+        .ready(push_ready),
+        .data(push_data)
+    );
+
+    uncore_numaq_soak__stream_out_rules pop_rules (
+        .clock(clock),
+        .reset(reset),
+        .valid(pop_valid),
+        .ready(pop_ready),
+        .data(pop_data)
+    );
+`endif
+endmodule
+
+/// A queue in block RAM, which holds `words` and one more in the RAM's output register.
+///
+/// - Latency: 2 cycles.
+/// - Reset: empty.
+///
+/// Parameters: words = 256
+module uncore_numaq_soak__ram_queue_2 (
+    input  wire clock,
+    input  wire reset,
+    input  wire push_valid,
+    input  wire [16:0] push_data,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output wire [16:0] pop_data
+`ifdef FORMAL
+    , output wire push_ready
+`endif
+);
+    localparam [15:0] ADDRESS_MASK = 16'hff;
+
+    wire writes;
+    wire reads;
+    reg  [16:0] memory_read_data;
+    reg  [15:0] write_address;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    reg  [15:0] read_address;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  [15:0] last_address;
+    reg  [15:0] following_address;
+    reg  has_room;
+    reg  has_words;
+    reg  fetched;
+    reg  [16:0] memory [0:255];
+
+`ifdef FORMAL
+    localparam [15:0] WORDS = 16'h100;
+
+    wire [15:0] stored;
+    wire addresses_move_together_holds;
+    wire flags_follow_the_addresses_holds;
+`endif
+
+    assign pop_valid = fetched;
+    assign pop_data = memory_read_data;
+    assign writes = push_valid && has_room;
+    assign reads = has_words && (pop_ready || !fetched);
+
+    always @(posedge clock) begin
+        if (writes) memory[write_address[7:0]] <= push_data;
+        if (reads) memory_read_data <= memory[read_address[7:0]];
+    end
+
+    always @(posedge clock) begin
+        if (reset) write_address <= 16'd0;
+        else if (writes) write_address <= (write_address + 16'd1) & ADDRESS_MASK;
+    end
+
+    always @(posedge clock) begin
+        if (reset) read_address <= 16'd0;
+        else if (reads) read_address <= following_address;
+    end
+
+    always @(posedge clock) begin
+        if (reset) last_address <= 16'hff;
+        else if (reads) last_address <= (last_address + 16'd1) & ADDRESS_MASK;
+    end
+
+    always @(posedge clock) begin
+        if (reset) following_address <= 16'd1;
+        else if (reads) following_address <= (following_address + 16'd1) & ADDRESS_MASK;
+    end
+
+    always @(posedge clock) begin
+        if (reset) has_room <= 1'b1;
+        else if (writes && !reads) has_room <= write_address != last_address;
+        else if (reads && !writes) has_room <= 1'b1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) has_words <= 1'b0;
+        else if (writes && !reads) has_words <= 1'b1;
+        else if (reads && !writes) has_words <= write_address != following_address;
+    end
+
+    always @(posedge clock) begin
+        if (reset) fetched <= 1'b0;
+        else fetched <= has_words || (fetched && !pop_ready);
+    end
+
+`ifdef FORMAL
+    assign push_ready = has_room;
+    assign stored = (write_address - read_address) & ADDRESS_MASK;
+    assign addresses_move_together_holds = (following_address == ((read_address + 16'd1) &
+            ADDRESS_MASK)) && (last_address == (((read_address + WORDS) - 16'd1) & ADDRESS_MASK));
+    assign flags_follow_the_addresses_holds = has_room ? ((stored < WORDS) && (has_words == (stored
+            != 16'd0))) : has_words && (stored == 16'd0);
+
+    always @(posedge clock) if (!reset) begin
+        addresses_move_together: assert (addresses_move_together_holds);
+        flags_follow_the_addresses: assert (flags_follow_the_addresses_holds);
+    end
+`endif
+endmodule
+
+/// Makes an echo for each verdict, and queues it for the pump.
+///
+/// - Latency: 5 cycles.
+/// - Reset: no echoes.
+/// - Assumes: verdicts are at least 4 cycles apart.
+module uncore_numaq_soak__echoer (
+    input  wire clock,
+    input  wire reset,
+    input  wire [5:0] id,
+    input  wire answer,
+    input  wire busy,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [15:0] command,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [5:0] source,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output wire [16:0] pop_data
+);
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [18:0] sealer_sealed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire queue_pop_valid;
+    wire [16:0] queue_pop_data;
+    reg  [15:0] reply;
+    reg  [18:0] current;
+
+    assign pop_valid = queue_pop_valid;
+    assign pop_data = queue_pop_data;
+
+    always @(posedge clock) begin
+        if (answer) reply <= {1'b1, busy, command[13:0] & 14'h3c00};
+    end
+
+    always @(posedge clock) begin
+        if (reset) current <= 19'd0;
+        else if (answer) current <= {answer || current[16], answer, answer || current[17], 10'd0,
+                source};
+        else if (current[17]) current <= {answer || current[16], answer, answer || current[17],
+                reply};
+        else current <= {answer || current[16], answer, answer || current[17], 10'd0, id};
+    end
+
+    uncore_numaq_soak__sealer sealer (
+        .clock(clock),
+        .reset(reset),
+        .open(current),
+        .sealed(sealer_sealed)
+    );
+
+    uncore_numaq_soak__queue queue_ (
+        .clock(clock),
+        .reset(reset),
+        .valid(sealer_sealed[18]),
+        .symbol(sealer_sealed[16:0]),
+        .pop_valid(queue_pop_valid),
+        .pop_ready(pop_ready),
+        .pop_data(queue_pop_data)
+    );
+endmodule
+
+/// A FIFO of symbols behind a source that cannot wait.
+///
+/// - Latency: 3 cycles.
+/// - Reset: empty.
+/// - Assumes: it is never full when a symbol comes.
+module uncore_numaq_soak__queue (
+    input  wire clock,
+    input  wire reset,
+    input  wire valid,
+    input  wire [16:0] symbol,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output wire [16:0] pop_data
+);
+    wire fifo_pop_valid;
+    wire [16:0] fifo_pop_data;
+
+`ifdef FORMAL
+    wire fifo_push_ready;
+    wire never_overflows_holds;
+`endif
+
+    assign pop_valid = fifo_pop_valid;
+    assign pop_data = fifo_pop_data;
+
+    uncore_numaq_soak__fifo fifo (
+        .clock(clock),
+        .reset(reset),
+        .push_valid(valid),
+        .push_data(symbol),
+        .pop_valid(fifo_pop_valid),
+        .pop_ready(pop_ready),
+        .pop_data(fifo_pop_data)
+`ifdef FORMAL
+        , .push_ready(fifo_push_ready)
+`endif
+    );
+
+`ifdef FORMAL
+    assign never_overflows_holds = !valid || fifo_push_ready;
+
+    always @(posedge clock) if (!reset) begin
+        never_overflows: assert (never_overflows_holds);
+    end
+`endif
+endmodule
+
+/// A first-in, first-out queue of exactly `depth` words.
+///
+/// Up to 8 words it is all registers; a deeper one keeps the rest in block RAM. Every output
+/// comes from a register, so a full queue takes no word in the cycle in which it gives one.
+///
+/// - Latency: 1 cycle up to depth 8, and 3 beyond.
+/// - Room: a pop frees a place after 1 cycle up to depth 8, and after 2 beyond.
+/// - Rate: a word a cycle, and every other cycle at depth 1.
+/// - Reset: empty.
+/// - Assumes: a word offered on `push` stays until it is taken.
+///
+/// Parameters: depth = 131
+module uncore_numaq_soak__fifo (
     input  wire clock,
     input  wire reset,
     input  wire push_valid,
@@ -4145,423 +5792,7 @@ module uncore_numaq_soak__fifo_2 (
 `ifdef FORMAL
     assign push_ready = backlog_0_push_ready;
 
-    uncore_numaq_soak__stream_in_rules push_rules (
-        .clock(clock),
-        .reset(reset),
-        .valid(push_valid),
-        .ready(push_ready),
-        .data(push_data)
-    );
-
-    uncore_numaq_soak__stream_out_rules pop_rules (
-        .clock(clock),
-        .reset(reset),
-        .valid(pop_valid),
-        .ready(pop_ready),
-        .data(pop_data)
-    );
-`endif
-endmodule
-
-/// A queue in block RAM, which holds `words` and one more in the RAM's output register.
-///
-/// - Latency: 2 cycles.
-/// - Reset: empty.
-///
-/// Parameters: words = 125
-module uncore_numaq_soak__ram_queue (
-    input  wire clock,
-    input  wire reset,
-    input  wire push_valid,
-    input  wire [16:0] push_data,
-    output wire pop_valid,
-    input  wire pop_ready,
-    output wire [16:0] pop_data
-`ifdef FORMAL
-    , output wire push_ready
-`endif
-);
-    localparam [15:0] ADDRESS_MASK = 16'h7f;
-
-    wire writes;
-    wire reads;
-    reg  [16:0] memory_read_data;
-    reg  [15:0] write_address;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [15:0] read_address;
-    /* verilator lint_on UNUSEDSIGNAL */
-    reg  [15:0] last_address;
-    reg  [15:0] following_address;
-    reg  has_room;
-    reg  has_words;
-    reg  fetched;
-    reg  [16:0] memory [0:127];
-
-`ifdef FORMAL
-    localparam [15:0] WORDS = 16'h7d;
-
-    wire [15:0] stored;
-    wire addresses_move_together_holds;
-    wire flags_follow_the_addresses_holds;
-`endif
-
-    assign pop_valid = fetched;
-    assign pop_data = memory_read_data;
-    assign writes = push_valid && has_room;
-    assign reads = has_words && (pop_ready || !fetched);
-
-    always @(posedge clock) begin
-        if (writes) memory[write_address[6:0]] <= push_data;
-        if (reads) memory_read_data <= memory[read_address[6:0]];
-    end
-
-    always @(posedge clock) begin
-        if (reset) write_address <= 16'd0;
-        else if (writes) write_address <= (write_address + 16'd1) & ADDRESS_MASK;
-    end
-
-    always @(posedge clock) begin
-        if (reset) read_address <= 16'd0;
-        else if (reads) read_address <= following_address;
-    end
-
-    always @(posedge clock) begin
-        if (reset) last_address <= 16'h7c;
-        else if (reads) last_address <= (last_address + 16'd1) & ADDRESS_MASK;
-    end
-
-    always @(posedge clock) begin
-        if (reset) following_address <= 16'd1;
-        else if (reads) following_address <= (following_address + 16'd1) & ADDRESS_MASK;
-    end
-
-    always @(posedge clock) begin
-        if (reset) has_room <= 1'b1;
-        else if (writes && !reads) has_room <= write_address != last_address;
-        else if (reads && !writes) has_room <= 1'b1;
-    end
-
-    always @(posedge clock) begin
-        if (reset) has_words <= 1'b0;
-        else if (writes && !reads) has_words <= 1'b1;
-        else if (reads && !writes) has_words <= write_address != following_address;
-    end
-
-    always @(posedge clock) begin
-        if (reset) fetched <= 1'b0;
-        else fetched <= has_words || (fetched && !pop_ready);
-    end
-
-`ifdef FORMAL
-    assign push_ready = has_room;
-    assign stored = (write_address - read_address) & ADDRESS_MASK;
-    assign addresses_move_together_holds = (following_address == ((read_address + 16'd1) &
-            ADDRESS_MASK)) && (last_address == (((read_address + WORDS) - 16'd1) & ADDRESS_MASK));
-    assign flags_follow_the_addresses_holds = has_room ? ((stored < WORDS) && (has_words == (stored
-            != 16'd0))) : has_words && (stored == 16'h7d);
-
-    always @(posedge clock) if (!reset) begin
-        addresses_move_together: assert (addresses_move_together_holds);
-        flags_follow_the_addresses: assert (flags_follow_the_addresses_holds);
-    end
-`endif
-endmodule
-
-/// Appends its CRC to each packet.
-///
-/// - Latency: 1 cycle.
-/// - Reset: between packets.
-/// - Assumes: a free cycle after each packet.
-module uncore_numaq_soak__sealer (
-    input  wire clock,
-    input  wire reset,
-    input  wire [18:0] open,
-    output wire [18:0] sealed
-);
-    wire [15:0] crc_value;
-    reg  closing;
-    reg  [18:0] held;
-
-`ifdef FORMAL
-    wire a_free_cycle_follows_each_packet_holds;
-`endif
-
-    assign sealed = held;
-
-    always @(posedge clock) begin
-        if (reset) closing <= 1'b0;
-        else closing <= open[18] && !open[16];
-    end
-
-    always @(posedge clock) begin
-        if (reset) held <= 19'd0;
-        else if (closing) held <= {1'b1, open[17], open[18], crc_value};
-        else held <= {open[18:17], open[18], open[15:0]};
-    end
-
-    uncore_numaq_soak__crc crc (
-        .clock(clock),
-        .reset(reset),
-        .clear(closing),
-        .valid(open[18]),
-        .data(open[15:0]),
-        .value(crc_value)
-    );
-
-`ifdef FORMAL
-    assign a_free_cycle_follows_each_packet_holds = !(closing && open[18]);
-
-    always @(posedge clock) if (!reset) begin
-        a_free_cycle_follows_each_packet: assert (a_free_cycle_follows_each_packet_holds);
-    end
-`endif
-endmodule
-
-/// A queue of whole packets. Each is written to the next slot as it arrives, and counts only if
-/// it is then accepted.
-///
-/// - Latency: a packet begins to come out 6 cycles after `accept`.
-/// - Reset: empty.
-///
-/// Parameters: last = 3
-module uncore_numaq_soak__inbox (
-    input  wire clock,
-    input  wire reset,
-    input  wire [18:0] body,
-    output wire stored,
-    input  wire accept,
-    output wire pop_valid,
-    input  wire pop_ready,
-    output wire [16:0] pop_data
-);
-    localparam [2:0] LAST = 3'd3;
-
-    wire frees;
-    wire ram_playing;
-    wire ram_pop_valid;
-    wire [16:0] ram_pop_data;
-    reg  [18:0] arriving;
-    reg  storing;
-    reg  [3:0] level;
-    reg  [2:0] write_slot;
-    reg  [2:0] read_slot;
-    reg  starting;
-    reg  serving;
-
-`ifdef FORMAL
-    wire only_a_stored_packet_is_accepted_holds;
-`endif
-
-    assign stored = storing;
-    assign pop_valid = ram_pop_valid;
-    assign pop_data = ram_pop_data;
-    assign frees = serving && !ram_playing;
-
-    always @(posedge clock) begin
-        if (reset) arriving <= 19'd0;
-        else arriving <= body;
-    end
-
-    always @(posedge clock) begin
-        if (reset) storing <= 1'b0;
-        else if (body[17]) storing <= !level[3];
-    end
-
-    always @(posedge clock) begin
-        if (reset) level <= 4'd0;
-        else if (accept && !frees) level <= {level[2:0], 1'b0} | 4'd1;
-        else if (frees && !accept) level <= {1'b0, level[3:1]};
-    end
-
-    always @(posedge clock) begin
-        if (reset) write_slot <= 3'd0;
-        else if (accept) begin
-            if (write_slot == LAST) write_slot <= 3'd0;
-            else write_slot <= write_slot + 3'd1;
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) read_slot <= 3'd0;
-        else if (frees) begin
-            if (read_slot == LAST) read_slot <= 3'd0;
-            else read_slot <= read_slot + 3'd1;
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) starting <= 1'b0;
-        else starting <= level[0] && !starting && !serving;
-    end
-
-    always @(posedge clock) begin
-        if (reset) serving <= 1'b0;
-        else serving <= starting || ram_playing;
-    end
-
-    uncore_numaq_soak__packet_ram ram (
-        .clock(clock),
-        .reset(reset),
-        .written({arriving[18] && storing, arriving[17:0]}),
-        .write_slot(write_slot),
-        .play(starting),
-        .play_slot(read_slot),
-        .playing(ram_playing),
-        .pop_valid(ram_pop_valid),
-        .pop_ready(pop_ready),
-        .pop_data(ram_pop_data)
-    );
-
-`ifdef FORMAL
-    assign only_a_stored_packet_is_accepted_holds = !accept || storing;
-
-    always @(posedge clock) if (!reset) begin
-        only_a_stored_packet_is_accepted: assert (only_a_stored_packet_is_accepted_holds);
-    end
-`endif
-endmodule
-
-/// Slots of 256 symbols, from which one packet at a time is played out, as often as need be.
-///
-/// - Latency: the first symbol comes 4 cycles after `play`, and the rest without gaps.
-/// - Reset: plays nothing.
-/// - Assumes: `play` comes only while `playing` is low, for a slot that holds a whole packet.
-module uncore_numaq_soak__packet_ram (
-    input  wire clock,
-    input  wire reset,
-    input  wire [18:0] written,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [2:0] write_slot,
-    /* verilator lint_on UNUSEDSIGNAL */
-    input  wire play,
-    input  wire [2:0] play_slot,
-    output wire playing,
-    output wire pop_valid,
-    input  wire pop_ready,
-    output wire [16:0] pop_data
-);
-    reg  [16:0] memory_read_data;
-    wire front_push_ready;
-    wire front_pop_valid;
-    wire [16:0] front_pop_data;
-    reg  writes;
-    reg  [16:0] incoming;
-    reg  [7:0] write_offset;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [2:0] slot;
-    /* verilator lint_on UNUSEDSIGNAL */
-    reg  [7:0] read_offset;
-    reg  [2:0] filled;
-    reg  [16:0] staged;
-    wire [9:0] memory_part;
-    wire [9:0] memory_part_2;
-    reg  [16:0] memory [0:1023];
-
-    assign memory_part = {slot[1:0], 8'd0} | {2'd0, read_offset};
-    assign memory_part_2 = {write_slot[1:0], 8'd0} | {2'd0, write_offset};
-    assign playing = filled[0];
-    assign pop_valid = front_pop_valid;
-    assign pop_data = front_pop_data;
-
-    always @(posedge clock) begin
-        if (writes) memory[memory_part_2] <= incoming;
-        if (playing && front_push_ready) memory_read_data <= memory[memory_part];
-    end
-
-    always @(posedge clock) begin
-        if (reset) writes <= 1'b0;
-        else writes <= written[18];
-    end
-
-    always @(posedge clock) begin
-        if (written[18]) incoming <= written[16:0];
-    end
-
-    always @(posedge clock) begin
-        if (reset) write_offset <= 8'd0;
-        else if (written[17]) write_offset <= 8'd0;
-        else if (written[18]) write_offset <= write_offset + 8'd1;
-    end
-
-    always @(posedge clock) begin
-        if (reset) slot <= 3'd0;
-        else if (!playing) slot <= play_slot;
-    end
-
-    always @(posedge clock) begin
-        if (reset) read_offset <= 8'd0;
-        else if (!playing) read_offset <= 8'd0;
-        else if (playing && front_push_ready) read_offset <= read_offset + 8'd1;
-    end
-
-    always @(posedge clock) begin
-        if (reset) filled <= 3'd0;
-        else if (!playing) filled <= {2'd0, play};
-        else if (playing && front_push_ready) begin
-            if (filled[2] && !staged[16]) filled <= 3'd0;
-            else filled <= {filled[1:0], 1'b0} | 3'd1;
-        end
-    end
-
-    always @(posedge clock) begin
-        if (playing && front_push_ready) staged <= memory_read_data;
-    end
-
-    uncore_numaq_soak__fifo front (
-        .clock(clock),
-        .reset(reset),
-        .push_valid(filled[2]),
-        .push_ready(front_push_ready),
-        .push_data(staged),
-        .pop_valid(front_pop_valid),
-        .pop_ready(pop_ready),
-        .pop_data(front_pop_data)
-    );
-endmodule
-
-/// A first-in, first-out queue of exactly `depth` words.
-///
-/// Up to 8 words it is all registers; a deeper one keeps the rest in block RAM. Every output
-/// comes from a register, so a full queue takes no word in the cycle in which it gives one.
-///
-/// - Latency: 1 cycle up to depth 8, and 3 beyond.
-/// - Room: a pop frees a place after 1 cycle up to depth 8, and after 2 beyond.
-/// - Rate: a word a cycle, and every other cycle at depth 1.
-/// - Reset: empty.
-/// - Assumes: a word offered on `push` stays until it is taken.
-///
-/// Parameters: depth = 2
-module uncore_numaq_soak__fifo (
-    input  wire clock,
-    input  wire reset,
-    input  wire push_valid,
-    output wire push_ready,
-    input  wire [16:0] push_data,
-    output wire pop_valid,
-    input  wire pop_ready,
-    output wire [16:0] pop_data
-);
-    wire head_push_ready;
-    wire head_pop_valid;
-    wire [16:0] head_pop_data;
-
-    assign push_ready = head_push_ready;
-    assign pop_valid = head_pop_valid;
-    assign pop_data = head_pop_data;
-
-    uncore_numaq_soak__shift_queue head (
-        .clock(clock),
-        .reset(reset),
-        .push_valid(push_valid),
-        .push_ready(head_push_ready),
-        .push_data(push_data),
-        .pop_valid(head_pop_valid),
-        .pop_ready(pop_ready),
-        .pop_data(head_pop_data)
-    );
-
-`ifdef FORMAL
-    uncore_numaq_soak__stream_in_rules push_rules (
+    uncore_numaq_soak__stream_in_rules_2 push_rules (
         .clock(clock),
         .reset(reset),
         .valid(push_valid),
@@ -4611,7 +5842,7 @@ endmodule
 
 `ifdef FORMAL
 /// Assumes of an incoming stream that a word, once offered, stays until it is taken.
-module uncore_numaq_soak__stream_in_rules (
+module uncore_numaq_soak__stream_in_rules_2 (
     input  wire clock,
     input  wire reset,
     input  wire valid,
@@ -4692,472 +5923,156 @@ module uncore_numaq_soak__shift_queue (
     end
 endmodule
 
-/// Decides whether a sound packet is accepted, refused as busy, or a repeat of one accepted.
+/// A queue in block RAM, which holds `words` and one more in the RAM's output register.
 ///
-/// - Latency: the verdict comes 1 cycle after `sound`.
-/// - Reset: knows no sender, once `ready` is high.
-/// - Assumes: the checker's timing.
-module uncore_numaq_soak__admission (
+/// - Latency: 2 cycles.
+/// - Reset: empty.
+///
+/// Parameters: words = 128
+module uncore_numaq_soak__ram_queue (
     input  wire clock,
     input  wire reset,
-    output wire ready,
-    input  wire parsed,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [15:0] command,
-    /* verilator lint_on UNUSEDSIGNAL */
-    input  wire [5:0] source,
-    input  wire sound,
-    input  wire stored_0,
-    input  wire stored_1,
-    output wire accept_0,
-    output wire accept_1,
-    output wire answer,
-    output wire busy
+    input  wire push_valid,
+    input  wire [16:0] push_data,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output wire [16:0] pop_data
+`ifdef FORMAL
+    , output wire push_ready
+`endif
 );
-    wire [9:0] place;
-    wire judges;
-    wire records_ready;
-    wire [2:0] records_entry;
-    wire batches_0_admits;
-    wire batches_0_next_letter;
-    wire batches_1_admits;
-    wire batches_1_next_letter;
+    localparam [15:0] ADDRESS_MASK = 16'h7f;
+
+    wire writes;
+    wire reads;
+    reg  [16:0] memory_read_data;
+    reg  [15:0] write_address;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    reg  [15:0] read_address;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  [15:0] last_address;
+    reg  [15:0] following_address;
+    reg  has_room;
+    reg  has_words;
     reg  fetched;
-    reg  [2:0] record;
-    reg  is_new;
-    reg  accepts_0;
-    reg  accepts_1;
-    reg  served_0;
-    reg  served_1;
-    reg  enlisted_0;
-    reg  enlisted_1;
-    reg  answers;
-    reg  refuses;
-    reg  [2:0] revised;
-    wire refuses_part;
-    wire [2:0] revised_part;
+    reg  [16:0] memory [0:127];
 
 `ifdef FORMAL
-    wire a_repeated_packet_takes_no_effect_holds;
+    localparam [15:0] WORDS = 16'h80;
+
+    wire [15:0] stored;
+    wire addresses_move_together_holds;
+    wire flags_follow_the_addresses_holds;
 `endif
 
-    assign refuses_part = (is_new && !command[11] && batches_0_admits) ? 1'b0 : is_new &&
-            !command[11];
-    assign revised_part =
-        (is_new && !command[11] && batches_0_admits) ? {record[2], 1'b0, !record[0]} :
-        (is_new && !command[11]) ? (!record[1] ? {batches_0_next_letter, 1'b1, record[0]} : record)
-                :
-        record;
-    assign ready = records_ready;
-    assign accept_0 = accepts_0;
-    assign accept_1 = accepts_1;
-    assign answer = answers;
-    assign busy = refuses;
-    assign place = {1'b0, source, 3'd0} | {7'd0, command[13:11]};
-    assign judges = is_new && command[11];
+    assign pop_valid = fetched;
+    assign pop_data = memory_read_data;
+    assign writes = push_valid && has_room;
+    assign reads = has_words && (pop_ready || !fetched);
+
+    always @(posedge clock) begin
+        if (writes) memory[write_address[6:0]] <= push_data;
+        if (reads) memory_read_data <= memory[read_address[6:0]];
+    end
+
+    always @(posedge clock) begin
+        if (reset) write_address <= 16'd0;
+        else if (writes) write_address <= (write_address + 16'd1) & ADDRESS_MASK;
+    end
+
+    always @(posedge clock) begin
+        if (reset) read_address <= 16'd0;
+        else if (reads) read_address <= following_address;
+    end
+
+    always @(posedge clock) begin
+        if (reset) last_address <= 16'h7f;
+        else if (reads) last_address <= (last_address + 16'd1) & ADDRESS_MASK;
+    end
+
+    always @(posedge clock) begin
+        if (reset) following_address <= 16'd1;
+        else if (reads) following_address <= (following_address + 16'd1) & ADDRESS_MASK;
+    end
+
+    always @(posedge clock) begin
+        if (reset) has_room <= 1'b1;
+        else if (writes && !reads) has_room <= write_address != last_address;
+        else if (reads && !writes) has_room <= 1'b1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) has_words <= 1'b0;
+        else if (writes && !reads) has_words <= 1'b1;
+        else if (reads && !writes) has_words <= write_address != following_address;
+    end
 
     always @(posedge clock) begin
         if (reset) fetched <= 1'b0;
-        else fetched <= parsed;
+        else fetched <= has_words || (fetched && !pop_ready);
     end
-
-    always @(posedge clock) begin
-        if (reset) record <= 3'd0;
-        else if (fetched) record <= records_entry;
-    end
-
-    always @(posedge clock) begin
-        if (reset) is_new <= 1'b0;
-        else is_new <= record[0] != command[10];
-    end
-
-    always @(posedge clock) begin
-        if (reset) accepts_0 <= 1'b0;
-        else if (is_new && !command[11] && batches_0_admits) accepts_0 <= sound;
-        else accepts_0 <= 1'b0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) accepts_1 <= 1'b0;
-        else if (judges && batches_1_admits) accepts_1 <= sound;
-        else accepts_1 <= 1'b0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served_0 <= 1'b0;
-        else if (is_new && !command[11] && batches_0_admits) served_0 <= sound && record[1];
-        else served_0 <= 1'b0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served_1 <= 1'b0;
-        else if (judges && batches_1_admits) served_1 <= sound && record[1];
-        else served_1 <= 1'b0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) enlisted_0 <= 1'b0;
-        else if (is_new && !command[11] && batches_0_admits) enlisted_0 <= 1'b0;
-        else if (is_new && !command[11]) begin
-            if (!record[1]) enlisted_0 <= sound;
-            else enlisted_0 <= 1'b0;
-        end
-        else enlisted_0 <= 1'b0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) enlisted_1 <= 1'b0;
-        else if (judges && batches_1_admits) enlisted_1 <= 1'b0;
-        else if (judges) begin
-            if (!record[1]) enlisted_1 <= sound;
-            else enlisted_1 <= 1'b0;
-        end
-        else enlisted_1 <= 1'b0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) answers <= 1'b0;
-        else answers <= sound;
-    end
-
-    always @(posedge clock) begin
-        if (reset) refuses <= 1'b0;
-        else if (judges && batches_1_admits) refuses <= refuses_part;
-        else if (judges) refuses <= 1'b1;
-        else refuses <= refuses_part;
-    end
-
-    always @(posedge clock) begin
-        if (reset) revised <= 3'd0;
-        else if (judges && batches_1_admits) revised <= {(is_new && !command[11] &&
-                batches_0_admits) ? record[2] : (is_new && !command[11]) ? (!record[1] ?
-                batches_0_next_letter : record[2]) : record[2], 1'b0, !record[0]};
-        else if (judges) begin
-            if (!record[1]) revised <= {batches_1_next_letter, 1'b1, (is_new && !command[11] &&
-                    batches_0_admits) ? !record[0] : record[0]};
-            else revised <= revised_part;
-        end
-        else revised <= revised_part;
-    end
-
-    uncore_numaq_soak__table_4 records (
-        .clock(clock),
-        .reset(reset),
-        .ready(records_ready),
-        .read(parsed),
-        .read_address(place),
-        .entry(records_entry),
-        .write(answers),
-        .write_address(place),
-        .written(revised)
-    );
-
-    uncore_numaq_soak__batches batches_0 (
-        .clock(clock),
-        .reset(reset),
-        .room(stored_0),
-        .waiting(record[1]),
-        .letter(record[2]),
-        .admits(batches_0_admits),
-        .next_letter(batches_0_next_letter),
-        .served(served_0),
-        .enlisted(enlisted_0)
-    );
-
-    uncore_numaq_soak__batches batches_1 (
-        .clock(clock),
-        .reset(reset),
-        .room(stored_1),
-        .waiting(record[1]),
-        .letter(record[2]),
-        .admits(batches_1_admits),
-        .next_letter(batches_1_next_letter),
-        .served(served_1),
-        .enlisted(enlisted_1)
-    );
 
 `ifdef FORMAL
-    assign a_repeated_packet_takes_no_effect_holds = sound && !is_new;
+    assign push_ready = has_room;
+    assign stored = (write_address - read_address) & ADDRESS_MASK;
+    assign addresses_move_together_holds = (following_address == ((read_address + 16'd1) &
+            ADDRESS_MASK)) && (last_address == (((read_address + WORDS) - 16'd1) & ADDRESS_MASK));
+    assign flags_follow_the_addresses_holds = has_room ? ((stored < WORDS) && (has_words == (stored
+            != 16'd0))) : has_words && (stored == 16'd0);
 
     always @(posedge clock) if (!reset) begin
-        a_repeated_packet_takes_no_effect: cover (a_repeated_packet_takes_no_effect_holds);
+        addresses_move_together: assert (addresses_move_together_holds);
+        flags_follow_the_addresses: assert (flags_follow_the_addresses_holds);
     end
 `endif
 endmodule
 
-/// Serves refused packets in batches, so that newer ones cannot keep an old one out for ever.
+/// Appends its CRC to each packet.
 ///
-/// A refused packet gets the letter of the next batch. While any wait, only the current batch is
-/// let in, and the next begins when that is empty.
-///
-/// - Latency: `admits` follows its inputs by 1 cycle, and an outcome by 4.
-/// - Reset: nobody waits.
-/// - Assumes: every refused packet is sent again.
-module uncore_numaq_soak__batches (
-    input  wire clock,
-    input  wire reset,
-    input  wire room,
-    input  wire waiting,
-    input  wire letter,
-    output wire admits,
-    output wire next_letter,
-    input  wire served,
-    input  wire enlisted
-);
-    reg  serving;
-    reg  [7:0] current;
-    reg  [7:0] later;
-    reg  any_current;
-    reg  any_later;
-    reg  allowed;
-
-`ifdef FORMAL
-    wire only_a_waiting_packet_is_served_holds;
-    wire a_packet_is_refused_for_an_older_one_holds;
-`endif
-
-    assign admits = allowed;
-    assign next_letter = !serving;
-
-    always @(posedge clock) begin
-        if (reset) serving <= 1'b0;
-        else if (any_later && !any_current) serving <= !serving;
-    end
-
-    always @(posedge clock) begin
-        if (reset) current <= 8'd0;
-        else if (any_later && !any_current) current <= later;
-        else if (served) current <= current - 8'd1;
-    end
-
-    always @(posedge clock) begin
-        if (reset) later <= 8'd0;
-        else if (any_later && !any_current) later <= 8'd0;
-        else if (enlisted) later <= later + 8'd1;
-    end
-
-    always @(posedge clock) begin
-        if (reset) any_current <= 1'b0;
-        else if (any_later && !any_current) any_current <= 1'b1;
-        else any_current <= current != 8'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) any_later <= 1'b0;
-        else if (any_later && !any_current) any_later <= 1'b0;
-        else any_later <= later != 8'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) allowed <= 1'b0;
-        else if (waiting) allowed <= room && (letter == serving);
-        else allowed <= room && !any_current;
-    end
-
-`ifdef FORMAL
-    assign only_a_waiting_packet_is_served_holds = !served || (current != 8'd0);
-    assign a_packet_is_refused_for_an_older_one_holds = enlisted && room;
-
-    always @(posedge clock) if (!reset) begin
-        only_a_waiting_packet_is_served: assert (only_a_waiting_packet_is_served_holds);
-        a_packet_is_refused_for_an_older_one: cover (a_packet_is_refused_for_an_older_one_holds);
-    end
-`endif
-endmodule
-
-/// A memory whose entries are zero after reset. It ignores address bits above its size.
-///
-/// - Latency: `entry` changes on the edge at which `read` is high, and holds.
-/// - Reset: clears an entry a cycle, and then raises `ready`. Writes before that are lost.
-module uncore_numaq_soak__table_4 (
-    input  wire clock,
-    input  wire reset,
-    output wire ready,
-    input  wire read,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [9:0] read_address,
-    /* verilator lint_on UNUSEDSIGNAL */
-    output wire [2:0] entry,
-    input  wire write,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [9:0] write_address,
-    /* verilator lint_on UNUSEDSIGNAL */
-    input  wire [2:0] written
-);
-    localparam [2:0] ZERO = 3'd0;
-
-    reg  [2:0] memory_read_data;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [9:0] sweep_address;
-    /* verilator lint_on UNUSEDSIGNAL */
-    wire sweep_done;
-    wire [5:0] memory_part;
-    reg  [2:0] memory [0:63];
-
-    assign memory_part = sweep_done ? write_address[5:0] : sweep_address[5:0];
-    assign ready = sweep_done;
-    assign entry = memory_read_data;
-
-    always @(posedge clock) begin
-        if (write || !sweep_done) memory[memory_part] <= sweep_done ? written : ZERO;
-        if (read) memory_read_data <= memory[read_address[5:0]];
-    end
-
-    uncore_numaq_soak__sweep_5 sweep (
-        .clock(clock),
-        .reset(reset),
-        .address(sweep_address),
-        .done(sweep_done)
-    );
-endmodule
-
-/// Visits each of 2^`bits` addresses once after reset, so that a memory can be cleared.
-///
-/// - Latency: `done` rises after 2^`bits` cycles.
-/// - Reset: starts again.
-///
-/// Parameters: bits = 6, mask = 127
-module uncore_numaq_soak__sweep_5 (
-    input  wire clock,
-    input  wire reset,
-    output wire [9:0] address,
-    output wire done
-);
-    localparam [9:0] MASK = 10'h7f;
-
-    reg  [9:0] count;
-
-    assign address = count & MASK;
-    assign done = count[6];
-
-    always @(posedge clock) begin
-        if (reset) count <= 10'd0;
-        else if (!done) count <= (count + 10'd1) & MASK;
-    end
-endmodule
-
-/// Reads the header of each packet that the node takes, and checks its CRC and its length.
-///
-/// The length counts too, since a damaged flag can add an idle symbol that the CRC would miss.
-///
-/// - Latency: `body`, which is the packet without its CRC, 2 cycles. `sound` comes 2 cycles after
-///   the CRC, and `command` and `source` hold until the cycle after that.
+/// - Latency: 1 cycle.
 /// - Reset: between packets.
-module uncore_numaq_soak__checker (
+/// - Assumes: a free cycle after each packet.
+module uncore_numaq_soak__sealer (
     input  wire clock,
     input  wire reset,
-    input  wire [18:0] taken,
-    output wire [18:0] body,
-    output wire parsed,
-    output wire [15:0] command,
-    output wire [5:0] source,
-    output wire sound,
-    output wire [11:0] receipt
+    input  wire [18:0] open,
+    output wire [18:0] sealed
 );
-    wire good;
     wire [15:0] crc_value;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    reg  closing;
     reg  [18:0] held;
-    /* verilator lint_on UNUSEDSIGNAL */
-    reg  [18:0] trimmed;
-    reg  third;
-    reg  fourth;
-    reg  [15:0] kept_command;
-    reg  [5:0] kept_source;
-    reg  [7:0] length;
-    reg  [7:0] expected;
-    reg  ended;
-    reg  whole;
-    reg  intact;
 
 `ifdef FORMAL
-    wire a_damaged_packet_is_dropped_holds;
+    wire a_free_cycle_follows_each_packet_holds;
 `endif
 
-    assign body = trimmed;
-    assign parsed = fourth;
-    assign command = kept_command;
-    assign source = kept_source;
-    assign sound = good && !kept_command[15];
-    assign receipt = {good && kept_command[15], kept_command[14], kept_command[10],
-            kept_command[13:11], kept_source};
-    assign good = whole && intact;
+    assign sealed = held;
+
+    always @(posedge clock) begin
+        if (reset) closing <= 1'b0;
+        else closing <= open[18] && !open[16];
+    end
 
     always @(posedge clock) begin
         if (reset) held <= 19'd0;
-        else if (!taken[18]) held <= {taken[18:17], 1'b0, held[15:0]};
-        else held <= taken;
-    end
-
-    always @(posedge clock) begin
-        if (reset) trimmed <= 19'd0;
-        else trimmed <= {held[16], held[17], taken[18] && taken[16], held[15:0]};
-    end
-
-    always @(posedge clock) begin
-        if (reset) third <= 1'b0;
-        else third <= held[17];
-    end
-
-    always @(posedge clock) begin
-        if (reset) fourth <= 1'b0;
-        else fourth <= third;
-    end
-
-    always @(posedge clock) begin
-        if (reset) kept_command <= 16'd0;
-        else if (held[17]) kept_command <= taken[15:0];
-    end
-
-    always @(posedge clock) begin
-        if (reset) kept_source <= 6'd0;
-        else if (third) kept_source <= taken[5:0];
-    end
-
-    always @(posedge clock) begin
-        if (reset) length <= 8'd0;
-        else if (ended) length <= 8'd0;
-        else if (taken[18]) length <= length + 8'd1;
-    end
-
-    always @(posedge clock) begin
-        if (reset) expected <= 8'd0;
-        else if (kept_command[15]) expected <= 8'd4;
-        else if (kept_command[9:8] == 2'd0) expected <= 8'd8;
-        else if (kept_command[9:8] == 2'd1) expected <= 8'h10;
-        else if (kept_command[9:8] == 2'd2) expected <= 8'h28;
-        else expected <= 8'h88;
-    end
-
-    always @(posedge clock) begin
-        if (reset) ended <= 1'b0;
-        else ended <= taken[18] && !taken[16];
-    end
-
-    always @(posedge clock) begin
-        if (reset) whole <= 1'b0;
-        else whole <= ended && (length == expected);
-    end
-
-    always @(posedge clock) begin
-        if (reset) intact <= 1'b0;
-        else intact <= crc_value == 16'd0;
+        else if (closing) held <= {1'b1, open[17], open[18], crc_value};
+        else held <= {open[18:17], open[18], open[15:0]};
     end
 
     uncore_numaq_soak__crc crc (
         .clock(clock),
         .reset(reset),
-        .clear(ended),
-        .valid(taken[18]),
-        .data(taken[15:0]),
+        .clear(closing),
+        .valid(open[18]),
+        .data(open[15:0]),
         .value(crc_value)
     );
 
 `ifdef FORMAL
-    assign a_damaged_packet_is_dropped_holds = whole && !intact;
+    assign a_free_cycle_follows_each_packet_holds = !(closing && open[18]);
 
     always @(posedge clock) if (!reset) begin
-        a_damaged_packet_is_dropped: cover (a_damaged_packet_is_dropped_holds);
+        a_free_cycle_follows_each_packet: assert (a_free_cycle_follows_each_packet_holds);
     end
 `endif
 endmodule
@@ -5194,6 +6109,9 @@ endmodule
 ///
 /// Every node takes whatever bears its number, damaged or not. So the packets that nobody takes
 /// are those for no node of the ring, and node 1, the scrubber, removes them.
+///
+/// The symbol after a packet counts as idle whatever its flag. So no damage can make the pump,
+/// which adds an idle to each packet, send more than it receives.
 ///
 /// - Latency: 2 cycles.
 /// - Reset: between packets.
@@ -5236,30 +6154,27 @@ module uncore_numaq_soak__stripper (
 
     always @(posedge clock) begin
         if (reset) symbol <= 17'd0;
+        else if (earlier[16] && !symbol[16]) symbol <= {1'b0, arriving[15:0]};
         else symbol <= arriving;
     end
 
     always @(posedge clock) begin
-        if (reset) mine <= 1'b0;
-        else mine <= target == id;
+        mine <= target == id;
     end
 
     always @(posedge clock) begin
-        if (reset) foreign <= 1'b0;
-        else foreign <= arriving[15:6] != 10'd0;
+        foreign <= arriving[15:6] != 10'd0;
     end
 
     always @(posedge clock) begin
-        if (reset) absent <= 1'b0;
-        else if (target == 6'd4) absent <= 1'b0;
+        if (target == 6'd4) absent <= 1'b0;
         else if (target == 6'd3) absent <= 1'b0;
         else if (target == 6'd2) absent <= 1'b0;
         else absent <= target != 6'd1;
     end
 
     always @(posedge clock) begin
-        if (reset) scrubs <= 1'b0;
-        else scrubs <= id == 6'd1;
+        scrubs <= id == 6'd1;
     end
 
     always @(posedge clock) begin
@@ -5268,8 +6183,7 @@ module uncore_numaq_soak__stripper (
     end
 
     always @(posedge clock) begin
-        if (reset) opens <= 1'b0;
-        else opens <= !earlier[16];
+        opens <= !earlier[16];
     end
 
     always @(posedge clock) begin
@@ -5305,7 +6219,7 @@ endmodule
 /// - Latency: the first symbol comes 2 cycles after `start`, and `done` beside the last.
 /// - Reset: idle.
 /// - Assumes: `header` holds until `done`, and every fetch is answered after one fixed delay
-///   of at least 2 cycles.
+///   of at least 3 cycles.
 module uncore_numaq_soak__packer (
     input  wire clock,
     input  wire reset,
@@ -5320,12 +6234,15 @@ module uncore_numaq_soak__packer (
     output wire done
 );
     wire [4:0] code;
+    wire takes;
     wire [6:0] words;
     wire [15:0] data;
     reg  [6:0] position;
     reg  [6:0] to_fetch;
     reg  [6:0] to_send;
     reg  fetching;
+    reg  expects;
+    reg  last_word;
     reg  low_is_next;
     reg  [15:0] low_half;
     reg  sending;
@@ -5334,6 +6251,11 @@ module uncore_numaq_soak__packer (
     wire [15:0] data_part_2;
     wire [15:0] data_part_3;
     wire [15:0] data_part_4;
+    wire [15:0] data_part_5;
+
+`ifdef FORMAL
+    wire a_packet_is_sent_holds;
+`endif
 
     assign data_part =
         position[1] ? ((position[0] ? {10'd0, header[41:36]} : 16'd0) | {11'd0, code} | {6'd0,
@@ -5343,23 +6265,26 @@ module uncore_numaq_soak__packer (
     assign data_part_2 = position[2] ? (data_part | {10'd0, id}) : data_part;
     assign data_part_3 = position[3] ? (data_part_2 | {10'd0, header[47:42]}) : data_part_2;
     assign data_part_4 = position[4] ? (data_part_3 | {10'd0, header[35:30]}) : data_part_3;
+    assign data_part_5 =
+        position[6] ? ((position[5] ? (data_part_4 | header[29:14]) : data_part_4) | {header[13:0],
+                2'd0}) :
+        position[5] ? (data_part_4 | header[29:14]) :
+        data_part_4;
     assign fetch = fetching;
     assign valid = sending;
     assign symbol = outgoing;
     assign done = sending && !outgoing[16];
     assign code = header[54:50];
+    assign takes = word_valid && expects;
     assign words =
         (header[49:48] == 2'd0) ? 7'd0 :
         (header[49:48] == 2'd1) ? 7'd4 :
         (header[49:48] == 2'd2) ? 7'h10 :
         7'h40;
     assign data =
-        low_is_next ? low_half :
-        (word_valid && (to_send != 7'd0)) ? word[31:16] :
-        position[6] ? ((position[5] ? (data_part_4 | header[29:14]) : data_part_4) | {header[13:0],
-                2'd0}) :
-        position[5] ? (data_part_4 | header[29:14]) :
-        data_part_4;
+        takes ? ((low_is_next ? (data_part_5 | low_half) : data_part_5) | word[31:16]) :
+        low_is_next ? (data_part_5 | low_half) :
+        data_part_5;
 
     always @(posedge clock) begin
         if (reset) position <= 7'd0;
@@ -5368,14 +6293,14 @@ module uncore_numaq_soak__packer (
 
     always @(posedge clock) begin
         if (reset) to_fetch <= 7'd0;
-        else if (position[3]) to_fetch <= words;
+        else if (position[2]) to_fetch <= words;
         else if (fetching) to_fetch <= to_fetch - 7'd1;
     end
 
     always @(posedge clock) begin
         if (reset) to_send <= 7'd0;
-        else if (word_valid && (to_send != 7'd0)) to_send <= to_send - 7'd1;
-        else if (position[3]) to_send <= words;
+        else if (takes) to_send <= to_send - 7'd1;
+        else if (position[2]) to_send <= words;
     end
 
     always @(posedge clock) begin
@@ -5384,24 +6309,38 @@ module uncore_numaq_soak__packer (
     end
 
     always @(posedge clock) begin
-        if (reset) low_is_next <= 1'b0;
-        else low_is_next <= word_valid && (to_send != 7'd0);
+        expects <= to_send != 7'd0;
     end
 
     always @(posedge clock) begin
-        if (reset) low_half <= 16'd0;
-        else if (word_valid && (to_send != 7'd0)) low_half <= word[15:0];
+        last_word <= to_send == 7'd1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) low_is_next <= 1'b0;
+        else low_is_next <= takes;
+    end
+
+    always @(posedge clock) begin
+        if (takes) low_half <= word[15:0];
     end
 
     always @(posedge clock) begin
         if (reset) sending <= 1'b0;
-        else sending <= (position != 7'd0) || low_is_next || (word_valid && (to_send != 7'd0));
+        else sending <= (position != 7'd0) || low_is_next || takes;
     end
 
     always @(posedge clock) begin
-        if (reset) outgoing <= 17'd0;
-        else outgoing <= {(to_send != 7'd0) || !(position[6] || low_is_next), data};
+        outgoing <= {!(low_is_next && last_word) && (expects || !position[6]), data};
     end
+
+`ifdef FORMAL
+    assign a_packet_is_sent_holds = start;
+
+    always @(posedge clock) if (!reset) begin
+        a_packet_is_sent: cover (a_packet_is_sent_holds);
+    end
+`endif
 endmodule
 
 /// Takes a packet apart: offers its header, and then gives its words while `drain` is high.
@@ -5452,8 +6391,7 @@ module uncore_numaq_soak__unpacker (
     assign wide = {20'd0, data};
 
     always @(posedge clock) begin
-        if (reset) position <= 7'd0;
-        else if (heading) begin
+        if (heading) begin
             if (symbols_valid) position <= {position[5:0], 1'b0};
         end
         else if (!offering) begin
@@ -5474,8 +6412,7 @@ module uncore_numaq_soak__unpacker (
     end
 
     always @(posedge clock) begin
-        if (reset) fields <= 55'd0;
-        else if (heading) begin
+        if (heading) begin
             if (symbols_valid) begin
                 if (position[6]) fields <= {fields_part, fields[35:0] | {2'd0, wide[35:2]}};
                 else if (position[5]) fields <= {fields_part, fields[35:0] | {wide[21:0], 14'd0}};
@@ -5546,77 +6483,18 @@ module uncore_numaq_soak__unpacker (
         end
     end
 
-    uncore_numaq_soak__decoder_3 event_ (
-        .code(data[7:0]),
+    uncore_numaq_soak__decoder_7 event_ (
+        .code(data[4:0]),
         .variant(event_variant)
     );
 endmodule
 
-/// Turns a code from a packet or a table back into its enum. Unused codes give the first variant.
-///
-/// - Latency: none.
-module uncore_numaq_soak__decoder_3 (
-    input  wire [7:0] code,
-    output wire [4:0] variant
-);
-    localparam [4:0] EVENT_NOTHING = 5'd0;
-    localparam [4:0] EVENT_READ = 5'd1;
-    localparam [4:0] EVENT_WRITE = 5'd2;
-    localparam [4:0] EVENT_EVICT = 5'd3;
-    localparam [4:0] EVENT_JOIN_READ = 5'd4;
-    localparam [4:0] EVENT_JOIN_WRITE = 5'd5;
-    localparam [4:0] EVENT_UPGRADE = 5'd6;
-    localparam [4:0] EVENT_SET_HEAD = 5'd7;
-    localparam [4:0] EVENT_RELEASE = 5'd8;
-    localparam [4:0] EVENT_FLUSH = 5'd9;
-    localparam [4:0] EVENT_ATTACH = 5'ha;
-    localparam [4:0] EVENT_PURGE = 5'hb;
-    localparam [4:0] EVENT_NEW_PREVIOUS = 5'hc;
-    localparam [4:0] EVENT_BE_FRESH_HEAD = 5'hd;
-    localparam [4:0] EVENT_BE_DIRTY_HEAD = 5'he;
-    localparam [4:0] EVENT_NEW_NEXT = 5'hf;
-    localparam [4:0] EVENT_DONE = 5'h10;
-    localparam [4:0] EVENT_RETRY = 5'h11;
-    localparam [4:0] EVENT_FRESH = 5'h12;
-    localparam [4:0] EVENT_GONE = 5'h13;
-    localparam [4:0] EVENT_MOVED = 5'h14;
-    localparam [4:0] EVENT_BLOCK_READ = 5'h15;
-    localparam [4:0] EVENT_BLOCK_WRITE = 5'h16;
-    localparam [4:0] EVENT_BLOCK_DONE = 5'h17;
-
-    assign variant =
-        (code == 8'h17) ? EVENT_BLOCK_DONE :
-        (code == 8'h16) ? EVENT_BLOCK_WRITE :
-        (code == 8'h15) ? EVENT_BLOCK_READ :
-        (code == 8'h14) ? EVENT_MOVED :
-        (code == 8'h13) ? EVENT_GONE :
-        (code == 8'h12) ? EVENT_FRESH :
-        (code == 8'h11) ? EVENT_RETRY :
-        (code == 8'h10) ? EVENT_DONE :
-        (code == 8'hf) ? EVENT_NEW_NEXT :
-        (code == 8'he) ? EVENT_BE_DIRTY_HEAD :
-        (code == 8'hd) ? EVENT_BE_FRESH_HEAD :
-        (code == 8'hc) ? EVENT_NEW_PREVIOUS :
-        (code == 8'hb) ? EVENT_PURGE :
-        (code == 8'ha) ? EVENT_ATTACH :
-        (code == 8'd9) ? EVENT_FLUSH :
-        (code == 8'd8) ? EVENT_RELEASE :
-        (code == 8'd7) ? EVENT_SET_HEAD :
-        (code == 8'd6) ? EVENT_UPGRADE :
-        (code == 8'd5) ? EVENT_JOIN_WRITE :
-        (code == 8'd4) ? EVENT_JOIN_READ :
-        (code == 8'd3) ? EVENT_EVICT :
-        (code == 8'd2) ? EVENT_WRITE :
-        (code == 8'd1) ? EVENT_READ :
-        EVENT_NOTHING;
-endmodule
-
-/// Does one job: asks the directory, and then recalls, stores, grants and sends as it says.
+/// Does one job: asks the directory, and then stores, recalls or grants, and sends as it says.
 ///
 /// Nothing else touches the node's entries or its bus meanwhile, so a job is one step of the
 /// protocol, as in the model checker. Block transfers take the same path, with no entry.
 ///
-/// - Latency: 7 cycles from `start` to `finish`, and the time of each action.
+/// - Latency: 10 cycles from `start` to `finish`, and the time of each action.
 /// - Reset: idle.
 /// - Assumes: the job holds until `finish`, and there is room for its packet.
 module uncore_numaq_soak__controller (
@@ -5628,7 +6506,9 @@ module uncore_numaq_soak__controller (
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [54:0] job,
     /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [40:0] miss,
+    /* verilator lint_on UNUSEDSIGNAL */
     input  wire may_ask,
     input  wire transfers_block,
     output wire finish,
@@ -5664,6 +6544,7 @@ module uncore_numaq_soak__controller (
     localparam [4:0] EVENT_BLOCK_WRITE = 5'h16;
     localparam [4:0] EVENT_BLOCK_DONE = 5'h17;
     localparam [1:0] GRANT_NOTHING = 2'd0;
+    localparam [1:0] GRANT_DISMISS = 2'd1;
     localparam [1:0] GRANT_LEND = 2'd2;
     localparam [1:0] GRANT_GIVE = 2'd3;
     localparam [1:0] RECALL_NOTHING = 2'd0;
@@ -5677,7 +6558,8 @@ module uncore_numaq_soak__controller (
     /* verilator lint_on UNUSEDSIGNAL */
     wire [4:0] event_;
     wire [35:0] subject;
-    wire stored;
+    wire [3:0] word_in_line;
+    wire is_block;
     wire directory_ready;
     wire directory_done;
     wire [33:0] directory_decision;
@@ -5685,131 +6567,131 @@ module uncore_numaq_soak__controller (
     wire [25:0] directory_subject_line;
     wire [5:0] directory_named_3;
     wire [5:0] directory_named_4;
-    reg  working;
-    reg  recalling;
-    reg  draining;
-    reg  granting;
-    reg  to_send;
-    reg  packing;
+    wire agenda_drain;
+    wire agenda_order;
+    wire agenda_pack;
+    wire agenda_finish;
+    reg  sends;
+    reg  grants;
+    reg  recalls;
+    reg  [2:0] action;
+    reg  block_request;
+    reg  block_response;
+    reg  ships;
     reg  keeps;
     reg  [1:0] place;
-    reg  [54:0] outgoing;
+    reg  [3:0] first_word;
+    reg  [5:0] peer;
+    reg  [5:0] argument;
+    reg  [1:0] size;
+    reg  [4:0] command;
     reg  [13:0] cursor;
-    wire cursor_part;
-    wire [4:0] outgoing_part;
 
 `ifdef FORMAL
     wire directory_replaces;
     wire [5:0] directory_named_0;
     wire [5:0] directory_named_1;
     wire [5:0] directory_named_2;
+    reg  looks;
     wire every_event_is_legal_holds;
     wire a_line_is_replaced_while_a_processor_holds_it_modified_holds;
 `endif
 
-    assign cursor_part = (event_ == EVENT_BLOCK_READ) || (event_ == EVENT_BLOCK_WRITE) || (event_ ==
-            EVENT_BLOCK_DONE);
-    assign outgoing_part = (!transfers_block && (event_ != EVENT_BLOCK_DONE)) ? EVENT_BLOCK_DONE :
-            job[54:50];
     assign ready = directory_ready;
-    assign finish = working && stored && !(granting || to_send || packing);
-    assign sent = decision[25:21] != EVENT_NOTHING;
-    assign granted = decision[20:19] != GRANT_NOTHING;
-    assign order_valid = recalling || (granting && !draining);
-    assign order_data =
-        recalling ? ((decision[17:16] == RECALL_SHARE) ? {ACTION_SHARE, miss[40:36], subject} :
-                {ACTION_INVALIDATE, miss[40:36], subject}) :
-        (decision[20:19] == GRANT_LEND) ? {ACTION_LEND, miss} :
-        (decision[20:19] == GRANT_GIVE) ? {ACTION_GIVE, miss} :
-        {ACTION_DISMISS, miss};
-    assign drain = draining && !recalling;
-    assign pack = to_send && stored && !granting;
-    assign packet = outgoing;
-    assign store = {word_valid && keeps, fetch, (outgoing[35:0] & FIXED) | {22'd0, cursor}, word};
+    assign finish = agenda_finish;
+    assign sent = sends;
+    assign granted = grants;
+    assign order_valid = agenda_order;
+    assign order_data = {action, miss[40:36], subject | {32'd0, miss[3:0]}};
+    assign drain = agenda_drain;
+    assign pack = agenda_pack;
+    assign packet = {command, size, argument, peer, subject | {32'd0, first_word}};
+    assign store = {word_valid && keeps, fetch, (subject & FIXED) | {22'd0, cursor}, word};
     assign region = place;
     assign decision = directory_decision;
     assign event_ = job[54:50];
     assign subject = {directory_subject_home, 30'd0} | {6'd0, directory_subject_line, 4'd0};
-    assign stored = !recalling && !draining;
+    assign word_in_line = is_block ? job[3:0] : 4'd0;
+    assign is_block = block_request || block_response;
 
     always @(posedge clock) begin
-        if (reset) working <= 1'b0;
-        else if (directory_done) working <= 1'b1;
-        else if (finish) working <= 1'b0;
+        sends <= decision[25:21] != EVENT_NOTHING;
     end
 
     always @(posedge clock) begin
-        if (reset) recalling <= 1'b0;
-        else if (directory_done) recalling <= decision[17:16] != RECALL_NOTHING;
-        else if (order_ready) recalling <= 1'b0;
+        grants <= decision[20:19] != GRANT_NOTHING;
     end
 
     always @(posedge clock) begin
-        if (reset) draining <= 1'b0;
-        else if (directory_done) draining <= remains;
-        else draining <= draining && remains;
+        recalls <= decision[17:16] != RECALL_NOTHING;
     end
 
     always @(posedge clock) begin
-        if (reset) granting <= 1'b0;
-        else if (directory_done) granting <= granted;
-        else if (order_ready) granting <= granting && recalling;
+        if (decision[20:19] == GRANT_LEND) action <= ACTION_LEND;
+        else if (decision[20:19] == GRANT_GIVE) action <= ACTION_GIVE;
+        else if (decision[20:19] == GRANT_DISMISS) action <= ACTION_DISMISS;
+        else if (decision[17:16] == RECALL_SHARE) action <= ACTION_SHARE;
+        else action <= ACTION_INVALIDATE;
     end
 
     always @(posedge clock) begin
-        if (reset) to_send <= 1'b0;
-        else if (directory_done) begin
-            if (cursor_part) to_send <= event_ != EVENT_BLOCK_DONE;
-            else to_send <= sent;
-        end
-        else if (pack) to_send <= 1'b0;
+        block_request <= (event_ == EVENT_BLOCK_READ) || (event_ == EVENT_BLOCK_WRITE);
     end
 
     always @(posedge clock) begin
-        if (reset) packing <= 1'b0;
-        else if (pack) packing <= 1'b1;
-        else if (packed_) packing <= 1'b0;
+        block_response <= event_ == EVENT_BLOCK_DONE;
     end
 
     always @(posedge clock) begin
-        if (reset) keeps <= 1'b0;
-        else if (directory_done) begin
-            if (cursor_part) keeps <= 1'b1;
-            else keeps <= decision[18];
-        end
+        ships <= transfers_block == (event_ == EVENT_BLOCK_WRITE);
     end
 
     always @(posedge clock) begin
-        if (reset) place <= REGION_LINES;
-        else if (directory_done) begin
-            if (cursor_part) begin
-                if (!transfers_block && (event_ != EVENT_BLOCK_DONE)) place <= REGION_BLOCKS;
-                else place <= REGION_PORT;
-            end
+        if (directory_done) keeps <= is_block || decision[18];
+    end
+
+    always @(posedge clock) begin
+        if (directory_done) begin
+            if (transfers_block || block_response) place <= REGION_PORT;
+            else if (transfers_block) place <= REGION_LINES;
+            else if (block_request) place <= REGION_BLOCKS;
             else place <= REGION_LINES;
         end
     end
 
     always @(posedge clock) begin
-        if (reset) outgoing <= 55'd0;
-        else if (directory_done) begin
-            if (cursor_part) begin
-                if (transfers_block == (event_ == EVENT_BLOCK_WRITE)) outgoing <= {outgoing_part,
-                        job[43:42], job[47:0]};
-                else outgoing <= {outgoing_part, 2'd0, job[47:0]};
-            end
-            else if (decision[32]) outgoing <= {decision[25:21], LINE_SIZE, directory_named_4,
-                    directory_named_3, subject};
-            else outgoing <= {decision[25:21], 2'd0, directory_named_4, directory_named_3, subject};
+        if (directory_done) first_word <= word_in_line;
+    end
+
+    always @(posedge clock) begin
+        if (directory_done) peer <= directory_named_3;
+    end
+
+    always @(posedge clock) begin
+        if (directory_done) begin
+            if (transfers_block) argument <= job[47:42];
+            else argument <= directory_named_4;
         end
     end
 
     always @(posedge clock) begin
-        if (reset) cursor <= 14'd0;
-        else if (directory_done) begin
-            if (cursor_part) cursor <= job[13:0];
-            else cursor <= subject[13:0];
+        if (directory_done) begin
+            if (block_request && ships) size <= job[43:42];
+            else if (decision[32]) size <= LINE_SIZE;
+            else size <= 2'd0;
         end
+    end
+
+    always @(posedge clock) begin
+        if (directory_done) begin
+            if (transfers_block) command <= event_;
+            else if (block_request) command <= EVENT_BLOCK_DONE;
+            else command <= decision[25:21];
+        end
+    end
+
+    always @(posedge clock) begin
+        if (directory_done) cursor <= subject[13:0] | {10'd0, word_in_line};
         else if (fetch || word_valid) cursor <= cursor + 14'd1;
     end
 
@@ -5839,12 +6721,31 @@ module uncore_numaq_soak__controller (
 `endif
     );
 
+    uncore_numaq_soak__agenda agenda (
+        .clock(clock),
+        .reset(reset),
+        .load(directory_done),
+        .orders(grants || recalls),
+        .sends(sends || block_request),
+        .remains(remains),
+        .drain(agenda_drain),
+        .order(agenda_order),
+        .obeyed(order_ready),
+        .pack(agenda_pack),
+        .packed_(packed_),
+        .finish(agenda_finish)
+    );
+
 `ifdef FORMAL
-    assign view = {directory_done && (event_ == EVENT_NOTHING), decision[4:0], decision[6:5],
-            directory_named_1, directory_named_0, directory_named_2};
+    assign view = {directory_done && looks, decision[4:0], decision[6:5], directory_named_1,
+            directory_named_0, directory_named_2};
     assign every_event_is_legal_holds = !directory_done || decision[33];
-    assign a_line_is_replaced_while_a_processor_holds_it_modified_holds = recalling &&
-            directory_replaces && written_back;
+    assign a_line_is_replaced_while_a_processor_holds_it_modified_holds = directory_replaces &&
+            written_back;
+
+    always @(posedge clock) begin
+        looks <= event_ == EVENT_NOTHING;
+    end
 
     always @(posedge clock) if (!reset) begin
         every_event_is_legal: assert (every_event_is_legal_holds);
@@ -5854,18 +6755,110 @@ module uncore_numaq_soak__controller (
 `endif
 endmodule
 
+/// Takes a job through its actions in their order: store the packet's words, give the bus an
+/// order, and send a packet. Every output is a register.
+///
+/// - Latency: each action starts a cycle after the one before has ended, and `finish` likewise.
+/// - Reset: idle.
+/// - Assumes: `load` comes only between jobs.
+module uncore_numaq_soak__agenda (
+    input  wire clock,
+    input  wire reset,
+    input  wire load,
+    input  wire orders,
+    input  wire sends,
+    input  wire remains,
+    output wire drain,
+    output wire order,
+    input  wire obeyed,
+    output wire pack,
+    input  wire packed_,
+    output wire finish
+);
+    wire served;
+    reg  draining;
+    reg  to_order;
+    reg  ordering;
+    reg  to_send;
+    reg  packs;
+    reg  unsent;
+    reg  working;
+    reg  finishes;
+
+`ifdef FORMAL
+    wire one_job_at_a_time_holds;
+`endif
+
+    assign drain = draining;
+    assign order = ordering;
+    assign pack = packs;
+    assign finish = finishes;
+    assign served = !draining && !to_order;
+
+    always @(posedge clock) begin
+        if (reset) draining <= 1'b0;
+        else draining <= (load || draining) && remains;
+    end
+
+    always @(posedge clock) begin
+        if (reset) to_order <= 1'b0;
+        else if (load) to_order <= orders;
+        else to_order <= to_order && !obeyed;
+    end
+
+    always @(posedge clock) begin
+        if (reset) ordering <= 1'b0;
+        else ordering <= to_order && !obeyed && !draining;
+    end
+
+    always @(posedge clock) begin
+        if (reset) to_send <= 1'b0;
+        else if (load) to_send <= sends;
+        else to_send <= to_send && !served;
+    end
+
+    always @(posedge clock) begin
+        if (reset) packs <= 1'b0;
+        else packs <= to_send && served;
+    end
+
+    always @(posedge clock) begin
+        if (reset) unsent <= 1'b0;
+        else if (load) unsent <= sends;
+        else unsent <= unsent && !packed_;
+    end
+
+    always @(posedge clock) begin
+        if (reset) working <= 1'b0;
+        else if (load) working <= 1'b1;
+        else working <= working && (unsent || !served);
+    end
+
+    always @(posedge clock) begin
+        if (reset) finishes <= 1'b0;
+        else finishes <= working && served && !unsent;
+    end
+
+`ifdef FORMAL
+    assign one_job_at_a_time_holds = !(load && working);
+
+    always @(posedge clock) if (!reset) begin
+        one_job_at_a_time: assert (one_job_at_a_time_holds);
+    end
+`endif
+endmodule
+
 /// A node's local memory table and cache directory, with the protocol between them.
 ///
-/// Node numbers have `N` bits. A memory entry has `M`: the head, and 2 bits of state above it.
-/// A cache entry has `E`: from the lowest, the previous node, the
-/// next node, 7 bits of state, and the tag. A read or write that finds another line in its place
-/// evicts that line instead, and must be given again. An illegal event changes nothing.
+/// Node numbers have `N` bits, and a cache entry has `E`. A memory entry has `M`: the head, and
+/// 2 bits of state above it. A read or write that finds another line in its place evicts that
+/// line instead, and must be given again. An illegal event changes nothing.
 ///
-/// - Latency: `done` comes 5 cycles after `start`. The outputs hold until the next `start`.
+/// - Latency: `done` comes 8 cycles after `start`. The outputs hold until the next `start`.
 /// - Reset: no lists, once `ready` is high.
 /// - Assumes: `start` is one cycle long, and the inputs hold from then until `done`.
 ///
-/// Parameters: memory_bits = 10, remote_bits = 6, node_bits = 6, state_shift = 12, tag_shift = 19, line_mask = 1023, index_mask = 63, key_mask = 65535
+/// Parameters: node_bits = 6
 module uncore_numaq_soak__directory (
     input  wire clock,
     input  wire reset,
@@ -5891,28 +6884,22 @@ module uncore_numaq_soak__directory (
     , output wire [5:0] named_2
 `endif
 );
-    localparam [47:0] INDEX_MASK = 48'h3f;
-    localparam [47:0] LINE_MASK = 48'h3ff;
-    localparam [47:0] KEY_MASK = 48'hffff;
-    localparam [4:0] CACHE_STATE_INVALID = 5'd0;
     localparam [4:0] EVENT_READ = 5'd1;
     localparam [4:0] EVENT_WRITE = 5'd2;
     localparam [4:0] EVENT_EVICT = 5'd3;
 
-    wire [47:0] key;
-    wire [35:0] entry;
+    wire [13:0] situation;
     wire [1:0] memory_code;
-    wire [4:0] cache_code;
-    wire writes;
-    wire caches;
     wire memory_table_ready;
     wire [7:0] memory_table_entry;
-    wire cache_table_ready;
-    wire [35:0] cache_table_entry;
-    reg  [35:0] own_entry;
-    reg  [47:0] own_key;
+    wire cache_ready;
+    wire cache_replaces;
+    wire [5:0] cache_subject_home;
+    wire [25:0] cache_subject_line;
+    wire [4:0] cache_state;
+    wire [5:0] cache_predecessor;
+    wire [5:0] cache_successor;
     wire [1:0] memory_state_variant;
-    wire [4:0] cache_state_variant;
     wire [33:0] protocol_decision;
     wire [4:0] pointers_clues;
     wire [5:0] pointers_named_0;
@@ -5920,154 +6907,98 @@ module uncore_numaq_soak__directory (
     wire [5:0] pointers_named_2;
     wire [5:0] pointers_named_3;
     wire [5:0] pointers_named_4;
-    reg  [4:0] stage;
+    reg  [7:0] stage;
     reg  at_home;
+    reg  claims;
+    reg  [7:0] fetched;
     reg  [7:0] memory_entry;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [35:0] cache_entry;
-    /* verilator lint_on UNUSEDSIGNAL */
-    reg  [47:0] found;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [47:0] subject;
-    /* verilator lint_on UNUSEDSIGNAL */
-    reg  replacing;
-    reg  [13:0] situation;
-    reg  [4:0] clues;
     reg  [33:0] decided;
-    reg  [5:0] nodes_3;
-    reg  [5:0] nodes_4;
-    wire situation_part;
-
-`ifdef FORMAL
     reg  [5:0] nodes_0;
     reg  [5:0] nodes_1;
     reg  [5:0] nodes_2;
+    reg  [5:0] nodes_3;
+    reg  [5:0] nodes_4;
+    reg  writes_memory;
+
+`ifdef FORMAL
+    wire as_read_hold;
+    wire as_written_hold;
+    reg  [25:0] given_line;
+    reg  [5:0] given_argument;
+    wire entries_are_read_well_formed_holds;
+    wire entries_are_written_well_formed_holds;
     wire one_event_at_a_time_holds;
-    wire only_a_home_changes_memory_holds;
+    wire the_line_and_argument_hold_until_done_holds;
 `endif
 
-    assign situation_part = (cache_entry[18:12] != 7'd0) && !at_home && ((event_ == EVENT_READ) ||
-            (event_ == EVENT_WRITE));
-    assign ready = memory_table_ready && cache_table_ready;
-    assign done = stage[4];
+    assign ready = memory_table_ready && cache_ready;
+    assign done = stage[7];
     assign decision = decided;
-    assign subject_home = subject[15:10];
-    assign subject_line = subject[25:0] & 26'h3ff;
+    assign subject_home = cache_subject_home;
+    assign subject_line = cache_subject_line;
     assign named_3 = nodes_3;
     assign named_4 = nodes_4;
-    assign key = {32'd0, home, 10'd0} | ({22'd0, line} & LINE_MASK);
-    assign entry = {30'd0, pointers_named_0} | {24'd0, pointers_named_1, 6'd0} | {19'd0, cache_code,
-            12'd0};
+    assign situation = {may_ask, at_home, memory_state_variant, cache_state, cache_replaces ?
+            EVENT_EVICT : event_};
     assign memory_code = decided[6:5];
-    assign cache_code = decided[4:0];
-    assign writes = stage[3] && decided[33];
-    assign caches = writes && ((situation[9:5] != CACHE_STATE_INVALID) || (decided[4:0] !=
-            CACHE_STATE_INVALID));
 
     always @(posedge clock) begin
-        if (reset) own_entry <= 36'd0;
-        else if (caches && at_home) own_entry <= entry;
+        if (reset) stage <= 8'd0;
+        else stage <= {stage[6:0], start};
     end
 
     always @(posedge clock) begin
-        if (reset) own_key <= 48'd0;
-        else if (caches && at_home) own_key <= key;
+        if (stage[0]) at_home <= home == id;
     end
 
     always @(posedge clock) begin
-        if (reset) stage <= 5'd0;
-        else stage <= {stage[3:0], start};
+        if (stage[0]) claims <= (event_ == EVENT_READ) || (event_ == EVENT_WRITE);
     end
 
     always @(posedge clock) begin
-        if (reset) at_home <= 1'b0;
-        else if (start) at_home <= home == id;
+        if (stage[0]) fetched <= memory_table_entry;
     end
 
     always @(posedge clock) begin
-        if (reset) memory_entry <= 8'd0;
-        else if (stage[0]) begin
-            if (at_home) memory_entry <= memory_table_entry;
+        if (stage[2]) begin
+            if (at_home) memory_entry <= fetched;
             else memory_entry <= 8'd0;
         end
     end
 
     always @(posedge clock) begin
-        if (reset) cache_entry <= 36'd0;
-        else if (stage[2]) begin
-            if (replacing) begin
-                if (stage[0]) begin
-                    if (at_home) cache_entry <= own_entry;
-                    else cache_entry <= cache_table_entry;
-                end
-            end
-            else if (situation[9:5] == CACHE_STATE_INVALID) cache_entry <= 36'd0;
-            else if (stage[0]) begin
-                if (at_home) cache_entry <= own_entry;
-                else cache_entry <= cache_table_entry;
-            end
-        end
-        else if (stage[0]) begin
-            if (at_home) cache_entry <= own_entry;
-            else cache_entry <= cache_table_entry;
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) found <= 48'd0;
-        else if (stage[0]) begin
-            if (at_home) found <= own_key;
-            else found <= (key & INDEX_MASK) | ({25'd0, cache_table_entry[35:19], 6'd0} & KEY_MASK);
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) subject <= 48'd0;
-        else if (stage[2]) begin
-            if (replacing) subject <= found;
-            else subject <= key;
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) replacing <= 1'b0;
-        else if (stage[1]) begin
-            if (found != key) replacing <= situation_part;
-            else replacing <= 1'b0;
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) situation <= 14'd0;
-        else if (stage[1]) begin
-            if (found != key) begin
-                if (situation_part) situation <= {may_ask, at_home, memory_state_variant,
-                        cache_state_variant, EVENT_EVICT};
-                else situation <= {may_ask, at_home, memory_state_variant, CACHE_STATE_INVALID,
-                        event_};
-            end
-            else situation <= {may_ask, at_home, memory_state_variant, cache_state_variant, event_};
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) clues <= 5'd0;
-        else if (stage[1]) clues <= pointers_clues;
-    end
-
-    always @(posedge clock) begin
         if (reset) decided <= 34'd0;
-        else if (stage[2]) decided <= protocol_decision;
+        else if (stage[5]) decided <= protocol_decision;
+    end
+
+    always @(posedge clock) begin
+        if (reset) nodes_0 <= 6'd0;
+        else if (stage[6]) nodes_0 <= pointers_named_0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) nodes_1 <= 6'd0;
+        else if (stage[6]) nodes_1 <= pointers_named_1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) nodes_2 <= 6'd0;
+        else if (stage[6]) nodes_2 <= pointers_named_2;
     end
 
     always @(posedge clock) begin
         if (reset) nodes_3 <= 6'd0;
-        else if (stage[3]) nodes_3 <= pointers_named_3;
+        else if (stage[6]) nodes_3 <= pointers_named_3;
     end
 
     always @(posedge clock) begin
         if (reset) nodes_4 <= 6'd0;
-        else if (stage[3]) nodes_4 <= pointers_named_4;
+        else if (stage[6]) nodes_4 <= pointers_named_4;
+    end
+
+    always @(posedge clock) begin
+        if (reset) writes_memory <= 1'b0;
+        else writes_memory <= stage[6] && at_home;
     end
 
     uncore_numaq_soak__table_2 memory_table (
@@ -6075,48 +7006,54 @@ module uncore_numaq_soak__directory (
         .reset(reset),
         .ready(memory_table_ready),
         .read(start),
-        .read_address(key),
+        .read_address({1'b0, line}),
         .entry(memory_table_entry),
-        .write(writes && at_home),
-        .write_address(key),
-        .written({2'd0, pointers_named_2} | {memory_code, 6'd0})
+        .write(writes_memory),
+        .write_address({1'b0, line}),
+        .written({2'd0, nodes_2} | {memory_code, 6'd0})
     );
 
-    uncore_numaq_soak__table_3 cache_table (
+    uncore_numaq_soak__cache_directory cache (
         .clock(clock),
         .reset(reset),
-        .ready(cache_table_ready),
-        .read(start),
-        .read_address(key),
-        .entry(cache_table_entry),
-        .write(caches && !at_home),
-        .write_address(key),
-        .written(entry | {subject[22:6], 19'd0})
+        .ready(cache_ready),
+        .look(start),
+        .home(home),
+        .line(line),
+        .at_home(at_home),
+        .claims(claims),
+        .replaces(cache_replaces),
+        .subject_home(cache_subject_home),
+        .subject_line(cache_subject_line),
+        .state(cache_state),
+        .predecessor(cache_predecessor),
+        .successor(cache_successor),
+        .write(stage[6]),
+        .new_state(decided[4:0]),
+        .new_predecessor(nodes_0),
+        .new_successor(nodes_1)
     );
 
-    uncore_numaq_soak__decoder memory_state (
+    uncore_numaq_soak__decoder_2 memory_state (
         .code(memory_entry[7:6]),
         .variant(memory_state_variant)
     );
 
-    uncore_numaq_soak__decoder_2 cache_state (
-        .code(cache_entry[18:12]),
-        .variant(cache_state_variant)
-    );
-
     uncore_numaq_soak__protocol protocol (
+        .clock(clock),
+        .ask(stage[3]),
         .situation(situation),
-        .clues(clues),
+        .clues(pointers_clues),
         .decision(protocol_decision)
     );
 
     uncore_numaq_soak__pointers pointers (
         .sender(sender),
         .argument(argument),
-        .predecessor(cache_entry[5:0]),
-        .successor(cache_entry[11:6]),
+        .predecessor(cache_predecessor),
+        .successor(cache_successor),
         .head(memory_entry[5:0]),
-        .home(subject_home),
+        .home(cache_subject_home),
         .clues(pointers_clues),
         .decision(decided),
         .named_0(pointers_named_0),
@@ -6127,43 +7064,173 @@ module uncore_numaq_soak__directory (
     );
 
 `ifdef FORMAL
-    assign replaces = replacing;
+    assign replaces = cache_replaces;
     assign named_0 = nodes_0;
     assign named_1 = nodes_1;
     assign named_2 = nodes_2;
-    assign one_event_at_a_time_holds = !start || (ready && (stage == 5'd0));
-    assign only_a_home_changes_memory_holds = !writes || situation[12] || (decided[6:5] ==
-            situation[11:10]);
+    assign entries_are_read_well_formed_holds = !stage[3] || as_read_hold;
+    assign entries_are_written_well_formed_holds = !done || as_written_hold;
+    assign one_event_at_a_time_holds = !start || (ready && (stage == 8'd0));
+    assign the_line_and_argument_hold_until_done_holds = (stage == 8'd0) || ((line == given_line) &&
+            (argument == given_argument));
 
     always @(posedge clock) begin
-        if (reset) nodes_0 <= 6'd0;
-        else if (stage[3]) nodes_0 <= pointers_named_0;
+        given_line <= line;
     end
 
     always @(posedge clock) begin
-        if (reset) nodes_1 <= 6'd0;
-        else if (stage[3]) nodes_1 <= pointers_named_1;
-    end
-
-    always @(posedge clock) begin
-        if (reset) nodes_2 <= 6'd0;
-        else if (stage[3]) nodes_2 <= pointers_named_2;
+        given_argument <= argument;
     end
 
     uncore_numaq_soak__races races (
         .clock(clock),
         .reset(reset),
-        .valid(stage[2]),
+        .valid(done),
         .situation(situation),
-        .clues(clues)
+        .clues(pointers_clues)
+    );
+
+    uncore_numaq_soak__entry_rules as_read (
+        .state(cache_state),
+        .memory(memory_state_variant),
+        .at_home(at_home),
+        .has_previous(cache_predecessor != 6'd0),
+        .has_next(cache_successor != 6'd0),
+        .has_head(memory_entry[5:0] != 6'd0),
+        .hold(as_read_hold)
+    );
+
+    uncore_numaq_soak__entry_rules as_written (
+        .state(decided[4:0]),
+        .memory(decided[6:5]),
+        .at_home(at_home),
+        .has_previous(nodes_0 != 6'd0),
+        .has_next(nodes_1 != 6'd0),
+        .has_head(nodes_2 != 6'd0),
+        .hold(as_written_hold)
+    );
+
+    uncore_numaq_soak__decision_rules rules (
+        .clock(clock),
+        .reset(reset),
+        .valid(done),
+        .situation(situation),
+        .decision(decided)
     );
 
     always @(posedge clock) if (!reset) begin
+        entries_are_read_well_formed: assert (entries_are_read_well_formed_holds);
+        entries_are_written_well_formed: assert (entries_are_written_well_formed_holds);
         one_event_at_a_time: assert (one_event_at_a_time_holds);
-        only_a_home_changes_memory: assert (only_a_home_changes_memory_holds);
+        the_line_and_argument_hold_until_done: assert (the_line_and_argument_hold_until_done_holds);
     end
 `endif
 endmodule
+
+`ifdef FORMAL
+/// What holds of every decision.
+module uncore_numaq_soak__decision_rules (
+    input  wire clock,
+    input  wire reset,
+    input  wire valid,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [13:0] situation,
+    /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [33:0] decision
+    /* verilator lint_on UNUSEDSIGNAL */
+);
+    localparam [4:0] CACHE_STATE_ONLY_DIRTY = 5'd2;
+    localparam [4:0] CACHE_STATE_FLUSHING = 5'h14;
+    localparam [4:0] EVENT_NOTHING = 5'd0;
+    localparam [1:0] GRANT_NOTHING = 2'd0;
+    localparam [1:0] GRANT_GIVE = 2'd3;
+    localparam [1:0] MEMORY_STATE_HOME = 2'd0;
+    localparam [1:0] RECALL_NOTHING = 2'd0;
+
+    wire skip;
+    wire [4:0] after;
+    wire only_a_home_changes_memory_holds;
+    wire only_the_sole_holder_may_write_holds;
+    wire a_recall_comes_with_no_store_or_grant_holds;
+    wire an_illegal_event_changes_nothing_holds;
+
+    assign skip = !valid;
+    assign after = decision[4:0];
+    assign only_a_home_changes_memory_holds = skip || situation[12] || (decision[6:5] ==
+            situation[11:10]);
+    assign only_the_sole_holder_may_write_holds = skip || (decision[20:19] != GRANT_GIVE) || (after
+            == CACHE_STATE_ONLY_DIRTY) || (situation[12] && ((after == CACHE_STATE_FLUSHING) ||
+            (situation[11:10] == MEMORY_STATE_HOME)));
+    assign a_recall_comes_with_no_store_or_grant_holds = skip || (decision[17:16] == RECALL_NOTHING)
+            || ((decision[20:19] == GRANT_NOTHING) && !decision[18]);
+    assign an_illegal_event_changes_nothing_holds = skip || decision[33] || ((after ==
+            situation[9:5]) && (decision[6:5] == situation[11:10]) && (decision[25:21] ==
+            EVENT_NOTHING) && (decision[20:19] == GRANT_NOTHING) && !decision[18]);
+
+    always @(posedge clock) if (!reset) begin
+        only_a_home_changes_memory: assert (only_a_home_changes_memory_holds);
+        only_the_sole_holder_may_write: assert (only_the_sole_holder_may_write_holds);
+        a_recall_comes_with_no_store_or_grant: assert (a_recall_comes_with_no_store_or_grant_holds);
+        an_illegal_event_changes_nothing: assert (an_illegal_event_changes_nothing_holds);
+    end
+endmodule
+`endif
+
+`ifdef FORMAL
+/// Whether a line's entries are well formed, as they stay after any events at all, legal or not.
+module uncore_numaq_soak__entry_rules (
+    input  wire [4:0] state,
+    input  wire [1:0] memory,
+    input  wire at_home,
+    input  wire has_previous,
+    input  wire has_next,
+    input  wire has_head,
+    output wire hold
+);
+    localparam [4:0] CACHE_STATE_INVALID = 5'd0;
+    localparam [4:0] CACHE_STATE_ONLY_FRESH = 5'd1;
+    localparam [4:0] CACHE_STATE_ONLY_DIRTY = 5'd2;
+    localparam [4:0] CACHE_STATE_HEAD_FRESH = 5'd3;
+    localparam [4:0] CACHE_STATE_HEAD_DIRTY = 5'd4;
+    localparam [4:0] CACHE_STATE_MID = 5'd5;
+    localparam [4:0] CACHE_STATE_TAIL = 5'd6;
+    localparam [4:0] CACHE_STATE_JOINING_TO_WRITE = 5'd8;
+    localparam [4:0] CACHE_STATE_ATTACHING_TO_WRITE = 5'hb;
+    localparam [4:0] CACHE_STATE_PURGING = 5'hd;
+    localparam [4:0] CACHE_STATE_UNLINKING = 5'he;
+    localparam [4:0] CACHE_STATE_BYPASSING = 5'h11;
+    localparam [4:0] CACHE_STATE_RELEASING = 5'h13;
+    localparam [4:0] CACHE_STATE_FLUSHING = 5'h14;
+    localparam [4:0] CACHE_STATE_DROPPED = 5'h15;
+    localparam [1:0] MEMORY_STATE_HOME = 2'd0;
+
+    wire a_line_without_a_list_has_no_head;
+    wire only_a_follower_has_a_predecessor;
+    wire the_last_node_has_no_successor;
+    wire a_node_before_the_tail_has_a_successor;
+    wire a_home_never_rests_in_its_own_list;
+
+    assign hold = a_line_without_a_list_has_no_head && only_a_follower_has_a_predecessor &&
+            the_last_node_has_no_successor && a_node_before_the_tail_has_a_successor &&
+            a_home_never_rests_in_its_own_list;
+    assign a_line_without_a_list_has_no_head = (memory != MEMORY_STATE_HOME) || !has_head;
+    assign only_a_follower_has_a_predecessor = !has_previous || (state == CACHE_STATE_MID) || (state
+            == CACHE_STATE_TAIL) || (state == CACHE_STATE_UNLINKING) || (state ==
+            CACHE_STATE_BYPASSING);
+    assign the_last_node_has_no_successor = !has_next || !((state == CACHE_STATE_INVALID) || (state
+            == CACHE_STATE_ONLY_FRESH) || (state == CACHE_STATE_ONLY_DIRTY) || (state ==
+            CACHE_STATE_TAIL) || (state == CACHE_STATE_RELEASING) || (state ==
+            CACHE_STATE_FLUSHING));
+    assign a_node_before_the_tail_has_a_successor = has_next || !((state == CACHE_STATE_HEAD_FRESH)
+            || (state == CACHE_STATE_HEAD_DIRTY) || (state == CACHE_STATE_MID) || (state ==
+            CACHE_STATE_PURGING));
+    assign a_home_never_rests_in_its_own_list = !at_home || (state == CACHE_STATE_INVALID) || (state
+            == CACHE_STATE_JOINING_TO_WRITE) || (state == CACHE_STATE_ATTACHING_TO_WRITE) || (state
+            == CACHE_STATE_PURGING) || (state == CACHE_STATE_FLUSHING) || (state ==
+            CACHE_STATE_DROPPED);
+endmodule
+`endif
 
 `ifdef FORMAL
 /// A cover point for each race of the protocol that a directory can see.
@@ -6329,97 +7396,287 @@ module uncore_numaq_soak__pointers (
     assign who_4 = decision[31:29];
 endmodule
 
-/// Every decision of the protocol: from a line's states and an event, to its next states and
-/// the actions. It begins with a decision to do nothing, which the event's own rules amend.
+/// The protocol's table, between two registers. What a row does not name stays as it is,
+/// and a packet goes to the sender unless the row says where.
 ///
-/// - Latency: none.
+/// - Latency: 2 cycles after `ask`.
+/// - Assumes: the two states of `situation` hold until `decision` is read.
 module uncore_numaq_soak__protocol (
+    input  wire clock,
+    input  wire ask,
     input  wire [13:0] situation,
     input  wire [4:0] clues,
     output wire [33:0] decision
 );
-    localparam [4:0] CACHE_STATE_INVALID = 5'd0;
-    localparam [4:0] CACHE_STATE_JOINING_TO_WRITE = 5'd8;
-    localparam [4:0] CACHE_STATE_ATTACHING_TO_WRITE = 5'hb;
-    localparam [4:0] CACHE_STATE_PURGING = 5'hd;
-    localparam [4:0] CACHE_STATE_FLUSHING = 5'h14;
-    localparam [4:0] CACHE_STATE_DROPPED = 5'h15;
+    localparam [4:0] EVENT_NOTHING = 5'd0;
+    localparam [1:0] GRANT_NOTHING = 2'd0;
+    localparam [1:0] RECALL_NOTHING = 2'd0;
+    localparam [2:0] WHO_NOBODY = 3'd0;
+    localparam [2:0] WHO_SENDER = 3'd1;
+    localparam [2:0] WHO_PREVIOUS = 3'd3;
+    localparam [2:0] WHO_NEXT = 3'd4;
+    localparam [2:0] WHO_HEAD = 3'd5;
 
-    wire [33:0] unchanged;
-    wire [4:0] state;
-    wire [33:0] requester_row;
-    wire requester_asks;
-    wire [33:0] asking_row;
-    wire [33:0] memory_row;
-    wire [33:0] member_row;
-    wire unchanged_part;
+    wire [4:0] event_code;
+    wire [4:0] cache_code;
+    wire [1:0] memory_code;
+    wire [6:0] facts;
+    wire [93:0] actions;
+    reg  [55:0] inputs;
+    wire [93:0] rules_actions;
+    wire [4:0] cache_variant;
+    wire cache_made;
+    wire [1:0] memory_variant;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire memory_made;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [2:0] named_0_variant;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire named_0_made;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [2:0] named_1_variant;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire named_1_made;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [2:0] named_2_variant;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire named_2_made;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [2:0] named_3_variant;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire named_3_made;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [2:0] named_4_variant;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire named_4_made;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [1:0] recall_variant;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire recall_made;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [1:0] grant_variant;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire grant_made;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [4:0] send_variant;
+    wire send_made;
+    reg  stores;
+    reg  carries;
+    reg  may_idle;
 
-    assign unchanged_part = !situation[12] || (state == CACHE_STATE_INVALID) || (state ==
-            CACHE_STATE_JOINING_TO_WRITE) || (state == CACHE_STATE_ATTACHING_TO_WRITE) || (state ==
-            CACHE_STATE_PURGING) || (state == CACHE_STATE_FLUSHING) || (state ==
-            CACHE_STATE_DROPPED);
-    assign decision = member_row;
-    assign unchanged = {unchanged_part, 26'h80163, situation[11:10], state};
-    assign state = situation[9:5];
+    assign decision = {cache_made || send_made || may_idle, carries, named_4_variant,
+            named_3_variant, send_variant, grant_variant, stores, recall_variant, named_2_variant,
+            named_1_variant, named_0_variant, memory_variant, cache_variant};
+    assign event_code = situation[4:0];
+    assign cache_code = situation[9:5];
+    assign memory_code = situation[11:10];
+    assign facts = {clues, situation[13:12]};
+    assign actions = rules_actions;
 
-    uncore_numaq_soak__requester_rules requester (
-        .situation(situation),
-        .clues(clues),
-        .given(unchanged),
-        .row(requester_row),
-        .asks(requester_asks)
+    always @(posedge clock) begin
+        if (ask) inputs <= {32'd0, 24'd1 << event_code} | {10'd0, 22'd1 << cache_code, 24'd0} |
+                {7'd0, 3'd1 << memory_code, 46'd0} | {facts, 49'd0};
+    end
+
+    always @(posedge clock) begin
+        stores <= actions[91];
+    end
+
+    always @(posedge clock) begin
+        carries <= actions[92];
+    end
+
+    always @(posedge clock) begin
+        may_idle <= actions[93];
+    end
+
+    uncore_numaq_soak__protocol_table rules (
+        .inputs(inputs),
+        .actions(rules_actions)
     );
 
-    uncore_numaq_soak__asking asking (
-        .at_home(situation[12]),
-        .asks(requester_asks),
-        .given(requester_row),
-        .row(asking_row)
+    uncore_numaq_soak__choice cache (
+        .clock(clock),
+        .one_hot(actions[21:0]),
+        .otherwise(situation[9:5]),
+        .variant(cache_variant),
+        .made(cache_made)
     );
 
-    uncore_numaq_soak__memory_rules memory (
-        .situation(situation),
-        .clues(clues),
-        .given(asking_row),
-        .row(memory_row)
+    uncore_numaq_soak__choice_2 memory (
+        .clock(clock),
+        .one_hot(actions[24:22]),
+        .otherwise(situation[11:10]),
+        .variant(memory_variant),
+        .made(memory_made)
     );
 
-    uncore_numaq_soak__member_rules member (
-        .situation(situation),
-        .clues(clues),
-        .given(memory_row),
-        .row(member_row)
+    uncore_numaq_soak__choice_3 named_0 (
+        .clock(clock),
+        .one_hot(actions[31:25]),
+        .otherwise(WHO_PREVIOUS),
+        .variant(named_0_variant),
+        .made(named_0_made)
+    );
+
+    uncore_numaq_soak__choice_3 named_1 (
+        .clock(clock),
+        .one_hot(actions[38:32]),
+        .otherwise(WHO_NEXT),
+        .variant(named_1_variant),
+        .made(named_1_made)
+    );
+
+    uncore_numaq_soak__choice_3 named_2 (
+        .clock(clock),
+        .one_hot(actions[45:39]),
+        .otherwise(WHO_HEAD),
+        .variant(named_2_variant),
+        .made(named_2_made)
+    );
+
+    uncore_numaq_soak__choice_3 named_3 (
+        .clock(clock),
+        .one_hot(actions[52:46]),
+        .otherwise(WHO_SENDER),
+        .variant(named_3_variant),
+        .made(named_3_made)
+    );
+
+    uncore_numaq_soak__choice_3 named_4 (
+        .clock(clock),
+        .one_hot(actions[59:53]),
+        .otherwise(WHO_NOBODY),
+        .variant(named_4_variant),
+        .made(named_4_made)
+    );
+
+    uncore_numaq_soak__choice_4 recall (
+        .clock(clock),
+        .one_hot(actions[62:60]),
+        .otherwise(RECALL_NOTHING),
+        .variant(recall_variant),
+        .made(recall_made)
+    );
+
+    uncore_numaq_soak__choice_5 grant (
+        .clock(clock),
+        .one_hot(actions[66:63]),
+        .otherwise(GRANT_NOTHING),
+        .variant(grant_variant),
+        .made(grant_made)
+    );
+
+    uncore_numaq_soak__choice_6 send (
+        .clock(clock),
+        .one_hot(actions[90:67]),
+        .otherwise(EVENT_NOTHING),
+        .variant(send_variant),
+        .made(send_made)
     );
 endmodule
 
-/// The rules for requests from one cache to another. A request that finds its assumption false
-/// changes nothing, and is answered with `Retry`.
-module uncore_numaq_soak__member_rules (
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [13:0] situation,
-    /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [4:0] clues,
-    /* verilator lint_on UNUSEDSIGNAL */
-    input  wire [33:0] given,
-    output wire [33:0] row
+/// Turns a word with a bit for each variant of an enum into the variant whose bit is set.
+///
+/// - Latency: 1 cycle from `one_hot`, and none from `otherwise`.
+/// - Assumes: at most one bit is set.
+module uncore_numaq_soak__choice_6 (
+    input  wire clock,
+    input  wire [23:0] one_hot,
+    input  wire [4:0] otherwise,
+    output wire [4:0] variant,
+    output wire made
 );
-    localparam [4:0] CACHE_STATE_INVALID = 5'd0;
-    localparam [4:0] CACHE_STATE_ONLY_FRESH = 5'd1;
-    localparam [4:0] CACHE_STATE_ONLY_DIRTY = 5'd2;
-    localparam [4:0] CACHE_STATE_HEAD_FRESH = 5'd3;
-    localparam [4:0] CACHE_STATE_HEAD_DIRTY = 5'd4;
-    localparam [4:0] CACHE_STATE_MID = 5'd5;
-    localparam [4:0] CACHE_STATE_TAIL = 5'd6;
-    localparam [4:0] CACHE_STATE_UPGRADING = 5'hc;
-    localparam [4:0] CACHE_STATE_UNLINKING = 5'he;
-    localparam [4:0] CACHE_STATE_RESIGNING_FRESH = 5'hf;
-    localparam [4:0] CACHE_STATE_RESIGNING_DIRTY = 5'h10;
-    localparam [4:0] CACHE_STATE_BYPASSING = 5'h11;
-    localparam [4:0] CACHE_STATE_HANDING_OVER = 5'h12;
-    localparam [4:0] CACHE_STATE_RELEASING = 5'h13;
-    localparam [4:0] CACHE_STATE_FLUSHING = 5'h14;
-    localparam [4:0] CACHE_STATE_DROPPED = 5'h15;
+    wire [4:0] code;
+    reg  [23:0] held;
+    wire [4:0] decoder_variant;
+    wire [4:0] code_part;
+    wire [4:0] code_part_2;
+    wire [4:0] code_part_3;
+    wire [4:0] code_part_4;
+    wire [4:0] code_part_5;
+    wire [4:0] code_part_6;
+    wire [4:0] code_part_7;
+    wire [4:0] code_part_8;
+    wire [4:0] code_part_9;
+    wire [4:0] code_part_10;
+    wire [4:0] code_part_11;
+
+    assign code_part =
+        held[2] ? ((held[1] ? 5'd1 : 5'd0) | 5'd2) :
+        held[1] ? 5'd1 :
+        5'd0;
+    assign code_part_2 =
+        held[4] ? ((held[3] ? (code_part | 5'd3) : code_part) | 5'd4) :
+        held[3] ? (code_part | 5'd3) :
+        code_part;
+    assign code_part_3 =
+        held[6] ? ((held[5] ? (code_part_2 | 5'd5) : code_part_2) | 5'd6) :
+        held[5] ? (code_part_2 | 5'd5) :
+        code_part_2;
+    assign code_part_4 =
+        held[8] ? ((held[7] ? (code_part_3 | 5'd7) : code_part_3) | 5'd8) :
+        held[7] ? (code_part_3 | 5'd7) :
+        code_part_3;
+    assign code_part_5 =
+        held[10] ? ((held[9] ? (code_part_4 | 5'd9) : code_part_4) | 5'ha) :
+        held[9] ? (code_part_4 | 5'd9) :
+        code_part_4;
+    assign code_part_6 =
+        held[12] ? ((held[11] ? (code_part_5 | 5'hb) : code_part_5) | 5'hc) :
+        held[11] ? (code_part_5 | 5'hb) :
+        code_part_5;
+    assign code_part_7 =
+        held[14] ? ((held[13] ? (code_part_6 | 5'hd) : code_part_6) | 5'he) :
+        held[13] ? (code_part_6 | 5'hd) :
+        code_part_6;
+    assign code_part_8 =
+        held[16] ? ((held[15] ? (code_part_7 | 5'hf) : code_part_7) | 5'h10) :
+        held[15] ? (code_part_7 | 5'hf) :
+        code_part_7;
+    assign code_part_9 =
+        held[18] ? ((held[17] ? (code_part_8 | 5'h11) : code_part_8) | 5'h12) :
+        held[17] ? (code_part_8 | 5'h11) :
+        code_part_8;
+    assign code_part_10 =
+        held[20] ? ((held[19] ? (code_part_9 | 5'h13) : code_part_9) | 5'h14) :
+        held[19] ? (code_part_9 | 5'h13) :
+        code_part_9;
+    assign code_part_11 =
+        held[22] ? ((held[21] ? (code_part_10 | 5'h15) : code_part_10) | 5'h16) :
+        held[21] ? (code_part_10 | 5'h15) :
+        code_part_10;
+    assign variant = made ? decoder_variant : otherwise;
+    assign made = held != 24'd0;
+    assign code = held[23] ? (code_part_11 | 5'h17) : code_part_11;
+
+    always @(posedge clock) begin
+        held <= one_hot;
+    end
+
+    uncore_numaq_soak__decoder_7 decoder (
+        .code(code),
+        .variant(decoder_variant)
+    );
+endmodule
+
+/// Turns a code from a packet or a table back into its enum. Unused codes give the first variant.
+///
+/// - Latency: none.
+module uncore_numaq_soak__decoder_7 (
+    input  wire [4:0] code,
+    output wire [4:0] variant
+);
+    localparam [4:0] EVENT_NOTHING = 5'd0;
+    localparam [4:0] EVENT_READ = 5'd1;
+    localparam [4:0] EVENT_WRITE = 5'd2;
+    localparam [4:0] EVENT_EVICT = 5'd3;
+    localparam [4:0] EVENT_JOIN_READ = 5'd4;
+    localparam [4:0] EVENT_JOIN_WRITE = 5'd5;
+    localparam [4:0] EVENT_UPGRADE = 5'd6;
+    localparam [4:0] EVENT_SET_HEAD = 5'd7;
+    localparam [4:0] EVENT_RELEASE = 5'd8;
+    localparam [4:0] EVENT_FLUSH = 5'd9;
     localparam [4:0] EVENT_ATTACH = 5'ha;
     localparam [4:0] EVENT_PURGE = 5'hb;
     localparam [4:0] EVENT_NEW_PREVIOUS = 5'hc;
@@ -6428,897 +7685,1010 @@ module uncore_numaq_soak__member_rules (
     localparam [4:0] EVENT_NEW_NEXT = 5'hf;
     localparam [4:0] EVENT_DONE = 5'h10;
     localparam [4:0] EVENT_RETRY = 5'h11;
-    localparam [4:0] EVENT_MOVED = 5'h14;
-    localparam [1:0] RECALL_SHARE = 2'd1;
-    localparam [1:0] RECALL_INVALIDATE = 2'd2;
-    localparam [2:0] WHO_NOBODY = 3'd0;
-    localparam [2:0] WHO_SENDER = 3'd1;
-    localparam [2:0] WHO_ARGUMENT = 3'd2;
-    localparam [2:0] WHO_NEXT = 3'd4;
-
-    wire [4:0] event_;
-    wire [4:0] state;
-    wire follows;
-    wire row_part;
-    wire row_part_2;
-    wire row_part_3;
-    wire row_part_4;
-    wire [1:0] row_part_5;
-    wire [7:0] row_part_6;
-    wire [6:0] row_part_7;
-    wire row_part_8;
-    wire [10:0] row_part_9;
-    wire [7:0] row_part_10;
-    wire [6:0] row_part_11;
-    wire [20:0] row_part_12;
-    wire [4:0] row_part_13;
-    wire [4:0] row_part_14;
-    wire [7:0] row_part_15;
-    wire [9:0] row_part_16;
-    wire [33:0] row_part_17;
-    wire [33:0] row_part_18;
-
-    assign row_part = (state == CACHE_STATE_HEAD_FRESH) || (state == CACHE_STATE_HEAD_DIRTY) ||
-            (state == CACHE_STATE_MID) || (state == CACHE_STATE_UPGRADING) || (state ==
-            CACHE_STATE_UNLINKING) || (state == CACHE_STATE_RESIGNING_FRESH) || (state ==
-            CACHE_STATE_RESIGNING_DIRTY);
-    assign row_part_2 = (event_ == EVENT_NEW_PREVIOUS) || (event_ == EVENT_BE_FRESH_HEAD) || (event_
-            == EVENT_BE_DIRTY_HEAD);
-    assign row_part_3 = (state == CACHE_STATE_ONLY_FRESH) || (state == CACHE_STATE_ONLY_DIRTY) ||
-            (state == CACHE_STATE_HEAD_FRESH) || (state == CACHE_STATE_HEAD_DIRTY);
-    assign row_part_4 = (state == CACHE_STATE_HANDING_OVER) || (state == CACHE_STATE_RELEASING) ||
-            (state == CACHE_STATE_FLUSHING);
-    assign row_part_5 = (event_ == EVENT_ATTACH) ? (row_part_3 ? ((state == CACHE_STATE_ONLY_FRESH)
-            ? given[33:32] : (state == CACHE_STATE_ONLY_DIRTY) ? {given[33], 1'b1} : (state ==
-            CACHE_STATE_HEAD_DIRTY) ? {given[33], 1'b1} : given[33:32]) : row_part_4 ? ((state ==
-            CACHE_STATE_FLUSHING) ? {given[33], 1'b1} : given[33:32]) : (follows || (state ==
-            CACHE_STATE_INVALID)) ? {1'b0, given[32]} : given[33:32]) : given[33:32];
-    assign row_part_6 = (event_ == EVENT_ATTACH) ? (row_part_3 ? ((state == CACHE_STATE_ONLY_FRESH)
-            ? given[20:13] : (state == CACHE_STATE_ONLY_DIRTY) ? {given[20:18], RECALL_SHARE,
-            given[15:13]} : given[20:13]) : row_part_4 ? ((state == CACHE_STATE_FLUSHING) ?
-            {given[20:18], RECALL_INVALIDATE, given[15:13]} : given[20:13]) : given[20:13]) :
-            given[20:13];
-    assign row_part_7 = (event_ == EVENT_ATTACH) ? (row_part_3 ? ((state == CACHE_STATE_ONLY_FRESH)
-            ? {given[6:5], CACHE_STATE_TAIL} : (state == CACHE_STATE_ONLY_DIRTY) ? {given[6:5],
-            CACHE_STATE_TAIL} : {given[6:5], CACHE_STATE_MID}) : row_part_4 ? {given[6:5],
-            CACHE_STATE_DROPPED} : given[6:0]) : given[6:0];
-    assign row_part_8 = (event_ == EVENT_ATTACH) ? (row_part_3 ? ((state == CACHE_STATE_ONLY_FRESH)
-            ? given[32] : (state == CACHE_STATE_ONLY_DIRTY) ? 1'b1 : (state ==
-            CACHE_STATE_HEAD_DIRTY) ? 1'b1 : given[32]) : row_part_4 ? ((state ==
-            CACHE_STATE_FLUSHING) ? 1'b1 : given[32]) : given[32]) : given[32];
-    assign row_part_9 =
-        (event_ == EVENT_PURGE) ? (follows ? {given[20:18], RECALL_INVALIDATE, given[15:13], 3'd0} :
-                {row_part_6, 3'd0}) :
-        (event_ == EVENT_ATTACH) ? (row_part_3 ? ((state == CACHE_STATE_ONLY_FRESH) ? given[20:10] :
-                (state == CACHE_STATE_ONLY_DIRTY) ? {given[20:18], RECALL_SHARE, given[15:10]} :
-                given[20:10]) : row_part_4 ? ((state == CACHE_STATE_FLUSHING) ? {given[20:18],
-                RECALL_INVALIDATE, given[15:13], WHO_NOBODY} : {given[20:13], WHO_NOBODY}) :
-                given[20:10]) :
-        given[20:10];
-    assign row_part_10 =
-        (event_ == EVENT_PURGE) ? (follows ? {row_part_5, WHO_NEXT, given[28:26]} : ((state ==
-                CACHE_STATE_UNLINKING) || (state == CACHE_STATE_BYPASSING)) ? {row_part_5, WHO_NEXT,
-                given[28:26]} : {1'b0, row_part_8, WHO_NEXT, given[28:26]}) :
-        (event_ == EVENT_ATTACH) ? (row_part_3 ? ((state == CACHE_STATE_ONLY_FRESH) ? given[33:26] :
-                (state == CACHE_STATE_ONLY_DIRTY) ? {given[33], 1'b1, given[31:26]} : (state ==
-                CACHE_STATE_HEAD_DIRTY) ? {given[33], 1'b1, given[31:26]} : given[33:26]) :
-                row_part_4 ? ((state == CACHE_STATE_FLUSHING) ? {given[33], 4'hc, given[28:26]} :
-                {given[33:32], WHO_NEXT, given[28:26]}) : (follows || (state ==
-                CACHE_STATE_INVALID)) ? {1'b0, given[32:26]} : given[33:26]) :
-        given[33:26];
-    assign row_part_11 = (event_ == EVENT_PURGE) ? (follows ? {given[6:5], CACHE_STATE_INVALID} :
-            ((state == CACHE_STATE_UNLINKING) || (state == CACHE_STATE_BYPASSING)) ? {given[6:5],
-            CACHE_STATE_DROPPED} : row_part_7) : row_part_7;
-    assign row_part_12 =
-        (event_ == EVENT_PURGE) ? (follows ? {given[20:18], RECALL_INVALIDATE, given[15:13], 6'd0,
-                given[6:5], CACHE_STATE_INVALID} : ((state == CACHE_STATE_UNLINKING) || (state ==
-                CACHE_STATE_BYPASSING)) ? {row_part_6, 6'd0, given[6:5], CACHE_STATE_DROPPED} :
-                {row_part_6, 6'd0, row_part_7}) :
-        (event_ == EVENT_ATTACH) ? (row_part_3 ? ((state == CACHE_STATE_ONLY_FRESH) ? {given[20:10],
-                WHO_SENDER, given[6:5], CACHE_STATE_TAIL} : (state == CACHE_STATE_ONLY_DIRTY) ?
-                {given[20:18], RECALL_SHARE, given[15:10], WHO_SENDER, given[6:5], CACHE_STATE_TAIL}
-                : {given[20:10], WHO_SENDER, given[6:5], CACHE_STATE_MID}) : row_part_4 ? ((state ==
-                CACHE_STATE_FLUSHING) ? {given[20:18], RECALL_INVALIDATE, given[15:13], WHO_NOBODY,
-                given[9:5], CACHE_STATE_DROPPED} : {given[20:13], WHO_NOBODY, given[9:5],
-                CACHE_STATE_DROPPED}) : given[20:0]) :
-        given[20:0];
-    assign row_part_13 =
-        (event_ == EVENT_PURGE) ? {3'd0, given[6:5]} :
-        (event_ == EVENT_ATTACH) ? (row_part_3 ? {WHO_SENDER, given[6:5]} : given[9:5]) :
-        given[9:5];
-    assign row_part_14 = row_part_2 ? ((follows && clues[2]) ? {WHO_ARGUMENT, given[6:5]} :
-            row_part_13) : row_part_13;
-    assign row_part_15 = (event_ == EVENT_PURGE) ? (follows ? {given[20:18], RECALL_INVALIDATE,
-            given[15:13]} : row_part_6) : row_part_6;
-    assign row_part_16 =
-        (event_ == EVENT_PURGE) ? (follows ? {3'd0, given[6:5], CACHE_STATE_INVALID} : ((state ==
-                CACHE_STATE_UNLINKING) || (state == CACHE_STATE_BYPASSING)) ? {3'd0, given[6:5],
-                CACHE_STATE_DROPPED} : {3'd0, row_part_7}) :
-        (event_ == EVENT_ATTACH) ? (row_part_3 ? ((state == CACHE_STATE_ONLY_FRESH) ? {WHO_SENDER,
-                given[6:5], CACHE_STATE_TAIL} : (state == CACHE_STATE_ONLY_DIRTY) ? {WHO_SENDER,
-                given[6:5], CACHE_STATE_TAIL} : {WHO_SENDER, given[6:5], CACHE_STATE_MID}) :
-                row_part_4 ? {given[9:5], CACHE_STATE_DROPPED} : given[9:0]) :
-        given[9:0];
-    assign row_part_17 = {row_part_10, EVENT_DONE, row_part_15, WHO_ARGUMENT, row_part_2 ? ((follows
-            && clues[2]) ? ((event_ == EVENT_BE_FRESH_HEAD) ? ((state == CACHE_STATE_TAIL) ?
-            {WHO_ARGUMENT, given[6:5], CACHE_STATE_ONLY_FRESH} : {WHO_ARGUMENT, given[6:5],
-            CACHE_STATE_HEAD_FRESH}) : (event_ == EVENT_BE_DIRTY_HEAD) ? ((state ==
-            CACHE_STATE_TAIL) ? {WHO_ARGUMENT, given[6:5], CACHE_STATE_ONLY_DIRTY} : {WHO_ARGUMENT,
-            given[6:5], CACHE_STATE_HEAD_DIRTY}) : {WHO_ARGUMENT, row_part_11}) : row_part_16) :
-            row_part_16};
-    assign row_part_18 = {row_part_10, EVENT_RETRY, row_part_2 ? ((follows && clues[2]) ? ((event_
-            == EVENT_BE_FRESH_HEAD) ? ((state == CACHE_STATE_TAIL) ? {row_part_9, WHO_ARGUMENT,
-            given[6:5], CACHE_STATE_ONLY_FRESH} : {row_part_9, WHO_ARGUMENT, given[6:5],
-            CACHE_STATE_HEAD_FRESH}) : (event_ == EVENT_BE_DIRTY_HEAD) ? ((state ==
-            CACHE_STATE_TAIL) ? {row_part_9, WHO_ARGUMENT, given[6:5], CACHE_STATE_ONLY_DIRTY} :
-            {row_part_9, WHO_ARGUMENT, given[6:5], CACHE_STATE_HEAD_DIRTY}) : {row_part_9,
-            WHO_ARGUMENT, row_part_11}) : row_part_12) : row_part_12};
-    assign row =
-        (event_ == EVENT_NEW_NEXT) ? ((clues[3] && row_part) ? (!clues[0] ? ((state ==
-                CACHE_STATE_HEAD_FRESH) ? {row_part_10, EVENT_DONE, row_part_15, WHO_ARGUMENT,
-                row_part_14, CACHE_STATE_ONLY_FRESH} : (state == CACHE_STATE_HEAD_DIRTY) ?
-                {row_part_10, EVENT_DONE, row_part_15, WHO_ARGUMENT, row_part_14,
-                CACHE_STATE_ONLY_DIRTY} : (state == CACHE_STATE_MID) ? {row_part_10, EVENT_DONE,
-                row_part_15, WHO_ARGUMENT, row_part_14, CACHE_STATE_TAIL} : row_part_17) :
-                row_part_17) : row_part_18) :
-        row_part_2 ? ((follows && clues[2]) ? ((event_ == EVENT_BE_FRESH_HEAD) ? ((state ==
-                CACHE_STATE_TAIL) ? {row_part_10, EVENT_DONE, row_part_9, WHO_ARGUMENT, given[6:5],
-                CACHE_STATE_ONLY_FRESH} : {row_part_10, EVENT_DONE, row_part_9, WHO_ARGUMENT,
-                given[6:5], CACHE_STATE_HEAD_FRESH}) : (event_ == EVENT_BE_DIRTY_HEAD) ? ((state ==
-                CACHE_STATE_TAIL) ? {row_part_10, EVENT_DONE, row_part_9, WHO_ARGUMENT, given[6:5],
-                CACHE_STATE_ONLY_DIRTY} : {row_part_10, EVENT_DONE, row_part_9, WHO_ARGUMENT,
-                given[6:5], CACHE_STATE_HEAD_DIRTY}) : {row_part_10, EVENT_DONE, row_part_9,
-                WHO_ARGUMENT, row_part_11}) : {row_part_10, EVENT_RETRY, row_part_12}) :
-        (event_ == EVENT_PURGE) ? (follows ? {row_part_5, WHO_NEXT, given[28:26], EVENT_DONE,
-                given[20:18], RECALL_INVALIDATE, given[15:13], 6'd0, given[6:5],
-                CACHE_STATE_INVALID} : ((state == CACHE_STATE_UNLINKING) || (state ==
-                CACHE_STATE_BYPASSING)) ? {row_part_5, WHO_NEXT, given[28:26], EVENT_DONE,
-                row_part_6, 6'd0, given[6:5], CACHE_STATE_DROPPED} : {1'b0, row_part_8, WHO_NEXT,
-                given[28:26], EVENT_DONE, row_part_6, 6'd0, row_part_7}) :
-        (event_ == EVENT_ATTACH) ? (row_part_3 ? ((state == CACHE_STATE_ONLY_FRESH) ? {given[33:26],
-                EVENT_DONE, given[20:10], WHO_SENDER, given[6:5], CACHE_STATE_TAIL} : (state ==
-                CACHE_STATE_ONLY_DIRTY) ? {given[33], 1'b1, given[31:26], EVENT_DONE, given[20:18],
-                RECALL_SHARE, given[15:10], WHO_SENDER, given[6:5], CACHE_STATE_TAIL} : (state ==
-                CACHE_STATE_HEAD_DIRTY) ? {given[33], 1'b1, given[31:26], EVENT_DONE, given[20:10],
-                WHO_SENDER, given[6:5], CACHE_STATE_MID} : {given[33:26], EVENT_DONE, given[20:10],
-                WHO_SENDER, given[6:5], CACHE_STATE_MID}) : row_part_4 ? ((state ==
-                CACHE_STATE_FLUSHING) ? {given[33], 4'hc, given[28:26], EVENT_MOVED, given[20:18],
-                RECALL_INVALIDATE, given[15:13], WHO_NOBODY, given[9:5], CACHE_STATE_DROPPED} :
-                {given[33:32], WHO_NEXT, given[28:26], EVENT_MOVED, given[20:13], WHO_NOBODY,
-                given[9:5], CACHE_STATE_DROPPED}) : (follows || (state == CACHE_STATE_INVALID)) ?
-                {1'b0, given[32:26], EVENT_RETRY, given[20:0]} : {given[33:26], EVENT_RETRY,
-                given[20:0]}) :
-        given;
-    assign event_ = situation[4:0];
-    assign state = situation[9:5];
-    assign follows = (state == CACHE_STATE_MID) || (state == CACHE_STATE_TAIL);
-endmodule
-
-/// The rules for requests to a line's home. Memory has no pending state, and refuses no joiner.
-module uncore_numaq_soak__memory_rules (
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [13:0] situation,
-    /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [4:0] clues,
-    /* verilator lint_on UNUSEDSIGNAL */
-    input  wire [33:0] given,
-    output wire [33:0] row
-);
-    localparam [4:0] EVENT_JOIN_READ = 5'd4;
-    localparam [4:0] EVENT_JOIN_WRITE = 5'd5;
-    localparam [4:0] EVENT_UPGRADE = 5'd6;
-    localparam [4:0] EVENT_SET_HEAD = 5'd7;
-    localparam [4:0] EVENT_RELEASE = 5'd8;
-    localparam [4:0] EVENT_FLUSH = 5'd9;
-    localparam [4:0] EVENT_DONE = 5'h10;
-    localparam [4:0] EVENT_RETRY = 5'h11;
     localparam [4:0] EVENT_FRESH = 5'h12;
     localparam [4:0] EVENT_GONE = 5'h13;
-    localparam [1:0] MEMORY_STATE_HOME = 2'd0;
-    localparam [1:0] MEMORY_STATE_FRESH = 2'd1;
-    localparam [1:0] MEMORY_STATE_GONE = 2'd2;
-    localparam [1:0] RECALL_INVALIDATE = 2'd2;
-    localparam [2:0] WHO_NOBODY = 3'd0;
-    localparam [2:0] WHO_SENDER = 3'd1;
-    localparam [2:0] WHO_ARGUMENT = 3'd2;
-    localparam [2:0] WHO_HEAD = 3'd5;
+    localparam [4:0] EVENT_MOVED = 5'h14;
+    localparam [4:0] EVENT_BLOCK_READ = 5'h15;
+    localparam [4:0] EVENT_BLOCK_WRITE = 5'h16;
+    localparam [4:0] EVENT_BLOCK_DONE = 5'h17;
 
-    wire [4:0] event_;
-    wire [1:0] state;
-    wire possible;
-    wire [8:0] row_part;
-    wire [6:0] row_part_2;
-    wire [12:0] row_part_3;
-    wire [4:0] row_part_4;
-    wire [1:0] row_part_5;
-    wire [33:0] row_part_6;
-    wire [33:0] row_part_7;
-
-    assign row_part = ((event_ == EVENT_JOIN_READ) || (event_ == EVENT_JOIN_WRITE)) ? ((state !=
-            MEMORY_STATE_GONE) ? ((event_ == EVENT_JOIN_WRITE) ? {3'd1, given[12:7]} : (state ==
-            MEMORY_STATE_HOME) ? {3'd1, given[12:7]} : {WHO_SENDER, given[12:7]}) : {WHO_SENDER,
-            given[12:7]}) : given[15:7];
-    assign row_part_2 = ((event_ == EVENT_JOIN_READ) || (event_ == EVENT_JOIN_WRITE)) ? ((state !=
-            MEMORY_STATE_GONE) ? {4'hd, given[28:26]} : {given[32], WHO_HEAD, given[28:26]}) :
-            given[32:26];
-    assign row_part_3 = ((event_ == EVENT_JOIN_READ) || (event_ == EVENT_JOIN_WRITE)) ? ((state !=
-            MEMORY_STATE_GONE) ? ((event_ == EVENT_JOIN_WRITE) ? {given[12:7], MEMORY_STATE_GONE,
-            given[4:0]} : (state == MEMORY_STATE_HOME) ? {given[12:7], MEMORY_STATE_FRESH,
-            given[4:0]} : given[12:0]) : given[12:0]) : given[12:0];
-    assign row_part_4 = ((event_ == EVENT_JOIN_READ) || (event_ == EVENT_JOIN_WRITE)) ? ((state !=
-            MEMORY_STATE_GONE) ? ((event_ == EVENT_JOIN_WRITE) ? {given[20:18], 2'd2} : (state ==
-            MEMORY_STATE_HOME) ? {given[20:18], 2'd1} : given[20:16]) : given[20:16]) :
-            given[20:16];
-    assign row_part_5 = ((event_ == EVENT_JOIN_READ) || (event_ == EVENT_JOIN_WRITE)) ? ((state !=
-            MEMORY_STATE_GONE) ? ((event_ == EVENT_JOIN_WRITE) ? 2'd2 : (state == MEMORY_STATE_HOME)
-            ? 2'd1 : given[17:16]) : given[17:16]) : given[17:16];
-    assign row_part_6 = {possible && (state == MEMORY_STATE_GONE), row_part_2, EVENT_DONE,
-            given[20:19], 1'b1, (event_ == EVENT_UPGRADE) ? {RECALL_INVALIDATE, row_part,
-            MEMORY_STATE_GONE, given[4:0]} : (event_ == EVENT_SET_HEAD) ? {row_part_5, WHO_ARGUMENT,
-            row_part_3} : {row_part_5, WHO_NOBODY, given[12:7], MEMORY_STATE_HOME, given[4:0]}};
-    assign row_part_7 = {possible, row_part_2, EVENT_RETRY, ((event_ == EVENT_JOIN_READ) || (event_
-            == EVENT_JOIN_WRITE)) ? ((state != MEMORY_STATE_GONE) ? ((event_ == EVENT_JOIN_WRITE) ?
-            {given[20:18], 5'h11, given[12:7], MEMORY_STATE_GONE, given[4:0]} : (state ==
-            MEMORY_STATE_HOME) ? {given[20:18], 5'd9, given[12:7], MEMORY_STATE_FRESH, given[4:0]} :
-            {given[20:16], WHO_SENDER, given[12:0]}) : {given[20:16], WHO_SENDER, given[12:0]}) :
-            given[20:0]};
-    assign row =
-        ((event_ == EVENT_UPGRADE) || (event_ == EVENT_SET_HEAD) || (event_ == EVENT_RELEASE) ||
-                (event_ == EVENT_FLUSH)) ? (clues[4] ? ((event_ == EVENT_FLUSH) ? row_part_6 :
-                (event_ == EVENT_UPGRADE) ? {possible && (state == MEMORY_STATE_FRESH), row_part_2,
-                EVENT_DONE, given[20:18], RECALL_INVALIDATE, row_part, MEMORY_STATE_GONE,
-                given[4:0]} : (event_ == EVENT_SET_HEAD) ? {possible && (state !=
-                MEMORY_STATE_HOME), row_part_2, EVENT_DONE, row_part_4, WHO_ARGUMENT, row_part_3} :
-                {possible && (state != MEMORY_STATE_HOME), row_part_2, EVENT_DONE, row_part_4,
-                WHO_NOBODY, given[12:7], MEMORY_STATE_HOME, given[4:0]}) : row_part_7) :
-        ((event_ == EVENT_JOIN_READ) || (event_ == EVENT_JOIN_WRITE)) ? ((state !=
-                MEMORY_STATE_GONE) ? ((event_ == EVENT_JOIN_WRITE) ? {possible, 4'hd, given[28:26],
-                EVENT_FRESH, given[20:18], 5'h11, given[12:7], MEMORY_STATE_GONE, given[4:0]} :
-                (state == MEMORY_STATE_HOME) ? {possible, 4'hd, given[28:26], EVENT_FRESH,
-                given[20:18], 5'd9, given[12:7], MEMORY_STATE_FRESH, given[4:0]} : {possible, 4'hd,
-                given[28:26], EVENT_FRESH, given[20:16], WHO_SENDER, given[12:0]}) : {possible,
-                given[32], WHO_HEAD, given[28:26], EVENT_GONE, given[20:16], WHO_SENDER,
-                given[12:0]}) :
-        given;
-    assign event_ = situation[4:0];
-    assign state = situation[11:10];
-    assign possible = given[33] && situation[12];
+    assign variant =
+        (code == 5'h17) ? EVENT_BLOCK_DONE :
+        (code == 5'h16) ? EVENT_BLOCK_WRITE :
+        (code == 5'h15) ? EVENT_BLOCK_READ :
+        (code == 5'h14) ? EVENT_MOVED :
+        (code == 5'h13) ? EVENT_GONE :
+        (code == 5'h12) ? EVENT_FRESH :
+        (code == 5'h11) ? EVENT_RETRY :
+        (code == 5'h10) ? EVENT_DONE :
+        (code == 5'hf) ? EVENT_NEW_NEXT :
+        (code == 5'he) ? EVENT_BE_DIRTY_HEAD :
+        (code == 5'hd) ? EVENT_BE_FRESH_HEAD :
+        (code == 5'hc) ? EVENT_NEW_PREVIOUS :
+        (code == 5'hb) ? EVENT_PURGE :
+        (code == 5'ha) ? EVENT_ATTACH :
+        (code == 5'd9) ? EVENT_FLUSH :
+        (code == 5'd8) ? EVENT_RELEASE :
+        (code == 5'd7) ? EVENT_SET_HEAD :
+        (code == 5'd6) ? EVENT_UPGRADE :
+        (code == 5'd5) ? EVENT_JOIN_WRITE :
+        (code == 5'd4) ? EVENT_JOIN_READ :
+        (code == 5'd3) ? EVENT_EVICT :
+        (code == 5'd2) ? EVENT_WRITE :
+        (code == 5'd1) ? EVENT_READ :
+        EVENT_NOTHING;
 endmodule
 
-/// The request that belongs to each pending state.
-module uncore_numaq_soak__asking (
-    input  wire at_home,
-    input  wire asks,
-    input  wire [33:0] given,
-    output wire [33:0] row
-);
-    localparam [4:0] CACHE_STATE_JOINING_TO_READ = 5'd7;
-    localparam [4:0] CACHE_STATE_JOINING_TO_WRITE = 5'd8;
-    localparam [4:0] CACHE_STATE_ATTACHING_FRESH = 5'd9;
-    localparam [4:0] CACHE_STATE_ATTACHING_DIRTY = 5'ha;
-    localparam [4:0] CACHE_STATE_ATTACHING_TO_WRITE = 5'hb;
-    localparam [4:0] CACHE_STATE_UPGRADING = 5'hc;
-    localparam [4:0] CACHE_STATE_PURGING = 5'hd;
-    localparam [4:0] CACHE_STATE_UNLINKING = 5'he;
-    localparam [4:0] CACHE_STATE_RESIGNING_FRESH = 5'hf;
-    localparam [4:0] CACHE_STATE_RESIGNING_DIRTY = 5'h10;
-    localparam [4:0] CACHE_STATE_BYPASSING = 5'h11;
-    localparam [4:0] CACHE_STATE_HANDING_OVER = 5'h12;
-    localparam [4:0] CACHE_STATE_RELEASING = 5'h13;
-    localparam [4:0] CACHE_STATE_FLUSHING = 5'h14;
-    localparam [4:0] EVENT_ATTACH = 5'ha;
-    localparam [4:0] EVENT_PURGE = 5'hb;
-    localparam [4:0] EVENT_NEW_PREVIOUS = 5'hc;
-    localparam [4:0] EVENT_BE_FRESH_HEAD = 5'hd;
-    localparam [4:0] EVENT_BE_DIRTY_HEAD = 5'he;
-    localparam [2:0] WHO_PREVIOUS = 3'd3;
-
-    assign row = asks ? ((given[4:0] == CACHE_STATE_JOINING_TO_READ) ? {given[33:29], 8'hc4,
-            given[20:0]} : (given[4:0] == CACHE_STATE_JOINING_TO_WRITE) ? {given[33:29], 8'hc5,
-            given[20:0]} : (given[4:0] == CACHE_STATE_ATTACHING_FRESH) ? {given[33:29],
-            given[12:10], EVENT_ATTACH, given[20:0]} : (given[4:0] == CACHE_STATE_ATTACHING_DIRTY) ?
-            {given[33:29], given[12:10], EVENT_ATTACH, given[20:0]} : (given[4:0] ==
-            CACHE_STATE_ATTACHING_TO_WRITE) ? {given[33:29], given[12:10], EVENT_ATTACH,
-            given[20:0]} : (given[4:0] == CACHE_STATE_UPGRADING) ? {given[33:29], 8'hc6,
-            given[20:0]} : (given[4:0] == CACHE_STATE_PURGING) ? {given[33:29], given[12:10],
-            EVENT_PURGE, given[20:0]} : (given[4:0] == CACHE_STATE_UNLINKING) ? {given[33:32],
-            WHO_PREVIOUS, given[12:10], EVENT_NEW_PREVIOUS, given[20:0]} : (given[4:0] ==
-            CACHE_STATE_RESIGNING_FRESH) ? {given[33:29], given[12:10], EVENT_BE_FRESH_HEAD,
-            given[20:0]} : (given[4:0] == CACHE_STATE_RESIGNING_DIRTY) ? {given[33:29],
-            given[12:10], EVENT_BE_DIRTY_HEAD, given[20:0]} : (given[4:0] == CACHE_STATE_BYPASSING)
-            ? {given[33:32], 11'h46f, given[20:0]} : (given[4:0] == CACHE_STATE_HANDING_OVER) ?
-            {given[33:32], 11'h4c7, given[20:0]} : (given[4:0] == CACHE_STATE_RELEASING) ?
-            {given[33:29], 8'hc8, given[20:0]} : (given[4:0] == CACHE_STATE_FLUSHING) ? (!at_home ?
-            {given[33], 1'b1, given[31:29], 8'hc9, given[20:0]} : {given[33:29], 8'hc8,
-            given[20:0]}) : {1'b0, given[32:29], given[12:10], given[25:0]}) : given;
-endmodule
-
-/// The rules for a node's own work: its processors' events, and the responses to its requests.
+/// Turns a word with a bit for each variant of an enum into the variant whose bit is set.
 ///
-/// With `asks`, the node sends the request of the state that it enters or stays in.
-module uncore_numaq_soak__requester_rules (
-    input  wire [13:0] situation,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [4:0] clues,
-    /* verilator lint_on UNUSEDSIGNAL */
-    input  wire [33:0] given,
-    output wire [33:0] row,
-    output wire asks
+/// - Latency: 1 cycle from `one_hot`, and none from `otherwise`.
+/// - Assumes: at most one bit is set.
+module uncore_numaq_soak__choice_5 (
+    input  wire clock,
+    input  wire [3:0] one_hot,
+    input  wire [1:0] otherwise,
+    output wire [1:0] variant,
+    output wire made
 );
-    localparam [4:0] CACHE_STATE_INVALID = 5'd0;
-    localparam [4:0] CACHE_STATE_ONLY_FRESH = 5'd1;
-    localparam [4:0] CACHE_STATE_ONLY_DIRTY = 5'd2;
-    localparam [4:0] CACHE_STATE_HEAD_FRESH = 5'd3;
-    localparam [4:0] CACHE_STATE_HEAD_DIRTY = 5'd4;
-    localparam [4:0] CACHE_STATE_MID = 5'd5;
-    localparam [4:0] CACHE_STATE_TAIL = 5'd6;
-    localparam [4:0] CACHE_STATE_JOINING_TO_READ = 5'd7;
-    localparam [4:0] CACHE_STATE_JOINING_TO_WRITE = 5'd8;
-    localparam [4:0] CACHE_STATE_ATTACHING_FRESH = 5'd9;
-    localparam [4:0] CACHE_STATE_ATTACHING_DIRTY = 5'ha;
-    localparam [4:0] CACHE_STATE_ATTACHING_TO_WRITE = 5'hb;
-    localparam [4:0] CACHE_STATE_UPGRADING = 5'hc;
-    localparam [4:0] CACHE_STATE_PURGING = 5'hd;
-    localparam [4:0] CACHE_STATE_UNLINKING = 5'he;
-    localparam [4:0] CACHE_STATE_RESIGNING_FRESH = 5'hf;
-    localparam [4:0] CACHE_STATE_RESIGNING_DIRTY = 5'h10;
-    localparam [4:0] CACHE_STATE_BYPASSING = 5'h11;
-    localparam [4:0] CACHE_STATE_HANDING_OVER = 5'h12;
-    localparam [4:0] CACHE_STATE_RELEASING = 5'h13;
-    localparam [4:0] CACHE_STATE_FLUSHING = 5'h14;
-    localparam [4:0] CACHE_STATE_DROPPED = 5'h15;
-    localparam [4:0] EVENT_READ = 5'd1;
-    localparam [4:0] EVENT_WRITE = 5'd2;
-    localparam [4:0] EVENT_EVICT = 5'd3;
-    localparam [4:0] EVENT_DONE = 5'h10;
-    localparam [4:0] EVENT_RETRY = 5'h11;
-    localparam [4:0] EVENT_FRESH = 5'h12;
-    localparam [4:0] EVENT_GONE = 5'h13;
-    localparam [4:0] EVENT_MOVED = 5'h14;
+    wire [4:0] code;
+    reg  [3:0] held;
+    wire [1:0] decoder_variant;
+    wire [4:0] code_part;
+
+    assign code_part =
+        held[2] ? ((held[1] ? 5'd1 : 5'd0) | 5'd2) :
+        held[1] ? 5'd1 :
+        5'd0;
+    assign variant = made ? decoder_variant : otherwise;
+    assign made = held != 4'd0;
+    assign code = held[3] ? (code_part | 5'd3) : code_part;
+
+    always @(posedge clock) begin
+        held <= one_hot;
+    end
+
+    uncore_numaq_soak__decoder_6 decoder (
+        .code(code),
+        .variant(decoder_variant)
+    );
+endmodule
+
+/// Turns a code from a packet or a table back into its enum. Unused codes give the first variant.
+///
+/// - Latency: none.
+module uncore_numaq_soak__decoder_6 (
+    input  wire [4:0] code,
+    output wire [1:0] variant
+);
+    localparam [1:0] GRANT_NOTHING = 2'd0;
     localparam [1:0] GRANT_DISMISS = 2'd1;
     localparam [1:0] GRANT_LEND = 2'd2;
     localparam [1:0] GRANT_GIVE = 2'd3;
+
+    assign variant =
+        (code == 5'd3) ? GRANT_GIVE :
+        (code == 5'd2) ? GRANT_LEND :
+        (code == 5'd1) ? GRANT_DISMISS :
+        GRANT_NOTHING;
+endmodule
+
+/// Turns a word with a bit for each variant of an enum into the variant whose bit is set.
+///
+/// - Latency: 1 cycle from `one_hot`, and none from `otherwise`.
+/// - Assumes: at most one bit is set.
+module uncore_numaq_soak__choice_4 (
+    input  wire clock,
+    input  wire [2:0] one_hot,
+    input  wire [1:0] otherwise,
+    output wire [1:0] variant,
+    output wire made
+);
+    wire [4:0] code;
+    reg  [2:0] held;
+    wire [1:0] decoder_variant;
+
+    assign variant = made ? decoder_variant : otherwise;
+    assign made = held != 3'd0;
+    assign code =
+        held[2] ? ((held[1] ? 5'd1 : 5'd0) | 5'd2) :
+        held[1] ? 5'd1 :
+        5'd0;
+
+    always @(posedge clock) begin
+        held <= one_hot;
+    end
+
+    uncore_numaq_soak__decoder_5 decoder (
+        .code(code),
+        .variant(decoder_variant)
+    );
+endmodule
+
+/// Turns a code from a packet or a table back into its enum. Unused codes give the first variant.
+///
+/// - Latency: none.
+module uncore_numaq_soak__decoder_5 (
+    input  wire [4:0] code,
+    output wire [1:0] variant
+);
+    localparam [1:0] RECALL_NOTHING = 2'd0;
+    localparam [1:0] RECALL_SHARE = 2'd1;
+    localparam [1:0] RECALL_INVALIDATE = 2'd2;
+
+    assign variant =
+        (code == 5'd2) ? RECALL_INVALIDATE :
+        (code == 5'd1) ? RECALL_SHARE :
+        RECALL_NOTHING;
+endmodule
+
+/// Turns a word with a bit for each variant of an enum into the variant whose bit is set.
+///
+/// - Latency: 1 cycle from `one_hot`, and none from `otherwise`.
+/// - Assumes: at most one bit is set.
+module uncore_numaq_soak__choice_3 (
+    input  wire clock,
+    input  wire [6:0] one_hot,
+    input  wire [2:0] otherwise,
+    output wire [2:0] variant,
+    output wire made
+);
+    wire [4:0] code;
+    reg  [6:0] held;
+    wire [2:0] decoder_variant;
+    wire [4:0] code_part;
+    wire [4:0] code_part_2;
+
+    assign code_part =
+        held[2] ? ((held[1] ? 5'd1 : 5'd0) | 5'd2) :
+        held[1] ? 5'd1 :
+        5'd0;
+    assign code_part_2 =
+        held[4] ? ((held[3] ? (code_part | 5'd3) : code_part) | 5'd4) :
+        held[3] ? (code_part | 5'd3) :
+        code_part;
+    assign variant = made ? decoder_variant : otherwise;
+    assign made = held != 7'd0;
+    assign code =
+        held[6] ? ((held[5] ? (code_part_2 | 5'd5) : code_part_2) | 5'd6) :
+        held[5] ? (code_part_2 | 5'd5) :
+        code_part_2;
+
+    always @(posedge clock) begin
+        held <= one_hot;
+    end
+
+    uncore_numaq_soak__decoder_4 decoder (
+        .code(code),
+        .variant(decoder_variant)
+    );
+endmodule
+
+/// Turns a code from a packet or a table back into its enum. Unused codes give the first variant.
+///
+/// - Latency: none.
+module uncore_numaq_soak__decoder_4 (
+    input  wire [4:0] code,
+    output wire [2:0] variant
+);
+    localparam [2:0] WHO_NOBODY = 3'd0;
+    localparam [2:0] WHO_SENDER = 3'd1;
+    localparam [2:0] WHO_ARGUMENT = 3'd2;
+    localparam [2:0] WHO_PREVIOUS = 3'd3;
+    localparam [2:0] WHO_NEXT = 3'd4;
+    localparam [2:0] WHO_HEAD = 3'd5;
+    localparam [2:0] WHO_HOME = 3'd6;
+
+    assign variant =
+        (code == 5'd6) ? WHO_HOME :
+        (code == 5'd5) ? WHO_HEAD :
+        (code == 5'd4) ? WHO_NEXT :
+        (code == 5'd3) ? WHO_PREVIOUS :
+        (code == 5'd2) ? WHO_ARGUMENT :
+        (code == 5'd1) ? WHO_SENDER :
+        WHO_NOBODY;
+endmodule
+
+/// Turns a word with a bit for each variant of an enum into the variant whose bit is set.
+///
+/// - Latency: 1 cycle from `one_hot`, and none from `otherwise`.
+/// - Assumes: at most one bit is set.
+module uncore_numaq_soak__choice_2 (
+    input  wire clock,
+    input  wire [2:0] one_hot,
+    input  wire [1:0] otherwise,
+    output wire [1:0] variant,
+    output wire made
+);
+    wire [4:0] code;
+    reg  [2:0] held;
+    wire [1:0] decoder_variant;
+
+    assign variant = made ? decoder_variant : otherwise;
+    assign made = held != 3'd0;
+    assign code =
+        held[2] ? ((held[1] ? 5'd1 : 5'd0) | 5'd2) :
+        held[1] ? 5'd1 :
+        5'd0;
+
+    always @(posedge clock) begin
+        held <= one_hot;
+    end
+
+    uncore_numaq_soak__decoder_3 decoder (
+        .code(code),
+        .variant(decoder_variant)
+    );
+endmodule
+
+/// Turns a code from a packet or a table back into its enum. Unused codes give the first variant.
+///
+/// - Latency: none.
+module uncore_numaq_soak__decoder_3 (
+    input  wire [4:0] code,
+    output wire [1:0] variant
+);
     localparam [1:0] MEMORY_STATE_HOME = 2'd0;
     localparam [1:0] MEMORY_STATE_FRESH = 2'd1;
-    localparam [1:0] RECALL_NOTHING = 2'd0;
-    localparam [1:0] RECALL_INVALIDATE = 2'd2;
-    localparam [2:0] WHO_ARGUMENT = 3'd2;
+    localparam [1:0] MEMORY_STATE_GONE = 2'd2;
 
-    wire [4:0] event_;
-    wire [4:0] state;
-    wire more;
-    wire has_next;
-    wire owns;
-    wire asks_part;
-    wire asks_part_2;
-    wire asks_part_3;
-    wire asks_part_4;
-    wire asks_part_5;
-    wire [4:0] row_part;
-    wire [14:0] row_part_2;
-    wire [9:0] row_part_3;
-    wire [13:0] row_part_4;
-    wire [9:0] row_part_5;
-    wire [14:0] row_part_6;
-    wire [13:0] row_part_7;
-    wire [12:0] row_part_8;
-    wire [13:0] row_part_9;
-    wire [12:0] row_part_10;
-    wire [12:0] row_part_11;
-    wire [14:0] row_part_12;
-    wire [28:0] row_part_13;
-    wire [28:0] row_part_14;
-    wire [9:0] row_part_15;
-    wire [20:0] row_part_16;
-    wire row_part_17;
-    wire [32:0] row_part_18;
-    wire [33:0] row_part_19;
-    wire [27:0] row_part_20;
-    wire [27:0] row_part_21;
-    wire [28:0] row_part_22;
-    wire [10:0] row_part_23;
-    wire [10:0] row_part_24;
-    wire row_part_25;
-    wire [15:0] row_part_26;
-    wire [15:0] row_part_27;
-    wire [15:0] row_part_28;
-    wire row_part_29;
-    wire [32:0] row_part_30;
-    wire [19:0] row_part_31;
-    wire [33:0] row_part_32;
-    wire [5:0] row_part_33;
-    wire [13:0] row_part_34;
-    wire [13:0] row_part_35;
-    wire [12:0] row_part_36;
-    wire [12:0] row_part_37;
-    wire asks_part_6;
-    wire owns_part;
-    wire owns_part_2;
+    assign variant =
+        (code == 5'd2) ? MEMORY_STATE_GONE :
+        (code == 5'd1) ? MEMORY_STATE_FRESH :
+        MEMORY_STATE_HOME;
+endmodule
 
-    assign asks_part = (event_ == EVENT_READ) || (event_ == EVENT_WRITE) || (event_ == EVENT_EVICT);
-    assign asks_part_2 = (event_ == EVENT_EVICT) && (situation[12] || (state ==
-            CACHE_STATE_INVALID));
-    assign asks_part_3 = (state == CACHE_STATE_ONLY_DIRTY) && (event_ != EVENT_EVICT);
-    assign asks_part_4 = (event_ == EVENT_READ) && ((state == CACHE_STATE_ONLY_FRESH) || (state ==
-            CACHE_STATE_HEAD_FRESH) || (state == CACHE_STATE_HEAD_DIRTY) || (state ==
-            CACHE_STATE_MID) || (state == CACHE_STATE_TAIL));
-    assign asks_part_5 = (event_ == EVENT_WRITE) && ((state == CACHE_STATE_ONLY_FRESH) || (state ==
-            CACHE_STATE_HEAD_FRESH));
-    assign row_part = asks_part ? (asks_part_2 ? given[17:13] : situation[12] ? given[17:13] :
-            asks_part_3 ? given[17:13] : asks_part_4 ? given[17:13] : situation[13] ? (((event_ ==
-            EVENT_READ) && (state == CACHE_STATE_INVALID)) ? given[17:13] : (state ==
-            CACHE_STATE_INVALID) ? given[17:13] : asks_part_5 ? given[17:13] : ((event_ ==
-            EVENT_WRITE) && (state == CACHE_STATE_HEAD_DIRTY)) ? given[17:13] : (state ==
-            CACHE_STATE_ONLY_FRESH) ? {RECALL_INVALIDATE, given[15:13]} : (state ==
-            CACHE_STATE_ONLY_DIRTY) ? {RECALL_INVALIDATE, given[15:13]} : (state ==
-            CACHE_STATE_HEAD_FRESH) ? {RECALL_INVALIDATE, given[15:13]} : (state ==
-            CACHE_STATE_HEAD_DIRTY) ? {RECALL_INVALIDATE, given[15:13]} : (state == CACHE_STATE_MID)
-            ? {RECALL_INVALIDATE, given[15:13]} : (state == CACHE_STATE_TAIL) ? {RECALL_INVALIDATE,
-            given[15:13]} : {RECALL_NOTHING, given[15:13]}) : given[17:13]) : given[17:13];
-    assign row_part_2 = asks_part ? (asks_part_2 ? {given[33:21], GRANT_DISMISS} : situation[12] ?
-            ((situation[11:10] == MEMORY_STATE_HOME) ? {given[33:21], GRANT_GIVE} :
-            ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ? {given[33:21],
-            GRANT_LEND} : given[33:19]) : asks_part_3 ? {given[33:21], GRANT_GIVE} : asks_part_4 ?
-            {given[33:21], GRANT_LEND} : given[33:19]) : given[33:19];
-    assign row_part_3 = asks_part ? (asks_part_2 ? given[9:0] : situation[12] ? ((situation[11:10]
-            == MEMORY_STATE_HOME) ? given[9:0] : ((situation[11:10] == MEMORY_STATE_FRESH) &&
-            (event_ == EVENT_READ)) ? given[9:0] : ((state == CACHE_STATE_INVALID) && situation[13])
-            ? {given[9:5], CACHE_STATE_JOINING_TO_WRITE} : given[9:0]) : asks_part_3 ? given[9:0] :
-            asks_part_4 ? given[9:0] : situation[13] ? (((event_ == EVENT_READ) && (state ==
-            CACHE_STATE_INVALID)) ? {given[9:5], CACHE_STATE_JOINING_TO_READ} : (state ==
-            CACHE_STATE_INVALID) ? {given[9:5], CACHE_STATE_JOINING_TO_WRITE} : asks_part_5 ?
-            {given[9:5], CACHE_STATE_UPGRADING} : ((event_ == EVENT_WRITE) && (state ==
-            CACHE_STATE_HEAD_DIRTY)) ? {given[9:5], CACHE_STATE_PURGING} : (state ==
-            CACHE_STATE_ONLY_FRESH) ? {given[9:5], CACHE_STATE_RELEASING} : (state ==
-            CACHE_STATE_ONLY_DIRTY) ? {given[9:5], CACHE_STATE_FLUSHING} : (state ==
-            CACHE_STATE_HEAD_FRESH) ? {given[9:5], CACHE_STATE_RESIGNING_FRESH} : (state ==
-            CACHE_STATE_HEAD_DIRTY) ? {given[9:5], CACHE_STATE_RESIGNING_DIRTY} : (state ==
-            CACHE_STATE_MID) ? {given[9:5], CACHE_STATE_UNLINKING} : (state == CACHE_STATE_TAIL) ?
-            {given[9:5], CACHE_STATE_BYPASSING} : given[9:0]) : given[9:0]) : given[9:0];
-    assign row_part_4 = asks_part ? (asks_part_2 ? {given[32:21], GRANT_DISMISS} : situation[12] ?
-            ((situation[11:10] == MEMORY_STATE_HOME) ? {given[32:21], GRANT_GIVE} :
-            ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ? {given[32:21],
-            GRANT_LEND} : given[32:19]) : asks_part_3 ? {given[32:21], GRANT_GIVE} : asks_part_4 ?
-            {given[32:21], GRANT_LEND} : given[32:19]) : given[32:19];
-    assign row_part_5 = ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-            CACHE_STATE_JOINING_TO_WRITE) ? {given[9:5], CACHE_STATE_ATTACHING_TO_WRITE} : (state !=
-            CACHE_STATE_JOINING_TO_READ) ? row_part_3 : (event_ == EVENT_GONE) ? {given[9:5],
-            CACHE_STATE_ATTACHING_DIRTY} : more ? {given[9:5], CACHE_STATE_ATTACHING_FRESH} :
-            {given[9:5], CACHE_STATE_ONLY_FRESH}) : row_part_3;
-    assign row_part_6 = ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-            CACHE_STATE_JOINING_TO_WRITE) ? row_part_2 : (state != CACHE_STATE_JOINING_TO_READ) ?
-            {1'b0, row_part_4} : (event_ == EVENT_GONE) ? row_part_2 : more ? row_part_2 :
-            {given[33:21], GRANT_LEND}) : row_part_2;
-    assign row_part_7 = ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-            CACHE_STATE_JOINING_TO_WRITE) ? row_part_4 : (state != CACHE_STATE_JOINING_TO_READ) ?
-            row_part_4 : (event_ == EVENT_GONE) ? row_part_4 : more ? row_part_4 : {given[32:21],
-            GRANT_LEND}) : row_part_4;
-    assign row_part_8 = ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-            CACHE_STATE_JOINING_TO_WRITE) ? given[33:21] : (state != CACHE_STATE_JOINING_TO_READ) ?
-            {1'b0, given[32:21]} : given[33:21]) : given[33:21];
-    assign row_part_9 =
-        (event_ == EVENT_MOVED) ? {!more, row_part, WHO_ARGUMENT, given[9:5]} :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? {event_ == EVENT_FRESH, row_part,
-                WHO_ARGUMENT, given[9:5]} :
-        asks_part ? (asks_part_2 ? given[18:5] : situation[12] ? given[18:5] : asks_part_3 ?
-                given[18:5] : asks_part_4 ? given[18:5] : situation[13] ? (((event_ == EVENT_READ)
-                && (state == CACHE_STATE_INVALID)) ? given[18:5] : (state == CACHE_STATE_INVALID) ?
-                given[18:5] : asks_part_5 ? given[18:5] : ((event_ == EVENT_WRITE) && (state ==
-                CACHE_STATE_HEAD_DIRTY)) ? given[18:5] : (state == CACHE_STATE_ONLY_FRESH) ?
-                {given[18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_ONLY_DIRTY) ?
-                {given[18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_HEAD_FRESH) ?
-                {given[18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_HEAD_DIRTY) ?
-                {given[18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_MID) ?
-                {given[18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_TAIL) ?
-                {given[18], RECALL_INVALIDATE, given[15:5]} : {given[18], RECALL_NOTHING,
-                given[15:5]}) : given[18:5]) :
-        given[18:5];
-    assign row_part_10 = (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) ||
-            (state == CACHE_STATE_ATTACHING_TO_WRITE)) ? row_part_8 : (state !=
-            CACHE_STATE_ATTACHING_FRESH) ? {1'b0, given[32:21]} : row_part_8) : row_part_8;
-    assign row_part_11 =
-        (event_ == EVENT_MOVED) ? {row_part, WHO_ARGUMENT, given[9:5]} :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? {row_part, WHO_ARGUMENT, given[9:5]} :
-        asks_part ? (asks_part_2 ? given[17:5] : situation[12] ? given[17:5] : asks_part_3 ?
-                given[17:5] : asks_part_4 ? given[17:5] : situation[13] ? (((event_ == EVENT_READ)
-                && (state == CACHE_STATE_INVALID)) ? given[17:5] : (state == CACHE_STATE_INVALID) ?
-                given[17:5] : asks_part_5 ? given[17:5] : ((event_ == EVENT_WRITE) && (state ==
-                CACHE_STATE_HEAD_DIRTY)) ? given[17:5] : (state == CACHE_STATE_ONLY_FRESH) ?
-                {RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_ONLY_DIRTY) ?
-                {RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_HEAD_FRESH) ?
-                {RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_HEAD_DIRTY) ?
-                {RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_MID) ? {RECALL_INVALIDATE,
-                given[15:5]} : (state == CACHE_STATE_TAIL) ? {RECALL_INVALIDATE, given[15:5]} :
-                {RECALL_NOTHING, given[15:5]}) : given[17:5]) :
-        given[17:5];
-    assign row_part_12 = (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) ||
-            (state == CACHE_STATE_ATTACHING_TO_WRITE)) ? row_part_6 : (state !=
-            CACHE_STATE_ATTACHING_FRESH) ? {1'b0, row_part_7} : !more ? {row_part_8, GRANT_LEND} :
-            row_part_6) : row_part_6;
-    assign row_part_13 = {row_part_2, event_ == EVENT_FRESH, row_part, WHO_ARGUMENT, given[9:5]};
-    assign row_part_14 =
-        (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) || (state ==
-                CACHE_STATE_ATTACHING_TO_WRITE)) ? {row_part_6, !more, row_part, WHO_ARGUMENT,
-                given[9:5]} : (state != CACHE_STATE_ATTACHING_FRESH) ? {1'b0, row_part_7, !more,
-                row_part, WHO_ARGUMENT, given[9:5]} : !more ? {row_part_8, GRANT_LEND, !more,
-                row_part, WHO_ARGUMENT, given[9:5]} : {row_part_6, !more, row_part, WHO_ARGUMENT,
-                given[9:5]}) :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-                CACHE_STATE_JOINING_TO_WRITE) ? row_part_13 : (state != CACHE_STATE_JOINING_TO_READ)
-                ? {1'b0, row_part_4, event_ == EVENT_FRESH, row_part, WHO_ARGUMENT, given[9:5]} :
-                (event_ == EVENT_GONE) ? row_part_13 : more ? row_part_13 : {given[33:21],
-                GRANT_LEND, event_ == EVENT_FRESH, row_part, WHO_ARGUMENT, given[9:5]}) :
-        asks_part ? (asks_part_2 ? {given[33:21], GRANT_DISMISS, given[18:5]} : situation[12] ?
-                ((situation[11:10] == MEMORY_STATE_HOME) ? {given[33:21], GRANT_GIVE, given[18:5]} :
-                ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ?
-                {given[33:21], GRANT_LEND, given[18:5]} : given[33:5]) : asks_part_3 ?
-                {given[33:21], GRANT_GIVE, given[18:5]} : asks_part_4 ? {given[33:21], GRANT_LEND,
-                given[18:5]} : situation[13] ? (((event_ == EVENT_READ) && (state ==
-                CACHE_STATE_INVALID)) ? given[33:5] : (state == CACHE_STATE_INVALID) ? given[33:5] :
-                asks_part_5 ? given[33:5] : ((event_ == EVENT_WRITE) && (state ==
-                CACHE_STATE_HEAD_DIRTY)) ? given[33:5] : (state == CACHE_STATE_ONLY_FRESH) ?
-                {given[33:18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_ONLY_DIRTY) ?
-                {given[33:18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_HEAD_FRESH) ?
-                {given[33:18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_HEAD_DIRTY) ?
-                {given[33:18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_MID) ?
-                {given[33:18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_TAIL) ?
-                {given[33:18], RECALL_INVALIDATE, given[15:5]} : {given[33:18], RECALL_NOTHING,
-                given[15:5]}) : given[33:5]) :
-        given[33:5];
-    assign row_part_15 = (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) ||
-            (state == CACHE_STATE_ATTACHING_TO_WRITE)) ? row_part_5 : (state !=
-            CACHE_STATE_ATTACHING_FRESH) ? row_part_5 : !more ? {given[9:5], CACHE_STATE_ONLY_FRESH}
-            : row_part_5) : row_part_5;
-    assign row_part_16 =
-        (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) || (state ==
-                CACHE_STATE_ATTACHING_TO_WRITE)) ? {row_part_6, !more, row_part} : (state !=
-                CACHE_STATE_ATTACHING_FRESH) ? {1'b0, row_part_7, !more, row_part} : !more ?
-                {row_part_8, GRANT_LEND, !more, row_part} : {row_part_6, !more, row_part}) :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-                CACHE_STATE_JOINING_TO_WRITE) ? {row_part_2, event_ == EVENT_FRESH, row_part} :
-                (state != CACHE_STATE_JOINING_TO_READ) ? {1'b0, row_part_4, event_ == EVENT_FRESH,
-                row_part} : (event_ == EVENT_GONE) ? {row_part_2, event_ == EVENT_FRESH, row_part} :
-                more ? {row_part_2, event_ == EVENT_FRESH, row_part} : {given[33:21], GRANT_LEND,
-                event_ == EVENT_FRESH, row_part}) :
-        asks_part ? (asks_part_2 ? {given[33:21], GRANT_DISMISS, given[18:13]} : situation[12] ?
-                ((situation[11:10] == MEMORY_STATE_HOME) ? {given[33:21], GRANT_GIVE, given[18:13]}
-                : ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ?
-                {given[33:21], GRANT_LEND, given[18:13]} : given[33:13]) : asks_part_3 ?
-                {given[33:21], GRANT_GIVE, given[18:13]} : asks_part_4 ? {given[33:21], GRANT_LEND,
-                given[18:13]} : situation[13] ? (((event_ == EVENT_READ) && (state ==
-                CACHE_STATE_INVALID)) ? given[33:13] : (state == CACHE_STATE_INVALID) ? given[33:13]
-                : asks_part_5 ? given[33:13] : ((event_ == EVENT_WRITE) && (state ==
-                CACHE_STATE_HEAD_DIRTY)) ? given[33:13] : (state == CACHE_STATE_ONLY_FRESH) ?
-                {given[33:18], RECALL_INVALIDATE, given[15:13]} : (state == CACHE_STATE_ONLY_DIRTY)
-                ? {given[33:18], RECALL_INVALIDATE, given[15:13]} : (state ==
-                CACHE_STATE_HEAD_FRESH) ? {given[33:18], RECALL_INVALIDATE, given[15:13]} : (state
-                == CACHE_STATE_HEAD_DIRTY) ? {given[33:18], RECALL_INVALIDATE, given[15:13]} :
-                (state == CACHE_STATE_MID) ? {given[33:18], RECALL_INVALIDATE, given[15:13]} :
-                (state == CACHE_STATE_TAIL) ? {given[33:18], RECALL_INVALIDATE, given[15:13]} :
-                {given[33:18], RECALL_NOTHING, given[15:13]}) : given[33:13]) :
-        given[33:13];
-    assign row_part_17 = (state == CACHE_STATE_BYPASSING) || (state == CACHE_STATE_HANDING_OVER) ||
-            (state == CACHE_STATE_RELEASING) || (state == CACHE_STATE_FLUSHING) || (state ==
-            CACHE_STATE_DROPPED);
-    assign row_part_18 =
-        (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) || (state ==
-                CACHE_STATE_ATTACHING_TO_WRITE)) ? {row_part_7, !more, row_part, WHO_ARGUMENT,
-                row_part_5} : (state != CACHE_STATE_ATTACHING_FRESH) ? {row_part_7, !more, row_part,
-                WHO_ARGUMENT, row_part_5} : !more ? {given[32:21], GRANT_LEND, !more, row_part,
-                WHO_ARGUMENT, given[9:5], CACHE_STATE_ONLY_FRESH} : {row_part_7, !more, row_part,
-                WHO_ARGUMENT, row_part_5}) :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-                CACHE_STATE_JOINING_TO_WRITE) ? {row_part_4, event_ == EVENT_FRESH, row_part,
-                WHO_ARGUMENT, given[9:5], CACHE_STATE_ATTACHING_TO_WRITE} : (state !=
-                CACHE_STATE_JOINING_TO_READ) ? {row_part_4, event_ == EVENT_FRESH, row_part,
-                WHO_ARGUMENT, row_part_3} : (event_ == EVENT_GONE) ? {row_part_4, event_ ==
-                EVENT_FRESH, row_part, WHO_ARGUMENT, given[9:5], CACHE_STATE_ATTACHING_DIRTY} : more
-                ? {row_part_4, event_ == EVENT_FRESH, row_part, WHO_ARGUMENT, given[9:5],
-                CACHE_STATE_ATTACHING_FRESH} : {given[32:21], GRANT_LEND, event_ == EVENT_FRESH,
-                row_part, WHO_ARGUMENT, given[9:5], CACHE_STATE_ONLY_FRESH}) :
-        asks_part ? (asks_part_2 ? {given[32:21], GRANT_DISMISS, given[18:0]} : situation[12] ?
-                ((situation[11:10] == MEMORY_STATE_HOME) ? {given[32:21], GRANT_GIVE, given[18:0]} :
-                ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ?
-                {given[32:21], GRANT_LEND, given[18:0]} : ((state == CACHE_STATE_INVALID) &&
-                situation[13]) ? {given[32:5], CACHE_STATE_JOINING_TO_WRITE} : given[32:0]) :
-                asks_part_3 ? {given[32:21], GRANT_GIVE, given[18:0]} : asks_part_4 ? {given[32:21],
-                GRANT_LEND, given[18:0]} : situation[13] ? (((event_ == EVENT_READ) && (state ==
-                CACHE_STATE_INVALID)) ? {given[32:5], CACHE_STATE_JOINING_TO_READ} : (state ==
-                CACHE_STATE_INVALID) ? {given[32:5], CACHE_STATE_JOINING_TO_WRITE} : asks_part_5 ?
-                {given[32:5], CACHE_STATE_UPGRADING} : ((event_ == EVENT_WRITE) && (state ==
-                CACHE_STATE_HEAD_DIRTY)) ? {given[32:5], CACHE_STATE_PURGING} : (state ==
-                CACHE_STATE_ONLY_FRESH) ? {given[32:18], RECALL_INVALIDATE, given[15:5],
-                CACHE_STATE_RELEASING} : (state == CACHE_STATE_ONLY_DIRTY) ? {given[32:18],
-                RECALL_INVALIDATE, given[15:5], CACHE_STATE_FLUSHING} : (state ==
-                CACHE_STATE_HEAD_FRESH) ? {given[32:18], RECALL_INVALIDATE, given[15:5],
-                CACHE_STATE_RESIGNING_FRESH} : (state == CACHE_STATE_HEAD_DIRTY) ? {given[32:18],
-                RECALL_INVALIDATE, given[15:5], CACHE_STATE_RESIGNING_DIRTY} : (state ==
-                CACHE_STATE_MID) ? {given[32:18], RECALL_INVALIDATE, given[15:5],
-                CACHE_STATE_UNLINKING} : (state == CACHE_STATE_TAIL) ? {given[32:18],
-                RECALL_INVALIDATE, given[15:5], CACHE_STATE_BYPASSING} : {given[32:18],
-                RECALL_NOTHING, given[15:0]}) : given[32:0]) :
-        given[32:0];
-    assign row_part_19 =
-        (event_ == EVENT_DONE) ? ((state == CACHE_STATE_ATTACHING_FRESH) ? {row_part_10, GRANT_LEND,
-                row_part_9, CACHE_STATE_HEAD_FRESH} : (state == CACHE_STATE_ATTACHING_DIRTY) ?
-                {row_part_10, 3'd5, row_part_11, CACHE_STATE_HEAD_DIRTY} : (state ==
-                CACHE_STATE_ATTACHING_TO_WRITE) ? {row_part_12, 1'b1, row_part_11,
-                CACHE_STATE_PURGING} : (state == CACHE_STATE_UPGRADING) ? {row_part_14,
-                CACHE_STATE_PURGING} : (state == CACHE_STATE_PURGING) ? {row_part_16, WHO_ARGUMENT,
-                row_part_15} : (state == CACHE_STATE_UNLINKING) ? {row_part_14,
-                CACHE_STATE_BYPASSING} : (state == CACHE_STATE_RESIGNING_FRESH) ? {row_part_14,
-                CACHE_STATE_HANDING_OVER} : (state == CACHE_STATE_RESIGNING_DIRTY) ? {row_part_14,
-                CACHE_STATE_HANDING_OVER} : row_part_17 ? {row_part_16, 6'd0, given[6:5],
-                CACHE_STATE_INVALID} : {1'b0, row_part_18}) :
-        (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) || (state ==
-                CACHE_STATE_ATTACHING_TO_WRITE)) ? {row_part_6, !more, row_part, WHO_ARGUMENT,
-                row_part_5} : (state != CACHE_STATE_ATTACHING_FRESH) ? {1'b0, row_part_7, !more,
-                row_part, WHO_ARGUMENT, row_part_5} : !more ? {row_part_8, GRANT_LEND, !more,
-                row_part, WHO_ARGUMENT, given[9:5], CACHE_STATE_ONLY_FRESH} : {row_part_6, !more,
-                row_part, WHO_ARGUMENT, row_part_5}) :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-                CACHE_STATE_JOINING_TO_WRITE) ? {row_part_2, event_ == EVENT_FRESH, row_part,
-                WHO_ARGUMENT, given[9:5], CACHE_STATE_ATTACHING_TO_WRITE} : (state !=
-                CACHE_STATE_JOINING_TO_READ) ? {1'b0, row_part_4, event_ == EVENT_FRESH, row_part,
-                WHO_ARGUMENT, row_part_3} : (event_ == EVENT_GONE) ? {row_part_2, event_ ==
-                EVENT_FRESH, row_part, WHO_ARGUMENT, given[9:5], CACHE_STATE_ATTACHING_DIRTY} : more
-                ? {row_part_2, event_ == EVENT_FRESH, row_part, WHO_ARGUMENT, given[9:5],
-                CACHE_STATE_ATTACHING_FRESH} : {given[33:21], GRANT_LEND, event_ == EVENT_FRESH,
-                row_part, WHO_ARGUMENT, given[9:5], CACHE_STATE_ONLY_FRESH}) :
-        asks_part ? (asks_part_2 ? {given[33:21], GRANT_DISMISS, given[18:0]} : situation[12] ?
-                ((situation[11:10] == MEMORY_STATE_HOME) ? {given[33:21], GRANT_GIVE, given[18:0]} :
-                ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ?
-                {given[33:21], GRANT_LEND, given[18:0]} : ((state == CACHE_STATE_INVALID) &&
-                situation[13]) ? {given[33:5], CACHE_STATE_JOINING_TO_WRITE} : given) : asks_part_3
-                ? {given[33:21], GRANT_GIVE, given[18:0]} : asks_part_4 ? {given[33:21], GRANT_LEND,
-                given[18:0]} : situation[13] ? (((event_ == EVENT_READ) && (state ==
-                CACHE_STATE_INVALID)) ? {given[33:5], CACHE_STATE_JOINING_TO_READ} : (state ==
-                CACHE_STATE_INVALID) ? {given[33:5], CACHE_STATE_JOINING_TO_WRITE} : asks_part_5 ?
-                {given[33:5], CACHE_STATE_UPGRADING} : ((event_ == EVENT_WRITE) && (state ==
-                CACHE_STATE_HEAD_DIRTY)) ? {given[33:5], CACHE_STATE_PURGING} : (state ==
-                CACHE_STATE_ONLY_FRESH) ? {given[33:18], RECALL_INVALIDATE, given[15:5],
-                CACHE_STATE_RELEASING} : (state == CACHE_STATE_ONLY_DIRTY) ? {given[33:18],
-                RECALL_INVALIDATE, given[15:5], CACHE_STATE_FLUSHING} : (state ==
-                CACHE_STATE_HEAD_FRESH) ? {given[33:18], RECALL_INVALIDATE, given[15:5],
-                CACHE_STATE_RESIGNING_FRESH} : (state == CACHE_STATE_HEAD_DIRTY) ? {given[33:18],
-                RECALL_INVALIDATE, given[15:5], CACHE_STATE_RESIGNING_DIRTY} : (state ==
-                CACHE_STATE_MID) ? {given[33:18], RECALL_INVALIDATE, given[15:5],
-                CACHE_STATE_UNLINKING} : (state == CACHE_STATE_TAIL) ? {given[33:18],
-                RECALL_INVALIDATE, given[15:5], CACHE_STATE_BYPASSING} : {given[33:18],
-                RECALL_NOTHING, given[15:0]}) : given) :
-        given;
-    assign row_part_20 = {row_part_4, event_ == EVENT_FRESH, row_part, WHO_ARGUMENT, given[9:5]};
-    assign row_part_21 =
-        (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) || (state ==
-                CACHE_STATE_ATTACHING_TO_WRITE)) ? {row_part_7, !more, row_part, WHO_ARGUMENT,
-                given[9:5]} : (state != CACHE_STATE_ATTACHING_FRESH) ? {row_part_7, !more, row_part,
-                WHO_ARGUMENT, given[9:5]} : !more ? {given[32:21], GRANT_LEND, !more, row_part,
-                WHO_ARGUMENT, given[9:5]} : {row_part_7, !more, row_part, WHO_ARGUMENT, given[9:5]})
-                :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-                CACHE_STATE_JOINING_TO_WRITE) ? row_part_20 : (state != CACHE_STATE_JOINING_TO_READ)
-                ? row_part_20 : (event_ == EVENT_GONE) ? row_part_20 : more ? row_part_20 :
-                {given[32:21], GRANT_LEND, event_ == EVENT_FRESH, row_part, WHO_ARGUMENT,
-                given[9:5]}) :
-        asks_part ? (asks_part_2 ? {given[32:21], GRANT_DISMISS, given[18:5]} : situation[12] ?
-                ((situation[11:10] == MEMORY_STATE_HOME) ? {given[32:21], GRANT_GIVE, given[18:5]} :
-                ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ?
-                {given[32:21], GRANT_LEND, given[18:5]} : given[32:5]) : asks_part_3 ?
-                {given[32:21], GRANT_GIVE, given[18:5]} : asks_part_4 ? {given[32:21], GRANT_LEND,
-                given[18:5]} : situation[13] ? (((event_ == EVENT_READ) && (state ==
-                CACHE_STATE_INVALID)) ? given[32:5] : (state == CACHE_STATE_INVALID) ? given[32:5] :
-                asks_part_5 ? given[32:5] : ((event_ == EVENT_WRITE) && (state ==
-                CACHE_STATE_HEAD_DIRTY)) ? given[32:5] : (state == CACHE_STATE_ONLY_FRESH) ?
-                {given[32:18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_ONLY_DIRTY) ?
-                {given[32:18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_HEAD_FRESH) ?
-                {given[32:18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_HEAD_DIRTY) ?
-                {given[32:18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_MID) ?
-                {given[32:18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_TAIL) ?
-                {given[32:18], RECALL_INVALIDATE, given[15:5]} : {given[32:18], RECALL_NOTHING,
-                given[15:5]}) : given[32:5]) :
-        given[32:5];
-    assign row_part_22 = (event_ == EVENT_DONE) ? ((state == CACHE_STATE_ATTACHING_FRESH) ?
-            {row_part_10, GRANT_LEND, row_part_9} : (state == CACHE_STATE_ATTACHING_DIRTY) ?
-            {row_part_10, 3'd5, row_part_11} : (state == CACHE_STATE_ATTACHING_TO_WRITE) ?
-            {row_part_12, 1'b1, row_part_11} : (state == CACHE_STATE_UPGRADING) ? row_part_14 :
-            (state == CACHE_STATE_PURGING) ? {row_part_16, WHO_ARGUMENT, given[9:5]} : (state ==
-            CACHE_STATE_UNLINKING) ? row_part_14 : (state == CACHE_STATE_RESIGNING_FRESH) ?
-            row_part_14 : (state == CACHE_STATE_RESIGNING_DIRTY) ? row_part_14 : row_part_17 ?
-            {row_part_16, 6'd0, given[6:5]} : {1'b0, row_part_21}) : row_part_14;
-    assign row_part_23 =
-        (event_ == EVENT_MOVED) ? {given[15:13], WHO_ARGUMENT, given[9:5]} :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? {given[15:13], WHO_ARGUMENT,
-                given[9:5]} :
-        given[15:5];
-    assign row_part_24 = (event_ == EVENT_DONE) ? ((state == CACHE_STATE_ATTACHING_FRESH) ?
-            row_part_23 : (state == CACHE_STATE_ATTACHING_DIRTY) ? row_part_23 : (state ==
-            CACHE_STATE_ATTACHING_TO_WRITE) ? row_part_23 : (state == CACHE_STATE_UPGRADING) ?
-            row_part_23 : (state == CACHE_STATE_PURGING) ? {given[15:13], WHO_ARGUMENT, given[9:5]}
-            : (state == CACHE_STATE_UNLINKING) ? row_part_23 : (state ==
-            CACHE_STATE_RESIGNING_FRESH) ? row_part_23 : (state == CACHE_STATE_RESIGNING_DIRTY) ?
-            row_part_23 : row_part_17 ? {given[15:13], 6'd0, given[6:5]} : row_part_23) :
-            row_part_23;
-    assign row_part_25 =
-        (event_ == EVENT_MOVED) ? !more :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? (event_ == EVENT_FRESH) :
-        given[18];
-    assign row_part_26 =
-        (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) || (state ==
-                CACHE_STATE_ATTACHING_TO_WRITE)) ? {row_part_6, !more} : (state !=
-                CACHE_STATE_ATTACHING_FRESH) ? {1'b0, row_part_7, !more} : !more ? {row_part_8,
-                GRANT_LEND, !more} : {row_part_6, !more}) :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-                CACHE_STATE_JOINING_TO_WRITE) ? {row_part_2, event_ == EVENT_FRESH} : (state !=
-                CACHE_STATE_JOINING_TO_READ) ? {1'b0, row_part_4, event_ == EVENT_FRESH} : (event_
-                == EVENT_GONE) ? {row_part_2, event_ == EVENT_FRESH} : more ? {row_part_2, event_ ==
-                EVENT_FRESH} : {given[33:21], GRANT_LEND, event_ == EVENT_FRESH}) :
-        asks_part ? (asks_part_2 ? {given[33:21], GRANT_DISMISS, given[18]} : situation[12] ?
-                ((situation[11:10] == MEMORY_STATE_HOME) ? {given[33:21], GRANT_GIVE, given[18]} :
-                ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ?
-                {given[33:21], GRANT_LEND, given[18]} : given[33:18]) : asks_part_3 ? {given[33:21],
-                GRANT_GIVE, given[18]} : asks_part_4 ? {given[33:21], GRANT_LEND, given[18]} :
-                given[33:18]) :
-        given[33:18];
-    assign row_part_27 = {1'b0, (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY)
-            || (state == CACHE_STATE_ATTACHING_TO_WRITE)) ? {row_part_7, !more} : (state !=
-            CACHE_STATE_ATTACHING_FRESH) ? {row_part_7, !more} : !more ? {given[32:21], GRANT_LEND,
-            !more} : {row_part_7, !more}) : ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ?
-            ((state == CACHE_STATE_JOINING_TO_WRITE) ? {row_part_4, event_ == EVENT_FRESH} : (state
-            != CACHE_STATE_JOINING_TO_READ) ? {row_part_4, event_ == EVENT_FRESH} : (event_ ==
-            EVENT_GONE) ? {row_part_4, event_ == EVENT_FRESH} : more ? {row_part_4, event_ ==
-            EVENT_FRESH} : {given[32:21], GRANT_LEND, event_ == EVENT_FRESH}) : asks_part ?
-            (asks_part_2 ? {given[32:21], GRANT_DISMISS, given[18]} : situation[12] ?
-            ((situation[11:10] == MEMORY_STATE_HOME) ? {given[32:21], GRANT_GIVE, given[18]} :
-            ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ? {given[32:21],
-            GRANT_LEND, given[18]} : given[32:18]) : asks_part_3 ? {given[32:21], GRANT_GIVE,
-            given[18]} : asks_part_4 ? {given[32:21], GRANT_LEND, given[18]} : given[32:18]) :
-            given[32:18]};
-    assign row_part_28 = (event_ == EVENT_DONE) ? ((state == CACHE_STATE_ATTACHING_FRESH) ?
-            {row_part_10, GRANT_LEND, row_part_25} : (state == CACHE_STATE_ATTACHING_DIRTY) ?
-            {row_part_10, 3'd5} : (state == CACHE_STATE_ATTACHING_TO_WRITE) ? {row_part_12, 1'b1} :
-            (state == CACHE_STATE_UPGRADING) ? row_part_26 : (state == CACHE_STATE_PURGING) ?
-            row_part_26 : (state == CACHE_STATE_UNLINKING) ? row_part_26 : (state ==
-            CACHE_STATE_RESIGNING_FRESH) ? row_part_26 : (state == CACHE_STATE_RESIGNING_DIRTY) ?
-            row_part_26 : row_part_17 ? row_part_26 : row_part_27) : row_part_26;
-    assign row_part_29 = (state == CACHE_STATE_JOINING_TO_READ) || (state ==
-            CACHE_STATE_JOINING_TO_WRITE) || (state == CACHE_STATE_PURGING);
-    assign row_part_30 = {(event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) ||
-            (state == CACHE_STATE_ATTACHING_TO_WRITE)) ? row_part_7 : (state !=
-            CACHE_STATE_ATTACHING_FRESH) ? row_part_7 : !more ? {given[32:21], GRANT_LEND} :
-            row_part_7) : row_part_7, 1'b1, row_part_11, CACHE_STATE_PURGING};
-    assign row_part_31 =
-        (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) || (state ==
-                CACHE_STATE_ATTACHING_TO_WRITE)) ? {row_part_7, !more, row_part} : (state !=
-                CACHE_STATE_ATTACHING_FRESH) ? {row_part_7, !more, row_part} : !more ?
-                {given[32:21], GRANT_LEND, !more, row_part} : {row_part_7, !more, row_part}) :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-                CACHE_STATE_JOINING_TO_WRITE) ? {row_part_4, event_ == EVENT_FRESH, row_part} :
-                (state != CACHE_STATE_JOINING_TO_READ) ? {row_part_4, event_ == EVENT_FRESH,
-                row_part} : (event_ == EVENT_GONE) ? {row_part_4, event_ == EVENT_FRESH, row_part} :
-                more ? {row_part_4, event_ == EVENT_FRESH, row_part} : {given[32:21], GRANT_LEND,
-                event_ == EVENT_FRESH, row_part}) :
-        asks_part ? (asks_part_2 ? {given[32:21], GRANT_DISMISS, given[18:13]} : situation[12] ?
-                ((situation[11:10] == MEMORY_STATE_HOME) ? {given[32:21], GRANT_GIVE, given[18:13]}
-                : ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ?
-                {given[32:21], GRANT_LEND, given[18:13]} : given[32:13]) : asks_part_3 ?
-                {given[32:21], GRANT_GIVE, given[18:13]} : asks_part_4 ? {given[32:21], GRANT_LEND,
-                given[18:13]} : situation[13] ? (((event_ == EVENT_READ) && (state ==
-                CACHE_STATE_INVALID)) ? given[32:13] : (state == CACHE_STATE_INVALID) ? given[32:13]
-                : asks_part_5 ? given[32:13] : ((event_ == EVENT_WRITE) && (state ==
-                CACHE_STATE_HEAD_DIRTY)) ? given[32:13] : (state == CACHE_STATE_ONLY_FRESH) ?
-                {given[32:18], RECALL_INVALIDATE, given[15:13]} : (state == CACHE_STATE_ONLY_DIRTY)
-                ? {given[32:18], RECALL_INVALIDATE, given[15:13]} : (state ==
-                CACHE_STATE_HEAD_FRESH) ? {given[32:18], RECALL_INVALIDATE, given[15:13]} : (state
-                == CACHE_STATE_HEAD_DIRTY) ? {given[32:18], RECALL_INVALIDATE, given[15:13]} :
-                (state == CACHE_STATE_MID) ? {given[32:18], RECALL_INVALIDATE, given[15:13]} :
-                (state == CACHE_STATE_TAIL) ? {given[32:18], RECALL_INVALIDATE, given[15:13]} :
-                {given[32:18], RECALL_NOTHING, given[15:13]}) : given[32:13]) :
-        given[32:13];
-    assign row_part_32 = {1'b0, (event_ == EVENT_DONE) ? ((state == CACHE_STATE_ATTACHING_FRESH) ?
-            {given[32:21], GRANT_LEND, row_part_9, CACHE_STATE_HEAD_FRESH} : (state ==
-            CACHE_STATE_ATTACHING_DIRTY) ? {given[32:21], 3'd5, row_part_11, CACHE_STATE_HEAD_DIRTY}
-            : (state == CACHE_STATE_ATTACHING_TO_WRITE) ? row_part_30 : (state ==
-            CACHE_STATE_UPGRADING) ? {row_part_21, CACHE_STATE_PURGING} : (state ==
-            CACHE_STATE_PURGING) ? {row_part_31, WHO_ARGUMENT, row_part_15} : (state ==
-            CACHE_STATE_UNLINKING) ? {row_part_21, CACHE_STATE_BYPASSING} : (state ==
-            CACHE_STATE_RESIGNING_FRESH) ? {row_part_21, CACHE_STATE_HANDING_OVER} : (state ==
-            CACHE_STATE_RESIGNING_DIRTY) ? {row_part_21, CACHE_STATE_HANDING_OVER} : row_part_17 ?
-            {row_part_31, 6'd0, given[6:5], CACHE_STATE_INVALID} : row_part_18) : row_part_18};
-    assign row_part_33 =
-        (event_ == EVENT_MOVED) ? {!more, row_part} :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? {event_ == EVENT_FRESH, row_part} :
-        asks_part ? (asks_part_2 ? given[18:13] : situation[12] ? given[18:13] : asks_part_3 ?
-                given[18:13] : asks_part_4 ? given[18:13] : situation[13] ? (((event_ == EVENT_READ)
-                && (state == CACHE_STATE_INVALID)) ? given[18:13] : (state == CACHE_STATE_INVALID) ?
-                given[18:13] : asks_part_5 ? given[18:13] : ((event_ == EVENT_WRITE) && (state ==
-                CACHE_STATE_HEAD_DIRTY)) ? given[18:13] : (state == CACHE_STATE_ONLY_FRESH) ?
-                {given[18], RECALL_INVALIDATE, given[15:13]} : (state == CACHE_STATE_ONLY_DIRTY) ?
-                {given[18], RECALL_INVALIDATE, given[15:13]} : (state == CACHE_STATE_HEAD_FRESH) ?
-                {given[18], RECALL_INVALIDATE, given[15:13]} : (state == CACHE_STATE_HEAD_DIRTY) ?
-                {given[18], RECALL_INVALIDATE, given[15:13]} : (state == CACHE_STATE_MID) ?
-                {given[18], RECALL_INVALIDATE, given[15:13]} : (state == CACHE_STATE_TAIL) ?
-                {given[18], RECALL_INVALIDATE, given[15:13]} : {given[18], RECALL_NOTHING,
-                given[15:13]}) : given[18:13]) :
-        given[18:13];
-    assign row_part_34 = (event_ == EVENT_DONE) ? ((state == CACHE_STATE_ATTACHING_FRESH) ?
-            row_part_9 : (state == CACHE_STATE_ATTACHING_DIRTY) ? {1'b1, row_part_11} : (state ==
-            CACHE_STATE_ATTACHING_TO_WRITE) ? {1'b1, row_part_11} : (state == CACHE_STATE_UPGRADING)
-            ? row_part_9 : (state == CACHE_STATE_PURGING) ? {row_part_33, WHO_ARGUMENT, given[9:5]}
-            : (state == CACHE_STATE_UNLINKING) ? row_part_9 : (state == CACHE_STATE_RESIGNING_FRESH)
-            ? row_part_9 : (state == CACHE_STATE_RESIGNING_DIRTY) ? row_part_9 : row_part_17 ?
-            {row_part_33, 6'd0, given[6:5]} : row_part_9) : row_part_9;
-    assign row_part_35 = (event_ == EVENT_RETRY) ? ((state == CACHE_STATE_DROPPED) ? row_part_34 :
-            (state == CACHE_STATE_UPGRADING) ? {(event_ == EVENT_DONE) ? ((state ==
-            CACHE_STATE_ATTACHING_FRESH) ? row_part_25 : (state == CACHE_STATE_ATTACHING_DIRTY) ?
-            1'b1 : (state == CACHE_STATE_ATTACHING_TO_WRITE) ? 1'b1 : row_part_25) : row_part_25,
-            RECALL_INVALIDATE, row_part_24} : row_part_34) : row_part_34;
-    assign row_part_36 = (event_ == EVENT_DONE) ? ((state == CACHE_STATE_ATTACHING_FRESH) ?
-            row_part_10 : (state == CACHE_STATE_ATTACHING_DIRTY) ? row_part_10 : (state ==
-            CACHE_STATE_ATTACHING_TO_WRITE) ? row_part_10 : (state == CACHE_STATE_UPGRADING) ?
-            row_part_10 : (state == CACHE_STATE_PURGING) ? row_part_10 : (state ==
-            CACHE_STATE_UNLINKING) ? row_part_10 : (state == CACHE_STATE_RESIGNING_FRESH) ?
-            row_part_10 : (state == CACHE_STATE_RESIGNING_DIRTY) ? row_part_10 : row_part_17 ?
-            row_part_10 : {1'b0, given[32:21]}) : row_part_10;
-    assign row_part_37 = (event_ == EVENT_RETRY) ? ((state == CACHE_STATE_DROPPED) ? row_part_36 :
-            (state == CACHE_STATE_UPGRADING) ? row_part_36 : row_part_29 ? {1'b0, given[32:21]} :
-            row_part_36) : row_part_36;
-    assign asks_part_6 =
-        (event_ == EVENT_MOVED) ? more :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-                CACHE_STATE_JOINING_TO_WRITE) ? 1'b1 : (state != CACHE_STATE_JOINING_TO_READ) ? 1'b1
-                : (event_ == EVENT_GONE) ? 1'b1 : more) :
-        asks_part ? (asks_part_2 ? 1'b0 : situation[12] ? ((situation[11:10] == MEMORY_STATE_HOME) ?
-                1'b0 : ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ? 1'b0 :
-                (state == CACHE_STATE_INVALID) && situation[13]) : asks_part_3 ? 1'b0 : asks_part_4
-                ? 1'b0 : situation[13] ? (((event_ == EVENT_READ) && (state == CACHE_STATE_INVALID))
-                ? 1'b1 : (state == CACHE_STATE_INVALID) ? 1'b1 : asks_part_5 ? 1'b1 : ((event_ ==
-                EVENT_WRITE) && (state == CACHE_STATE_HEAD_DIRTY)) ? 1'b1 : (state ==
-                CACHE_STATE_ONLY_FRESH) ? 1'b1 : (state == CACHE_STATE_ONLY_DIRTY) ? 1'b1 : (state
-                == CACHE_STATE_HEAD_FRESH) ? 1'b1 : (state == CACHE_STATE_HEAD_DIRTY) ? 1'b1 :
-                (state == CACHE_STATE_MID) ? 1'b1 : state == CACHE_STATE_TAIL) : 1'b0) :
-        1'b0;
-    assign owns_part = ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-            CACHE_STATE_JOINING_TO_WRITE) ? ((event_ == EVENT_FRESH) && !more) : 1'b0) : 1'b0;
-    assign owns_part_2 = (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) ||
-            (state == CACHE_STATE_ATTACHING_TO_WRITE)) ? !more : owns_part) : owns_part;
-    assign row =
-        owns ? (situation[12] ? {row_part_37, GRANT_GIVE, row_part_35, CACHE_STATE_FLUSHING} :
-                {row_part_37, GRANT_GIVE, row_part_35, CACHE_STATE_ONLY_DIRTY}) :
-        (event_ == EVENT_RETRY) ? ((state == CACHE_STATE_DROPPED) ? {row_part_22,
-                CACHE_STATE_INVALID} : (state == CACHE_STATE_UPGRADING) ? (has_next ? {row_part_28,
-                RECALL_INVALIDATE, row_part_24, CACHE_STATE_RESIGNING_FRESH} : {row_part_28,
-                RECALL_INVALIDATE, row_part_24, CACHE_STATE_RELEASING}) : row_part_29 ? row_part_32
-                : !has_next ? ((state == CACHE_STATE_UNLINKING) ? {row_part_22,
-                CACHE_STATE_BYPASSING} : (state == CACHE_STATE_RESIGNING_FRESH) ? {row_part_22,
-                CACHE_STATE_RELEASING} : (state == CACHE_STATE_RESIGNING_DIRTY) ? {row_part_22,
-                CACHE_STATE_FLUSHING} : row_part_19) : row_part_19) :
-        row_part_19;
-    assign asks =
-        owns ? situation[12] :
-        (event_ == EVENT_RETRY) ? (state != CACHE_STATE_DROPPED) :
-        (event_ == EVENT_DONE) ? ((state == CACHE_STATE_ATTACHING_FRESH) ? asks_part_6 : (state ==
-                CACHE_STATE_ATTACHING_DIRTY) ? asks_part_6 : (state ==
-                CACHE_STATE_ATTACHING_TO_WRITE) ? 1'b1 : (state == CACHE_STATE_UPGRADING) ? 1'b1 :
-                (state == CACHE_STATE_PURGING) ? 1'b1 : (state == CACHE_STATE_UNLINKING) ? 1'b1 :
-                (state == CACHE_STATE_RESIGNING_FRESH) ? 1'b1 : (state ==
-                CACHE_STATE_RESIGNING_DIRTY) ? 1'b1 : asks_part_6) :
-        asks_part_6;
-    assign event_ = situation[4:0];
-    assign state = situation[9:5];
-    assign more = clues[0];
-    assign has_next = clues[1];
-    assign owns = (event_ == EVENT_DONE) ? ((state == CACHE_STATE_ATTACHING_FRESH) ? owns_part_2 :
-            (state == CACHE_STATE_ATTACHING_DIRTY) ? owns_part_2 : (state ==
-            CACHE_STATE_ATTACHING_TO_WRITE) ? owns_part_2 : (state == CACHE_STATE_UPGRADING) ?
-            !has_next : (state == CACHE_STATE_PURGING) ? !more : owns_part_2) : owns_part_2;
+/// Turns a word with a bit for each variant of an enum into the variant whose bit is set.
+///
+/// - Latency: 1 cycle from `one_hot`, and none from `otherwise`.
+/// - Assumes: at most one bit is set.
+module uncore_numaq_soak__choice (
+    input  wire clock,
+    input  wire [21:0] one_hot,
+    input  wire [4:0] otherwise,
+    output wire [4:0] variant,
+    output wire made
+);
+    wire [4:0] code;
+    reg  [21:0] held;
+    wire [4:0] decoder_variant;
+    wire [4:0] code_part;
+    wire [4:0] code_part_2;
+    wire [4:0] code_part_3;
+    wire [4:0] code_part_4;
+    wire [4:0] code_part_5;
+    wire [4:0] code_part_6;
+    wire [4:0] code_part_7;
+    wire [4:0] code_part_8;
+    wire [4:0] code_part_9;
+    wire [4:0] code_part_10;
+
+    assign code_part =
+        held[2] ? ((held[1] ? 5'd1 : 5'd0) | 5'd2) :
+        held[1] ? 5'd1 :
+        5'd0;
+    assign code_part_2 =
+        held[4] ? ((held[3] ? (code_part | 5'd3) : code_part) | 5'd4) :
+        held[3] ? (code_part | 5'd3) :
+        code_part;
+    assign code_part_3 =
+        held[6] ? ((held[5] ? (code_part_2 | 5'd5) : code_part_2) | 5'd6) :
+        held[5] ? (code_part_2 | 5'd5) :
+        code_part_2;
+    assign code_part_4 =
+        held[8] ? ((held[7] ? (code_part_3 | 5'd7) : code_part_3) | 5'd8) :
+        held[7] ? (code_part_3 | 5'd7) :
+        code_part_3;
+    assign code_part_5 =
+        held[10] ? ((held[9] ? (code_part_4 | 5'd9) : code_part_4) | 5'ha) :
+        held[9] ? (code_part_4 | 5'd9) :
+        code_part_4;
+    assign code_part_6 =
+        held[12] ? ((held[11] ? (code_part_5 | 5'hb) : code_part_5) | 5'hc) :
+        held[11] ? (code_part_5 | 5'hb) :
+        code_part_5;
+    assign code_part_7 =
+        held[14] ? ((held[13] ? (code_part_6 | 5'hd) : code_part_6) | 5'he) :
+        held[13] ? (code_part_6 | 5'hd) :
+        code_part_6;
+    assign code_part_8 =
+        held[16] ? ((held[15] ? (code_part_7 | 5'hf) : code_part_7) | 5'h10) :
+        held[15] ? (code_part_7 | 5'hf) :
+        code_part_7;
+    assign code_part_9 =
+        held[18] ? ((held[17] ? (code_part_8 | 5'h11) : code_part_8) | 5'h12) :
+        held[17] ? (code_part_8 | 5'h11) :
+        code_part_8;
+    assign code_part_10 =
+        held[20] ? ((held[19] ? (code_part_9 | 5'h13) : code_part_9) | 5'h14) :
+        held[19] ? (code_part_9 | 5'h13) :
+        code_part_9;
+    assign variant = made ? decoder_variant : otherwise;
+    assign made = held != 22'd0;
+    assign code = held[21] ? (code_part_10 | 5'h15) : code_part_10;
+
+    always @(posedge clock) begin
+        held <= one_hot;
+    end
+
+    uncore_numaq_soak__decoder decoder (
+        .code(code),
+        .variant(decoder_variant)
+    );
+endmodule
+
+/// The protocol's rows as logic: from a line's states and an event, to its next states and the
+/// actions. `uncore explore numaq --table` prints them.
+///
+/// Inputs and outputs are one-hot, so this is one plane of products and one of sums, four LUTs
+/// deep. From the lowest bit, `inputs` has the events, the cache states and the memory states in
+/// the order of their codes, and then 7 flags.
+///
+/// - Latency: none.
+module uncore_numaq_soak__protocol_table (
+    input  wire [55:0] inputs,
+    output wire [93:0] actions
+);
+    localparam [87:0] ASKERS_93 = 88'd1;
+    localparam [55:0] EVENTS_3 = 56'd2;
+    localparam [55:0] EVENTS_4 = 56'd2;
+    localparam [55:0] EVENTS_8 = 56'd2;
+    localparam [55:0] EVENTS_9 = 56'd2;
+    localparam [55:0] EVENTS_10 = 56'd4;
+    localparam [55:0] EVENTS_11 = 56'd4;
+    localparam [55:0] EVENTS_12 = 56'd4;
+    localparam [55:0] EVENTS_5 = 56'd4;
+    localparam [55:0] EVENTS_2 = 56'd6;
+    localparam [55:0] EVENTS_7 = 56'd6;
+    localparam [55:0] EVENTS_1 = 56'd8;
+    localparam [55:0] EVENTS_15 = 56'd8;
+    localparam [55:0] EVENTS_16 = 56'd8;
+    localparam [55:0] EVENTS_17 = 56'd8;
+    localparam [55:0] EVENTS_18 = 56'd8;
+    localparam [55:0] EVENTS_6 = 56'd8;
+    localparam [55:0] EVENTS_13 = 56'hc;
+    localparam [55:0] EVENTS_14 = 56'hc;
+    localparam [55:0] EVENTS_19 = 56'h10;
+    localparam [55:0] EVENTS_20 = 56'h10;
+    localparam [55:0] EVENTS_21 = 56'h20;
+    localparam [55:0] EVENTS_22 = 56'h30;
+    localparam [55:0] EVENTS_23 = 56'h40;
+    localparam [87:0] ASKERS_64 = 88'h42;
+    localparam [55:0] EVENTS_24 = 56'h80;
+    localparam [55:0] EVENTS_25 = 56'h100;
+    localparam [87:0] ASKERS_7 = 88'h200;
+    localparam [87:0] ASKERS_71 = 88'h200;
+    localparam [55:0] EVENTS_26 = 56'h200;
+    localparam [55:0] EVENTS_27 = 56'h3c0;
+    localparam [55:0] EVENTS_28 = 56'h400;
+    localparam [55:0] EVENTS_29 = 56'h400;
+    localparam [55:0] EVENTS_30 = 56'h400;
+    localparam [55:0] EVENTS_31 = 56'h400;
+    localparam [55:0] EVENTS_32 = 56'h400;
+    localparam [55:0] EVENTS_33 = 56'h400;
+    localparam [55:0] EVENTS_34 = 56'h400;
+    localparam [55:0] EVENTS_35 = 56'h400;
+    localparam [87:0] ASKERS_72 = 88'h430;
+    localparam [87:0] ASKERS_8 = 88'h430;
+    localparam [87:0] ASKERS_12 = 88'h800;
+    localparam [87:0] ASKERS_73 = 88'h800;
+    localparam [55:0] EVENTS_36 = 56'h800;
+    localparam [55:0] EVENTS_37 = 56'h800;
+    localparam [55:0] EVENTS_38 = 56'h1000;
+    localparam [87:0] ASKERS_14 = 88'h2000;
+    localparam [55:0] EVENTS_39 = 56'h2000;
+    localparam [55:0] EVENTS_40 = 56'h2000;
+    localparam [55:0] EVENTS_41 = 56'h4000;
+    localparam [55:0] EVENTS_42 = 56'h4000;
+    localparam [55:0] EVENTS_43 = 56'h7000;
+    localparam [55:0] EVENTS_44 = 56'h7000;
+    localparam [55:0] EVENTS_45 = 56'h8000;
+    localparam [55:0] EVENTS_46 = 56'h8000;
+    localparam [55:0] EVENTS_47 = 56'h8000;
+    localparam [55:0] EVENTS_48 = 56'h8000;
+    localparam [55:0] EVENTS_49 = 56'h8000;
+    localparam [55:0] EVENTS_50 = 56'h8000;
+    localparam [55:0] EVENTS_59 = 56'h10000;
+    localparam [55:0] EVENTS_60 = 56'h10000;
+    localparam [55:0] EVENTS_61 = 56'h10000;
+    localparam [55:0] EVENTS_62 = 56'h10000;
+    localparam [55:0] EVENTS_63 = 56'h10000;
+    localparam [55:0] EVENTS_66 = 56'h10000;
+    localparam [55:0] EVENTS_67 = 56'h10000;
+    localparam [55:0] EVENTS_70 = 56'h10000;
+    localparam [55:0] EVENTS_73 = 56'h10000;
+    localparam [55:0] EVENTS_74 = 56'h10000;
+    localparam [55:0] EVENTS_75 = 56'h10000;
+    localparam [55:0] EVENTS_58 = 56'h20000;
+    localparam [55:0] EVENTS_64 = 56'h20000;
+    localparam [55:0] EVENTS_65 = 56'h20000;
+    localparam [55:0] EVENTS_76 = 56'h20000;
+    localparam [55:0] EVENTS_77 = 56'h20000;
+    localparam [55:0] EVENTS_78 = 56'h20000;
+    localparam [55:0] EVENTS_79 = 56'h20000;
+    localparam [55:0] EVENTS_80 = 56'h20000;
+    localparam [55:0] EVENTS_81 = 56'h20000;
+    localparam [55:0] EVENTS_82 = 56'h20000;
+    localparam [55:0] EVENTS_83 = 56'h20000;
+    localparam [55:0] EVENTS_84 = 56'h20000;
+    localparam [55:0] EVENTS_85 = 56'h20000;
+    localparam [55:0] EVENTS_86 = 56'h20000;
+    localparam [55:0] EVENTS_87 = 56'h20000;
+    localparam [87:0] ASKERS_16 = 88'h40000;
+    localparam [55:0] EVENTS_51 = 56'h40000;
+    localparam [55:0] EVENTS_52 = 56'h40000;
+    localparam [55:0] EVENTS_53 = 56'h40000;
+    localparam [55:0] EVENTS_68 = 56'h40000;
+    localparam [55:0] EVENTS_71 = 56'h40000;
+    localparam [87:0] ASKERS_23 = 88'h80000;
+    localparam [55:0] EVENTS_54 = 56'h80000;
+    localparam [55:0] EVENTS_55 = 56'h80000;
+    localparam [55:0] EVENTS_56 = 56'h100000;
+    localparam [55:0] EVENTS_57 = 56'h100000;
+    localparam [55:0] EVENTS_69 = 56'h100000;
+    localparam [55:0] EVENTS_72 = 56'h100000;
+    localparam [87:0] ASKERS_85 = 88'h380000;
+    localparam [87:0] ASKERS_86 = 88'h400000;
+    localparam [87:0] ASKERS_58 = 88'h700000;
+    localparam [87:0] ASKERS_40 = 88'h780000;
+    localparam [87:0] ASKERS_24 = 88'ha00000;
+    localparam [55:0] EVENTS_0 = 56'he0000f;
+    localparam [87:0] ASKERS_41 = 88'h1000000;
+    localparam [55:0] STATES_10 = 56'h1000000;
+    localparam [55:0] STATES_4 = 56'h1000000;
+    localparam [55:0] STATES_5 = 56'h1000000;
+    localparam [55:0] STATES_6 = 56'h1000000;
+    localparam [55:0] STATES_9 = 56'h1000000;
+    localparam [55:0] STATES_15 = 56'h2000000;
+    localparam [55:0] STATES_28 = 56'h2000000;
+    localparam [55:0] STATES_16 = 56'h4000000;
+    localparam [55:0] STATES_29 = 56'h4000000;
+    localparam [55:0] STATES_7 = 56'h4000000;
+    localparam [87:0] ASKERS_22 = 88'h6000000;
+    localparam [87:0] ASKERS_39 = 88'h6000000;
+    localparam [55:0] STATES_17 = 56'h8000000;
+    localparam [55:0] STATES_30 = 56'h8000000;
+    localparam [55:0] STATES_46 = 56'h8000000;
+    localparam [55:0] STATES_11 = 56'ha000000;
+    localparam [55:0] STATES_12 = 56'h10000000;
+    localparam [55:0] STATES_18 = 56'h10000000;
+    localparam [55:0] STATES_31 = 56'h10000000;
+    localparam [55:0] STATES_47 = 56'h10000000;
+    localparam [55:0] STATES_13 = 56'h20000000;
+    localparam [55:0] STATES_39 = 56'h20000000;
+    localparam [55:0] STATES_41 = 56'h20000000;
+    localparam [55:0] STATES_48 = 56'h20000000;
+    localparam [87:0] ASKERS_61 = 88'h20080000;
+    localparam [55:0] STATES_14 = 56'h40000000;
+    localparam [55:0] STATES_40 = 56'h40000000;
+    localparam [55:0] STATES_42 = 56'h40000000;
+    localparam [55:0] SHUNS_43 = 56'h60000000;
+    localparam [55:0] STATES_36 = 56'h60000000;
+    localparam [55:0] STATES_38 = 56'h60000000;
+    localparam [55:0] STATES_8 = 56'h7a000000;
+    localparam [55:0] STATES_51 = 56'h80000000;
+    localparam [55:0] STATES_52 = 56'h80000000;
+    localparam [55:0] STATES_54 = 56'h80000000;
+    localparam [87:0] ASKERS_5 = 88'hc0000000;
+    localparam [87:0] ASKERS_26 = 88'hf0000000;
+    localparam [55:0] STATES_53 = 56'h100000000;
+    localparam [55:0] STATES_55 = 56'h100000000;
+    localparam [55:0] STATES_68 = 56'h100000000;
+    localparam [55:0] STATES_71 = 56'h100000000;
+    localparam [55:0] STATES_57 = 56'h200000000;
+    localparam [55:0] STATES_59 = 56'h200000000;
+    localparam [55:0] STATES_60 = 56'h400000000;
+    localparam [87:0] ASKERS_87 = 88'h700000000;
+    localparam [55:0] STATES_61 = 56'h800000000;
+    localparam [55:0] STATES_72 = 56'h800000000;
+    localparam [55:0] STATES_69 = 56'hc00000000;
+    localparam [55:0] STATES_56 = 56'he00000000;
+    localparam [55:0] STATES_58 = 56'he00000000;
+    localparam [55:0] STATES_62 = 56'h1000000000;
+    localparam [55:0] STATES_64 = 56'h1000000000;
+    localparam [55:0] STATES_65 = 56'h1000000000;
+    localparam [55:0] STATES_66 = 56'h1000000000;
+    localparam [55:0] STATES_63 = 56'h2000000000;
+    localparam [55:0] STATES_67 = 56'h2000000000;
+    localparam [55:0] STATES_70 = 56'h2000000000;
+    localparam [87:0] ASKERS_21 = 88'h2700000000;
+    localparam [87:0] ASKERS_27 = 88'h4000000000;
+    localparam [55:0] STATES_73 = 56'h4000000000;
+    localparam [55:0] STATES_76 = 56'h4000000000;
+    localparam [55:0] STATES_77 = 56'h4000000000;
+    localparam [55:0] STATES_78 = 56'h8000000000;
+    localparam [55:0] STATES_79 = 56'h8000000000;
+    localparam [55:0] STATES_80 = 56'h10000000000;
+    localparam [55:0] STATES_81 = 56'h10000000000;
+    localparam [55:0] STATES_74 = 56'h18000000000;
+    localparam [55:0] SHUNS_49 = 56'h1d038000000;
+    localparam [55:0] STATES_45 = 56'h1d038000000;
+    localparam [55:0] STATES_82 = 56'h20000000000;
+    localparam [55:0] STATES_37 = 56'h24000000000;
+    localparam [55:0] STATES_32 = 56'h40000000000;
+    localparam [55:0] STATES_83 = 56'h40000000000;
+    localparam [55:0] STATES_33 = 56'h80000000000;
+    localparam [55:0] STATES_84 = 56'h80000000000;
+    localparam [55:0] STATES_34 = 56'h100000000000;
+    localparam [55:0] STATES_85 = 56'h100000000000;
+    localparam [55:0] STATES_86 = 56'h100000000000;
+    localparam [55:0] STATES_87 = 56'h200000000000;
+    localparam [55:0] STATES_35 = 56'h23ff80000000;
+    localparam [87:0] ASKERS_83 = 88'h27f0f7800000;
+    localparam [55:0] STATES_75 = 56'h3e0000000000;
+    localparam [55:0] MEMORIES_19 = 56'h400000000000;
+    localparam [55:0] MEMORIES_2 = 56'h400000000000;
+    localparam [55:0] MEMORIES_20 = 56'h800000000000;
+    localparam [55:0] MEMORIES_23 = 56'h800000000000;
+    localparam [55:0] MEMORIES_3 = 56'h800000000000;
+    localparam [55:0] MEMORIES_21 = 56'hc00000000000;
+    localparam [55:0] MEMORIES_22 = 56'h1000000000000;
+    localparam [55:0] MEMORIES_26 = 56'h1000000000000;
+    localparam [55:0] MEMORIES_4 = 56'h1000000000000;
+    localparam [87:0] ASKERS_6 = 88'h1000030000000;
+    localparam [55:0] MEMORIES_24 = 56'h1800000000000;
+    localparam [55:0] MEMORIES_25 = 56'h1800000000000;
+    localparam [55:0] MEMORIES_5 = 56'h1800000000000;
+    localparam [55:0] NEEDS_1 = 56'h2000000000000;
+    localparam [55:0] NEEDS_19 = 56'h2000000000000;
+    localparam [55:0] NEEDS_2 = 56'h2000000000000;
+    localparam [55:0] NEEDS_21 = 56'h2000000000000;
+    localparam [55:0] NEEDS_27 = 56'h2000000000000;
+    localparam [55:0] NEEDS_70 = 56'h2000000000000;
+    localparam [55:0] NEEDS_71 = 56'h2000000000000;
+    localparam [55:0] NEEDS_72 = 56'h2000000000000;
+    localparam [55:0] NEEDS_85 = 56'h2000000000000;
+    localparam [55:0] SHUNS_10 = 56'h2000000000000;
+    localparam [55:0] SHUNS_6 = 56'h2000000000000;
+    localparam [55:0] SHUNS_86 = 56'h2000000000000;
+    localparam [55:0] SHUNS_9 = 56'h2000000000000;
+    localparam [55:0] NEEDS_10 = 56'h4000000000000;
+    localparam [55:0] NEEDS_11 = 56'h4000000000000;
+    localparam [55:0] NEEDS_12 = 56'h4000000000000;
+    localparam [55:0] NEEDS_13 = 56'h4000000000000;
+    localparam [55:0] NEEDS_14 = 56'h4000000000000;
+    localparam [55:0] NEEDS_15 = 56'h4000000000000;
+    localparam [55:0] NEEDS_16 = 56'h4000000000000;
+    localparam [55:0] NEEDS_17 = 56'h4000000000000;
+    localparam [55:0] NEEDS_18 = 56'h4000000000000;
+    localparam [55:0] NEEDS_4 = 56'h4000000000000;
+    localparam [55:0] NEEDS_5 = 56'h4000000000000;
+    localparam [55:0] NEEDS_9 = 56'h4000000000000;
+    localparam [87:0] ASKERS_84 = 88'h6180808000000;
+    localparam [55:0] NEEDS_52 = 56'h8000000000000;
+    localparam [55:0] NEEDS_53 = 56'h8000000000000;
+    localparam [55:0] NEEDS_54 = 56'h8000000000000;
+    localparam [55:0] NEEDS_55 = 56'h8000000000000;
+    localparam [55:0] NEEDS_56 = 56'h8000000000000;
+    localparam [55:0] NEEDS_63 = 56'h8000000000000;
+    localparam [55:0] SHUNS_46 = 56'h8000000000000;
+    localparam [55:0] SHUNS_47 = 56'h8000000000000;
+    localparam [55:0] SHUNS_48 = 56'h8000000000000;
+    localparam [55:0] SHUNS_51 = 56'h8000000000000;
+    localparam [55:0] SHUNS_57 = 56'h8000000000000;
+    localparam [55:0] SHUNS_70 = 56'h8000000000000;
+    localparam [55:0] SHUNS_71 = 56'h8000000000000;
+    localparam [55:0] SHUNS_72 = 56'h8000000000000;
+    localparam [55:0] SHUNS_67 = 56'ha000000000000;
+    localparam [55:0] SHUNS_68 = 56'ha000000000000;
+    localparam [55:0] SHUNS_69 = 56'ha000000000000;
+    localparam [87:0] ASKERS_9 = 88'h10000000000000;
+    localparam [55:0] NEEDS_62 = 56'h10000000000000;
+    localparam [55:0] NEEDS_64 = 56'h10000000000000;
+    localparam [55:0] NEEDS_76 = 56'h10000000000000;
+    localparam [55:0] NEEDS_78 = 56'h10000000000000;
+    localparam [55:0] NEEDS_80 = 56'h10000000000000;
+    localparam [55:0] SHUNS_65 = 56'h10000000000000;
+    localparam [55:0] SHUNS_66 = 56'h10000000000000;
+    localparam [55:0] SHUNS_77 = 56'h10000000000000;
+    localparam [55:0] SHUNS_79 = 56'h10000000000000;
+    localparam [55:0] SHUNS_81 = 56'h10000000000000;
+    localparam [55:0] NEEDS_38 = 56'h20000000000000;
+    localparam [55:0] NEEDS_39 = 56'h20000000000000;
+    localparam [55:0] NEEDS_40 = 56'h20000000000000;
+    localparam [55:0] NEEDS_41 = 56'h20000000000000;
+    localparam [55:0] NEEDS_42 = 56'h20000000000000;
+    localparam [55:0] NEEDS_43 = 56'h20000000000000;
+    localparam [55:0] SHUNS_44 = 56'h20000000000000;
+    localparam [87:0] ASKERS_10 = 88'h40000000000000;
+    localparam [55:0] NEEDS_45 = 56'h40000000000000;
+    localparam [55:0] NEEDS_46 = 56'h40000000000000;
+    localparam [55:0] NEEDS_47 = 56'h40000000000000;
+    localparam [55:0] NEEDS_48 = 56'h40000000000000;
+    localparam [55:0] NEEDS_49 = 56'h40000000000000;
+    localparam [55:0] SHUNS_50 = 56'h40000000000000;
+    localparam [55:0] NEEDS_23 = 56'h80000000000000;
+    localparam [55:0] NEEDS_24 = 56'h80000000000000;
+    localparam [55:0] NEEDS_25 = 56'h80000000000000;
+    localparam [55:0] NEEDS_26 = 56'h80000000000000;
+    localparam [55:0] SHUNS_27 = 56'h80000000000000;
+    localparam [87:0] ASKERS_11 = 88'ha0000000000000;
+    localparam [87:0] ASKERS_1 = 88'h208410000000000;
+    localparam [87:0] ASKERS_77 = 88'h5f0000000000000;
+    localparam [87:0] ASKERS_3 = 88'h800008000000000;
+    localparam [87:0] ASKERS_4 = 88'h1000020000000000;
+    localparam [87:0] ASKERS_65 = 88'h1a08000000000108;
+    localparam [87:0] ASKERS_13 = 88'h6000000000001000;
+    localparam [87:0] ASKERS_48 = 88'h81f0000000000000;
+    localparam [87:0] ASKERS_34 = 88'h81f0200000000000;
+    localparam [87:0] ASKERS_78 = 88'he000000000001000;
+    localparam [87:0] ASKERS_15 = 88'h10000000000020000;
+    localparam [87:0] ASKERS_62 = 88'h30000001400a7e000;
+    localparam [87:0] ASKERS_2 = 88'h3c0000840000000000;
+    localparam [87:0] ASKERS_91 = 88'h1b03238000004000000;
+    localparam [87:0] ASKERS_66 = 88'h1fc0000000000000084;
+    localparam [87:0] ASKERS_18 = 88'h4000000000000000000;
+    localparam [87:0] ASKERS_25 = 88'h800000007b000000000;
+    localparam [87:0] ASKERS_32 = 88'h9680200003100000000;
+    localparam [87:0] ASKERS_56 = 88'h10000000000000002000;
+    localparam [87:0] ASKERS_79 = 88'h10000000000000002000;
+    localparam [87:0] ASKERS_17 = 88'h22000000000000004000;
+    localparam [87:0] ASKERS_80 = 88'h40010000000000020000;
+    localparam [87:0] ASKERS_19 = 88'h80020000000000008000;
+    localparam [87:0] ASKERS_81 = 88'h100000000000000040000;
+    localparam [87:0] ASKERS_50 = 88'h150016400000000063000;
+    localparam [87:0] ASKERS_20 = 88'h201c00000000000010000;
+    localparam [87:0] ASKERS_49 = 88'h422000000000000004000;
+    localparam [87:0] ASKERS_82 = 88'h422000000000000004000;
+    localparam [87:0] ASKERS_74 = 88'h804000000000000000000;
+    localparam [87:0] ASKERS_57 = 88'hc06000000003100000000;
+    localparam [87:0] ASKERS_75 = 88'h3081c20000000000008000;
+    localparam [87:0] ASKERS_76 = 88'h4200000000000000010000;
+    localparam [87:0] ASKERS_92 = 88'h42000000000004a0390000;
+    localparam [87:0] ASKERS_52 = 88'h7a85c20000000000018e30;
+    localparam [87:0] ASKERS_0 = 88'h8008000000001000000000;
+
+    wire [87:0] applies;
+    wire applies_part;
+    wire applies_part_2;
+    wire applies_part_3;
+    wire applies_part_4;
+    wire applies_part_5;
+    wire applies_part_6;
+    wire applies_part_7;
+    wire applies_part_8;
+    wire applies_part_9;
+    wire applies_part_10;
+
+    assign applies_part = ((inputs & EVENTS_4) != 56'd0) && ((inputs & STATES_4) != 56'd0) &&
+            ((inputs & MEMORIES_4) != 56'd0) && ((~inputs & NEEDS_4) == 56'd0);
+    assign applies_part_2 = ((inputs & EVENTS_5) != 56'd0) && ((inputs & STATES_5) != 56'd0) &&
+            ((inputs & MEMORIES_5) != 56'd0) && ((~inputs & NEEDS_5) == 56'd0);
+    assign applies_part_3 = ((inputs & EVENTS_9) != 56'd0) && ((inputs & STATES_9) != 56'd0) &&
+            ((~inputs & NEEDS_9) == 56'd0) && ((inputs & SHUNS_9) == 56'd0);
+    assign applies_part_4 = ((inputs & EVENTS_10) != 56'd0) && ((inputs & STATES_10) != 56'd0) &&
+            ((~inputs & NEEDS_10) == 56'd0) && ((inputs & SHUNS_10) == 56'd0);
+    assign applies_part_5 = ((inputs & EVENTS_46) != 56'd0) && ((inputs & STATES_46) != 56'd0) &&
+            ((~inputs & NEEDS_46) == 56'd0) && ((inputs & SHUNS_46) == 56'd0);
+    assign applies_part_6 = ((inputs & EVENTS_47) != 56'd0) && ((inputs & STATES_47) != 56'd0) &&
+            ((~inputs & NEEDS_47) == 56'd0) && ((inputs & SHUNS_47) == 56'd0);
+    assign applies_part_7 = ((inputs & EVENTS_48) != 56'd0) && ((inputs & STATES_48) != 56'd0) &&
+            ((~inputs & NEEDS_48) == 56'd0) && ((inputs & SHUNS_48) == 56'd0);
+    assign applies_part_8 = ((inputs & EVENTS_70) != 56'd0) && ((inputs & STATES_70) != 56'd0) &&
+            ((~inputs & NEEDS_70) == 56'd0) && ((inputs & SHUNS_70) == 56'd0);
+    assign applies_part_9 = ((inputs & EVENTS_71) != 56'd0) && ((inputs & STATES_71) != 56'd0) &&
+            ((~inputs & NEEDS_71) == 56'd0) && ((inputs & SHUNS_71) == 56'd0);
+    assign applies_part_10 = ((inputs & EVENTS_72) != 56'd0) && ((inputs & STATES_72) != 56'd0) &&
+            ((~inputs & NEEDS_72) == 56'd0) && ((inputs & SHUNS_72) == 56'd0);
+    assign actions = {(applies & ASKERS_93) != 88'd0, (applies & ASKERS_92) != 88'd0, (applies &
+            ASKERS_91) != 88'd0, 3'd0, (applies & ASKERS_87) != 88'd0, (applies & ASKERS_86) !=
+            88'd0, (applies & ASKERS_85) != 88'd0, (applies & ASKERS_84) != 88'd0, (applies &
+            ASKERS_83) != 88'd0, (applies & ASKERS_82) != 88'd0, (applies & ASKERS_81) != 88'd0,
+            (applies & ASKERS_80) != 88'd0, (applies & ASKERS_79) != 88'd0, (applies & ASKERS_78) !=
+            88'd0, (applies & ASKERS_77) != 88'd0, (applies & ASKERS_76) != 88'd0, (applies &
+            ASKERS_75) != 88'd0, (applies & ASKERS_74) != 88'd0, (applies & ASKERS_73) != 88'd0,
+            (applies & ASKERS_72) != 88'd0, (applies & ASKERS_71) != 88'd0, 4'd0, (applies &
+            ASKERS_66) != 88'd0, (applies & ASKERS_65) != 88'd0, (applies & ASKERS_64) != 88'd0,
+            1'b0, (applies & ASKERS_62) != 88'd0, (applies & ASKERS_61) != 88'd0, 2'd0, (applies &
+            ASKERS_58) != 88'd0, (applies & ASKERS_57) != 88'd0, (applies & ASKERS_56) != 88'd0,
+            3'd0, (applies & ASKERS_52) != 88'd0, 1'b0, (applies & ASKERS_50) != 88'd0, (applies &
+            ASKERS_49) != 88'd0, (applies & ASKERS_48) != 88'd0, 6'd0, (applies & ASKERS_41) !=
+            88'd0, (applies & ASKERS_40) != 88'd0, (applies & ASKERS_39) != 88'd0, 4'd0, (applies &
+            ASKERS_34) != 88'd0, 1'b0, (applies & ASKERS_32) != 88'd0, 4'd0, (applies & ASKERS_27)
+            != 88'd0, (applies & ASKERS_26) != 88'd0, (applies & ASKERS_25) != 88'd0, (applies &
+            ASKERS_24) != 88'd0, (applies & ASKERS_23) != 88'd0, (applies & ASKERS_22) != 88'd0,
+            (applies & ASKERS_21) != 88'd0, (applies & ASKERS_20) != 88'd0, (applies & ASKERS_19) !=
+            88'd0, (applies & ASKERS_18) != 88'd0, (applies & ASKERS_17) != 88'd0, (applies &
+            ASKERS_16) != 88'd0, (applies & ASKERS_15) != 88'd0, (applies & ASKERS_14) != 88'd0,
+            (applies & ASKERS_13) != 88'd0, (applies & ASKERS_12) != 88'd0, (applies & ASKERS_11) !=
+            88'd0, (applies & ASKERS_10) != 88'd0, (applies & ASKERS_9) != 88'd0, (applies &
+            ASKERS_8) != 88'd0, (applies & ASKERS_7) != 88'd0, (applies & ASKERS_6) != 88'd0,
+            (applies & ASKERS_5) != 88'd0, (applies & ASKERS_4) != 88'd0, (applies & ASKERS_3) !=
+            88'd0, (applies & ASKERS_2) != 88'd0, (applies & ASKERS_1) != 88'd0, (applies &
+            ASKERS_0) != 88'd0};
+    assign applies = {((inputs & EVENTS_87) != 56'd0) && ((inputs & STATES_87) != 56'd0), ((inputs &
+            EVENTS_86) != 56'd0) && ((inputs & STATES_86) != 56'd0) && ((inputs & SHUNS_86) ==
+            56'd0), ((inputs & EVENTS_85) != 56'd0) && ((inputs & STATES_85) != 56'd0) && ((~inputs
+            & NEEDS_85) == 56'd0), ((inputs & EVENTS_84) != 56'd0) && ((inputs & STATES_84) !=
+            56'd0), ((inputs & EVENTS_83) != 56'd0) && ((inputs & STATES_83) != 56'd0), ((inputs &
+            EVENTS_82) != 56'd0) && ((inputs & STATES_82) != 56'd0), ((inputs & EVENTS_81) != 56'd0)
+            && ((inputs & STATES_81) != 56'd0) && ((inputs & SHUNS_81) == 56'd0), ((inputs &
+            EVENTS_80) != 56'd0) && ((inputs & STATES_80) != 56'd0) && ((~inputs & NEEDS_80) ==
+            56'd0), ((inputs & EVENTS_79) != 56'd0) && ((inputs & STATES_79) != 56'd0) && ((inputs &
+            SHUNS_79) == 56'd0), ((inputs & EVENTS_78) != 56'd0) && ((inputs & STATES_78) != 56'd0)
+            && ((~inputs & NEEDS_78) == 56'd0), ((inputs & EVENTS_77) != 56'd0) && ((inputs &
+            STATES_77) != 56'd0) && ((inputs & SHUNS_77) == 56'd0), ((inputs & EVENTS_76) != 56'd0)
+            && ((inputs & STATES_76) != 56'd0) && ((~inputs & NEEDS_76) == 56'd0), ((inputs &
+            EVENTS_75) != 56'd0) && ((inputs & STATES_75) != 56'd0), ((inputs & EVENTS_74) != 56'd0)
+            && ((inputs & STATES_74) != 56'd0), ((inputs & EVENTS_73) != 56'd0) && ((inputs &
+            STATES_73) != 56'd0), applies_part_10, applies_part_9, applies_part_8, ((inputs &
+            EVENTS_69) != 56'd0) && ((inputs & STATES_69) != 56'd0) && ((inputs & SHUNS_69) ==
+            56'd0), ((inputs & EVENTS_68) != 56'd0) && ((inputs & STATES_68) != 56'd0) && ((inputs &
+            SHUNS_68) == 56'd0), ((inputs & EVENTS_67) != 56'd0) && ((inputs & STATES_67) != 56'd0)
+            && ((inputs & SHUNS_67) == 56'd0), ((inputs & EVENTS_66) != 56'd0) && ((inputs &
+            STATES_66) != 56'd0) && ((inputs & SHUNS_66) == 56'd0), ((inputs & EVENTS_65) != 56'd0)
+            && ((inputs & STATES_65) != 56'd0) && ((inputs & SHUNS_65) == 56'd0), ((inputs &
+            EVENTS_64) != 56'd0) && ((inputs & STATES_64) != 56'd0) && ((~inputs & NEEDS_64) ==
+            56'd0), ((inputs & EVENTS_63) != 56'd0) && ((inputs & STATES_63) != 56'd0) && ((~inputs
+            & NEEDS_63) == 56'd0), ((inputs & EVENTS_62) != 56'd0) && ((inputs & STATES_62) !=
+            56'd0) && ((~inputs & NEEDS_62) == 56'd0), ((inputs & EVENTS_61) != 56'd0) && ((inputs &
+            STATES_61) != 56'd0), ((inputs & EVENTS_60) != 56'd0) && ((inputs & STATES_60) !=
+            56'd0), ((inputs & EVENTS_59) != 56'd0) && ((inputs & STATES_59) != 56'd0), ((inputs &
+            EVENTS_58) != 56'd0) && ((inputs & STATES_58) != 56'd0), ((inputs & EVENTS_57) != 56'd0)
+            && ((inputs & STATES_57) != 56'd0) && ((inputs & SHUNS_57) == 56'd0), ((inputs &
+            EVENTS_56) != 56'd0) && ((inputs & STATES_56) != 56'd0) && ((~inputs & NEEDS_56) ==
+            56'd0), ((inputs & EVENTS_55) != 56'd0) && ((inputs & STATES_55) != 56'd0) && ((~inputs
+            & NEEDS_55) == 56'd0), ((inputs & EVENTS_54) != 56'd0) && ((inputs & STATES_54) !=
+            56'd0) && ((~inputs & NEEDS_54) == 56'd0), ((inputs & EVENTS_53) != 56'd0) && ((inputs &
+            STATES_53) != 56'd0) && ((~inputs & NEEDS_53) == 56'd0), ((inputs & EVENTS_52) != 56'd0)
+            && ((inputs & STATES_52) != 56'd0) && ((~inputs & NEEDS_52) == 56'd0), ((inputs &
+            EVENTS_51) != 56'd0) && ((inputs & STATES_51) != 56'd0) && ((inputs & SHUNS_51) ==
+            56'd0), ((inputs & EVENTS_50) != 56'd0) && ((inputs & SHUNS_50) == 56'd0), ((inputs &
+            EVENTS_49) != 56'd0) && ((~inputs & NEEDS_49) == 56'd0) && ((inputs & SHUNS_49) ==
+            56'd0), applies_part_7, applies_part_6, applies_part_5, ((inputs & EVENTS_45) != 56'd0)
+            && ((inputs & STATES_45) != 56'd0) && ((~inputs & NEEDS_45) == 56'd0), ((inputs &
+            EVENTS_44) != 56'd0) && ((inputs & SHUNS_44) == 56'd0), ((inputs & EVENTS_43) != 56'd0)
+            && ((~inputs & NEEDS_43) == 56'd0) && ((inputs & SHUNS_43) == 56'd0), ((inputs &
+            EVENTS_42) != 56'd0) && ((inputs & STATES_42) != 56'd0) && ((~inputs & NEEDS_42) ==
+            56'd0), ((inputs & EVENTS_41) != 56'd0) && ((inputs & STATES_41) != 56'd0) && ((~inputs
+            & NEEDS_41) == 56'd0), ((inputs & EVENTS_40) != 56'd0) && ((inputs & STATES_40) !=
+            56'd0) && ((~inputs & NEEDS_40) == 56'd0), ((inputs & EVENTS_39) != 56'd0) && ((inputs &
+            STATES_39) != 56'd0) && ((~inputs & NEEDS_39) == 56'd0), ((inputs & EVENTS_38) != 56'd0)
+            && ((inputs & STATES_38) != 56'd0) && ((~inputs & NEEDS_38) == 56'd0), ((inputs &
+            EVENTS_37) != 56'd0) && ((inputs & STATES_37) != 56'd0), ((inputs & EVENTS_36) != 56'd0)
+            && ((inputs & STATES_36) != 56'd0), ((inputs & EVENTS_35) != 56'd0) && ((inputs &
+            STATES_35) != 56'd0), ((inputs & EVENTS_34) != 56'd0) && ((inputs & STATES_34) !=
+            56'd0), ((inputs & EVENTS_33) != 56'd0) && ((inputs & STATES_33) != 56'd0), ((inputs &
+            EVENTS_32) != 56'd0) && ((inputs & STATES_32) != 56'd0), ((inputs & EVENTS_31) != 56'd0)
+            && ((inputs & STATES_31) != 56'd0), ((inputs & EVENTS_30) != 56'd0) && ((inputs &
+            STATES_30) != 56'd0), ((inputs & EVENTS_29) != 56'd0) && ((inputs & STATES_29) !=
+            56'd0), ((inputs & EVENTS_28) != 56'd0) && ((inputs & STATES_28) != 56'd0), ((inputs &
+            EVENTS_27) != 56'd0) && ((~inputs & NEEDS_27) == 56'd0) && ((inputs & SHUNS_27) ==
+            56'd0), ((inputs & EVENTS_26) != 56'd0) && ((inputs & MEMORIES_26) != 56'd0) &&
+            ((~inputs & NEEDS_26) == 56'd0), ((inputs & EVENTS_25) != 56'd0) && ((inputs &
+            MEMORIES_25) != 56'd0) && ((~inputs & NEEDS_25) == 56'd0), ((inputs & EVENTS_24) !=
+            56'd0) && ((inputs & MEMORIES_24) != 56'd0) && ((~inputs & NEEDS_24) == 56'd0), ((inputs
+            & EVENTS_23) != 56'd0) && ((inputs & MEMORIES_23) != 56'd0) && ((~inputs & NEEDS_23) ==
+            56'd0), ((inputs & EVENTS_22) != 56'd0) && ((inputs & MEMORIES_22) != 56'd0), ((inputs &
+            EVENTS_21) != 56'd0) && ((inputs & MEMORIES_21) != 56'd0) && ((~inputs & NEEDS_21) ==
+            56'd0), ((inputs & EVENTS_20) != 56'd0) && ((inputs & MEMORIES_20) != 56'd0), ((inputs &
+            EVENTS_19) != 56'd0) && ((inputs & MEMORIES_19) != 56'd0) && ((~inputs & NEEDS_19) ==
+            56'd0), ((inputs & EVENTS_18) != 56'd0) && ((inputs & STATES_18) != 56'd0) && ((~inputs
+            & NEEDS_18) == 56'd0), ((inputs & EVENTS_17) != 56'd0) && ((inputs & STATES_17) !=
+            56'd0) && ((~inputs & NEEDS_17) == 56'd0), ((inputs & EVENTS_16) != 56'd0) && ((inputs &
+            STATES_16) != 56'd0) && ((~inputs & NEEDS_16) == 56'd0), ((inputs & EVENTS_15) != 56'd0)
+            && ((inputs & STATES_15) != 56'd0) && ((~inputs & NEEDS_15) == 56'd0), ((inputs &
+            EVENTS_14) != 56'd0) && ((inputs & STATES_14) != 56'd0) && ((~inputs & NEEDS_14) ==
+            56'd0), ((inputs & EVENTS_13) != 56'd0) && ((inputs & STATES_13) != 56'd0) && ((~inputs
+            & NEEDS_13) == 56'd0), ((inputs & EVENTS_12) != 56'd0) && ((inputs & STATES_12) !=
+            56'd0) && ((~inputs & NEEDS_12) == 56'd0), ((inputs & EVENTS_11) != 56'd0) && ((inputs &
+            STATES_11) != 56'd0) && ((~inputs & NEEDS_11) == 56'd0), applies_part_4, applies_part_3,
+            ((inputs & EVENTS_8) != 56'd0) && ((inputs & STATES_8) != 56'd0), ((inputs & EVENTS_7)
+            != 56'd0) && ((inputs & STATES_7) != 56'd0), ((inputs & EVENTS_6) != 56'd0) && ((inputs
+            & STATES_6) != 56'd0) && ((inputs & SHUNS_6) == 56'd0), applies_part_2, applies_part,
+            ((inputs & EVENTS_3) != 56'd0) && ((inputs & MEMORIES_3) != 56'd0), ((inputs & EVENTS_2)
+            != 56'd0) && ((inputs & MEMORIES_2) != 56'd0) && ((~inputs & NEEDS_2) == 56'd0),
+            ((inputs & EVENTS_1) != 56'd0) && ((~inputs & NEEDS_1) == 56'd0), (inputs & EVENTS_0) !=
+            56'd0};
 endmodule
 
 /// Turns a code from a packet or a table back into its enum. Unused codes give the first variant.
 ///
 /// - Latency: none.
 module uncore_numaq_soak__decoder_2 (
-    input  wire [6:0] code,
+    input  wire [1:0] code,
+    output wire [1:0] variant
+);
+    localparam [1:0] MEMORY_STATE_HOME = 2'd0;
+    localparam [1:0] MEMORY_STATE_FRESH = 2'd1;
+    localparam [1:0] MEMORY_STATE_GONE = 2'd2;
+
+    assign variant =
+        (code == 2'd2) ? MEMORY_STATE_GONE :
+        (code == 2'd1) ? MEMORY_STATE_FRESH :
+        MEMORY_STATE_HOME;
+endmodule
+
+/// The entries of a direct-mapped remote cache, and the home's own while it takes a line back,
+/// which needs no place in the cache.
+///
+/// An entry has `E` bits. From the lowest: `N` of previous node, `N` of next, 7 of state, and the
+/// tag, which is the home below the line's upper bits.
+///
+/// - Latency: the entry comes 4 cycles after `look`, and holds. A write takes effect after 2.
+/// - Reset: no entries, once `ready` is high.
+/// - Assumes: `home`, `line`, `at_home` and `claims` hold from the cycle after `look` until the
+///   entry comes. The new neighbours are read in the cycle after `write`, and `new_state` in both.
+///
+/// Parameters: remote_bits = 6, node_bits = 6, state_shift = 12, tag_shift = 19, index_mask = 63
+module uncore_numaq_soak__cache_directory (
+    input  wire clock,
+    input  wire reset,
+    output wire ready,
+    input  wire look,
+    input  wire [5:0] home,
+    input  wire [25:0] line,
+    input  wire at_home,
+    input  wire claims,
+    output wire replaces,
+    output wire [5:0] subject_home,
+    output wire [25:0] subject_line,
+    output wire [4:0] state,
+    output wire [5:0] predecessor,
+    output wire [5:0] successor,
+    input  wire write,
+    input  wire [4:0] new_state,
+    input  wire [5:0] new_predecessor,
+    input  wire [5:0] new_successor
+);
+    localparam [25:0] INDEX_MASK = 26'h3f;
+    localparam [4:0] CACHE_STATE_INVALID = 5'd0;
+
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [35:0] tag;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [4:0] code;
+    wire evicts;
+    wire changes;
+    wire entries_ready;
+    wire [35:0] entries_entry;
+    wire [4:0] decoder_variant;
+    reg  [2:0] stage;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    reg  [35:0] fetched;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  same_line;
+    reg  occupied;
+    reg  [4:0] own_state;
+    reg  [5:0] own_successor;
+    reg  [25:0] own_line;
+    reg  is_own;
+    reg  replacing;
+    reg  [5:0] found_home;
+    reg  [25:0] found_line;
+    reg  [4:0] found_state;
+    reg  [5:0] found_predecessor;
+    reg  [5:0] found_successor;
+    reg  writes_entry;
+    reg  writes_own;
+
+    assign ready = entries_ready;
+    assign replaces = replacing;
+    assign subject_home = found_home;
+    assign subject_line = found_line;
+    assign state = found_state;
+    assign predecessor = found_predecessor;
+    assign successor = found_successor;
+    assign tag = {30'd0, subject_home} | {10'd0, subject_line[25:6], 6'd0};
+    assign code = new_state;
+    assign evicts = occupied && claims;
+    assign changes = write && ((state != CACHE_STATE_INVALID) || (new_state !=
+            CACHE_STATE_INVALID));
+
+    always @(posedge clock) begin
+        if (reset) stage <= 3'd0;
+        else stage <= {stage[1:0], look};
+    end
+
+    always @(posedge clock) begin
+        if (stage[0]) fetched <= entries_entry;
+    end
+
+    always @(posedge clock) begin
+        if (stage[1]) same_line <= (fetched[24:19] == home) && ({15'd0, fetched[35:25]} == {6'd0,
+                line[25:6]});
+    end
+
+    always @(posedge clock) begin
+        if (stage[1]) occupied <= !at_home && (fetched[16:12] != 5'd0);
+    end
+
+    always @(posedge clock) begin
+        if (reset) own_state <= CACHE_STATE_INVALID;
+        else if (writes_own) own_state <= new_state;
+    end
+
+    always @(posedge clock) begin
+        if (reset) own_successor <= 6'd0;
+        else if (writes_own) own_successor <= new_successor;
+    end
+
+    always @(posedge clock) begin
+        if (reset) own_line <= 26'd0;
+        else if (writes_own) own_line <= subject_line;
+    end
+
+    always @(posedge clock) begin
+        if (stage[1]) is_own <= own_line == line;
+    end
+
+    always @(posedge clock) begin
+        if (reset) replacing <= 1'b0;
+        else if (stage[2]) replacing <= evicts && !same_line;
+    end
+
+    always @(posedge clock) begin
+        if (reset) found_home <= 6'd0;
+        else if (stage[2]) begin
+            if (evicts) found_home <= fetched[24:19];
+            else found_home <= home;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (reset) found_line <= 26'd0;
+        else if (stage[2]) begin
+            if (evicts) found_line <= (line & INDEX_MASK) | {9'd0, fetched[35:25], 6'd0};
+            else found_line <= line;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (stage[2]) begin
+            if (occupied && (same_line || claims)) found_state <= decoder_variant;
+            else if (at_home && is_own) found_state <= own_state;
+            else found_state <= CACHE_STATE_INVALID;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (stage[2]) begin
+            if (occupied && (same_line || claims)) found_predecessor <= fetched[5:0];
+            else found_predecessor <= 6'd0;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (stage[2]) begin
+            if (occupied && (same_line || claims)) found_successor <= fetched[11:6];
+            else if (at_home && is_own) found_successor <= own_successor;
+            else found_successor <= 6'd0;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (reset) writes_entry <= 1'b0;
+        else writes_entry <= changes && !at_home;
+    end
+
+    always @(posedge clock) begin
+        if (reset) writes_own <= 1'b0;
+        else writes_own <= changes && at_home;
+    end
+
+    uncore_numaq_soak__table_3 entries (
+        .clock(clock),
+        .reset(reset),
+        .ready(entries_ready),
+        .read(look),
+        .read_address({1'b0, line}),
+        .entry(entries_entry),
+        .write(writes_entry),
+        .write_address({1'b0, subject_line}),
+        .written({30'd0, new_predecessor} | {24'd0, new_successor, 6'd0} | {19'd0, code, 12'd0} |
+                {tag[16:0], 19'd0})
+    );
+
+    uncore_numaq_soak__decoder decoder (
+        .code(fetched[16:12]),
+        .variant(decoder_variant)
+    );
+endmodule
+
+/// Turns a code from a packet or a table back into its enum. Unused codes give the first variant.
+///
+/// - Latency: none.
+module uncore_numaq_soak__decoder (
+    input  wire [4:0] code,
     output wire [4:0] variant
 );
     localparam [4:0] CACHE_STATE_INVALID = 5'd0;
@@ -7345,84 +8715,67 @@ module uncore_numaq_soak__decoder_2 (
     localparam [4:0] CACHE_STATE_DROPPED = 5'h15;
 
     assign variant =
-        (code == 7'h15) ? CACHE_STATE_DROPPED :
-        (code == 7'h14) ? CACHE_STATE_FLUSHING :
-        (code == 7'h13) ? CACHE_STATE_RELEASING :
-        (code == 7'h12) ? CACHE_STATE_HANDING_OVER :
-        (code == 7'h11) ? CACHE_STATE_BYPASSING :
-        (code == 7'h10) ? CACHE_STATE_RESIGNING_DIRTY :
-        (code == 7'hf) ? CACHE_STATE_RESIGNING_FRESH :
-        (code == 7'he) ? CACHE_STATE_UNLINKING :
-        (code == 7'hd) ? CACHE_STATE_PURGING :
-        (code == 7'hc) ? CACHE_STATE_UPGRADING :
-        (code == 7'hb) ? CACHE_STATE_ATTACHING_TO_WRITE :
-        (code == 7'ha) ? CACHE_STATE_ATTACHING_DIRTY :
-        (code == 7'd9) ? CACHE_STATE_ATTACHING_FRESH :
-        (code == 7'd8) ? CACHE_STATE_JOINING_TO_WRITE :
-        (code == 7'd7) ? CACHE_STATE_JOINING_TO_READ :
-        (code == 7'd6) ? CACHE_STATE_TAIL :
-        (code == 7'd5) ? CACHE_STATE_MID :
-        (code == 7'd4) ? CACHE_STATE_HEAD_DIRTY :
-        (code == 7'd3) ? CACHE_STATE_HEAD_FRESH :
-        (code == 7'd2) ? CACHE_STATE_ONLY_DIRTY :
-        (code == 7'd1) ? CACHE_STATE_ONLY_FRESH :
+        (code == 5'h15) ? CACHE_STATE_DROPPED :
+        (code == 5'h14) ? CACHE_STATE_FLUSHING :
+        (code == 5'h13) ? CACHE_STATE_RELEASING :
+        (code == 5'h12) ? CACHE_STATE_HANDING_OVER :
+        (code == 5'h11) ? CACHE_STATE_BYPASSING :
+        (code == 5'h10) ? CACHE_STATE_RESIGNING_DIRTY :
+        (code == 5'hf) ? CACHE_STATE_RESIGNING_FRESH :
+        (code == 5'he) ? CACHE_STATE_UNLINKING :
+        (code == 5'hd) ? CACHE_STATE_PURGING :
+        (code == 5'hc) ? CACHE_STATE_UPGRADING :
+        (code == 5'hb) ? CACHE_STATE_ATTACHING_TO_WRITE :
+        (code == 5'ha) ? CACHE_STATE_ATTACHING_DIRTY :
+        (code == 5'd9) ? CACHE_STATE_ATTACHING_FRESH :
+        (code == 5'd8) ? CACHE_STATE_JOINING_TO_WRITE :
+        (code == 5'd7) ? CACHE_STATE_JOINING_TO_READ :
+        (code == 5'd6) ? CACHE_STATE_TAIL :
+        (code == 5'd5) ? CACHE_STATE_MID :
+        (code == 5'd4) ? CACHE_STATE_HEAD_DIRTY :
+        (code == 5'd3) ? CACHE_STATE_HEAD_FRESH :
+        (code == 5'd2) ? CACHE_STATE_ONLY_DIRTY :
+        (code == 5'd1) ? CACHE_STATE_ONLY_FRESH :
         CACHE_STATE_INVALID;
-endmodule
-
-/// Turns a code from a packet or a table back into its enum. Unused codes give the first variant.
-///
-/// - Latency: none.
-module uncore_numaq_soak__decoder (
-    input  wire [1:0] code,
-    output wire [1:0] variant
-);
-    localparam [1:0] MEMORY_STATE_HOME = 2'd0;
-    localparam [1:0] MEMORY_STATE_FRESH = 2'd1;
-    localparam [1:0] MEMORY_STATE_GONE = 2'd2;
-
-    assign variant =
-        (code == 2'd2) ? MEMORY_STATE_GONE :
-        (code == 2'd1) ? MEMORY_STATE_FRESH :
-        MEMORY_STATE_HOME;
 endmodule
 
 /// A memory whose entries are zero after reset. It ignores address bits above its size.
 ///
 /// - Latency: `entry` changes on the edge at which `read` is high, and holds.
 /// - Reset: clears an entry a cycle, and then raises `ready`. Writes before that are lost.
+/// - Assumes: no read before `ready`, and none of the entry that is being written.
 module uncore_numaq_soak__table_3 (
     input  wire clock,
     input  wire reset,
     output wire ready,
     input  wire read,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [47:0] read_address,
-    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [26:0] read_address,
     output wire [35:0] entry,
     input  wire write,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [47:0] write_address,
-    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [26:0] write_address,
     input  wire [35:0] written
 );
     localparam [35:0] ZERO = 36'd0;
 
-    reg  [35:0] memory_read_data;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [47:0] sweep_address;
-    /* verilator lint_on UNUSEDSIGNAL */
+    wire [35:0] memory_read_data;
+    wire [26:0] sweep_address;
     wire sweep_done;
-    wire [5:0] memory_part;
-    reg  [35:0] memory [0:63];
 
-    assign memory_part = sweep_done ? write_address[5:0] : sweep_address[5:0];
     assign ready = sweep_done;
     assign entry = memory_read_data;
 
-    always @(posedge clock) begin
-        if (write || !sweep_done) memory[memory_part] <= sweep_done ? written : ZERO;
-        if (read) memory_read_data <= memory[read_address[5:0]];
-    end
+    uncore_numaq_soak__lean_memory_5 memory (
+        .clock(clock),
+        .write_enable(write || !sweep_done),
+        .write_address(sweep_done ? write_address : sweep_address),
+        .write_data(sweep_done ? written : ZERO),
+        .read_enable(read),
+        .read_address(read_address),
+        .read_data(memory_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
 
     uncore_numaq_soak__sweep_4 sweep (
         .clock(clock),
@@ -7441,59 +8794,111 @@ endmodule
 module uncore_numaq_soak__sweep_4 (
     input  wire clock,
     input  wire reset,
-    output wire [47:0] address,
+    output wire [26:0] address,
     output wire done
 );
-    localparam [47:0] MASK = 48'h7f;
+    localparam [26:0] MASK = 27'h7f;
 
-    reg  [47:0] count;
+    reg  [26:0] count;
 
     assign address = count & MASK;
     assign done = count[6];
 
     always @(posedge clock) begin
-        if (reset) count <= 48'd0;
-        else if (!done) count <= (count + 48'd1) & MASK;
+        if (reset) count <= 27'd0;
+        else if (!done) count <= (count + 27'd1) & MASK;
     end
+endmodule
+
+/// A memory that never reads the word that it is writing.
+///
+/// Block RAM cannot give the old data of such a read, so a plain `Memory` costs registers and a
+/// multiplexer after the RAM's slow output. This one asserts that there is no such read, and
+/// the export lets synthesis leave that logic out.
+///
+/// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
+/// - Reset: only turns the assertion off. Hardware must clear what it relies on.
+///
+/// Parameters: address_bits = 6
+module uncore_numaq_soak__lean_memory_5 (
+    input  wire clock,
+    input  wire write_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [26:0] write_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [35:0] write_data,
+    input  wire read_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [26:0] read_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output wire [35:0] read_data
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    reg  [35:0] words_read_data;
+    (* no_rw_check *) reg  [35:0] words [0:63];
+
+`ifdef FORMAL
+    localparam [26:0] USED_BITS = 27'h3f;
+
+    wire no_word_is_read_while_written_holds;
+`endif
+
+    assign read_data = words_read_data;
+
+    always @(posedge clock) begin
+        if (write_enable) words[write_address[5:0]] <= write_data;
+        if (read_enable) words_read_data <= words[read_address[5:0]];
+    end
+
+`ifdef FORMAL
+    assign no_word_is_read_while_written_holds = !read_enable || !write_enable || (((read_address ^
+            write_address) & USED_BITS) != 27'd0);
+
+    always @(posedge clock) if (!reset) begin
+        no_word_is_read_while_written: assert (no_word_is_read_while_written_holds);
+    end
+`endif
 endmodule
 
 /// A memory whose entries are zero after reset. It ignores address bits above its size.
 ///
 /// - Latency: `entry` changes on the edge at which `read` is high, and holds.
 /// - Reset: clears an entry a cycle, and then raises `ready`. Writes before that are lost.
+/// - Assumes: no read before `ready`, and none of the entry that is being written.
 module uncore_numaq_soak__table_2 (
     input  wire clock,
     input  wire reset,
     output wire ready,
     input  wire read,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [47:0] read_address,
-    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [26:0] read_address,
     output wire [7:0] entry,
     input  wire write,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [47:0] write_address,
-    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [26:0] write_address,
     input  wire [7:0] written
 );
     localparam [7:0] ZERO = 8'd0;
 
-    reg  [7:0] memory_read_data;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [47:0] sweep_address;
-    /* verilator lint_on UNUSEDSIGNAL */
+    wire [7:0] memory_read_data;
+    wire [26:0] sweep_address;
     wire sweep_done;
-    wire [9:0] memory_part;
-    reg  [7:0] memory [0:1023];
 
-    assign memory_part = sweep_done ? write_address[9:0] : sweep_address[9:0];
     assign ready = sweep_done;
     assign entry = memory_read_data;
 
-    always @(posedge clock) begin
-        if (write || !sweep_done) memory[memory_part] <= sweep_done ? written : ZERO;
-        if (read) memory_read_data <= memory[read_address[9:0]];
-    end
+    uncore_numaq_soak__lean_memory_4 memory (
+        .clock(clock),
+        .write_enable(write || !sweep_done),
+        .write_address(sweep_done ? write_address : sweep_address),
+        .write_data(sweep_done ? written : ZERO),
+        .read_enable(read),
+        .read_address(read_address),
+        .read_data(memory_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
 
     uncore_numaq_soak__sweep_3 sweep (
         .clock(clock),
@@ -7512,20 +8917,72 @@ endmodule
 module uncore_numaq_soak__sweep_3 (
     input  wire clock,
     input  wire reset,
-    output wire [47:0] address,
+    output wire [26:0] address,
     output wire done
 );
-    localparam [47:0] MASK = 48'h1ff;
+    localparam [26:0] MASK = 27'h1ff;
 
-    reg  [47:0] count;
+    reg  [26:0] count;
 
     assign address = count & MASK;
     assign done = count[8];
 
     always @(posedge clock) begin
-        if (reset) count <= 48'd0;
-        else if (!done) count <= (count + 48'd1) & MASK;
+        if (reset) count <= 27'd0;
+        else if (!done) count <= (count + 27'd1) & MASK;
     end
+endmodule
+
+/// A memory that never reads the word that it is writing.
+///
+/// Block RAM cannot give the old data of such a read, so a plain `Memory` costs registers and a
+/// multiplexer after the RAM's slow output. This one asserts that there is no such read, and
+/// the export lets synthesis leave that logic out.
+///
+/// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
+/// - Reset: only turns the assertion off. Hardware must clear what it relies on.
+///
+/// Parameters: address_bits = 10
+module uncore_numaq_soak__lean_memory_4 (
+    input  wire clock,
+    input  wire write_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [26:0] write_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [7:0] write_data,
+    input  wire read_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [26:0] read_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output wire [7:0] read_data
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    reg  [7:0] words_read_data;
+    (* no_rw_check *) reg  [7:0] words [0:1023];
+
+`ifdef FORMAL
+    localparam [26:0] USED_BITS = 27'h3ff;
+
+    wire no_word_is_read_while_written_holds;
+`endif
+
+    assign read_data = words_read_data;
+
+    always @(posedge clock) begin
+        if (write_enable) words[write_address[9:0]] <= write_data;
+        if (read_enable) words_read_data <= words[read_address[9:0]];
+    end
+
+`ifdef FORMAL
+    assign no_word_is_read_while_written_holds = !read_enable || !write_enable || (((read_address ^
+            write_address) & USED_BITS) != 27'd0);
+
+    always @(posedge clock) if (!reset) begin
+        no_word_is_read_while_written: assert (no_word_is_read_while_written_holds);
+    end
+`endif
 endmodule
 
 /// Gives the controller one job at a time, in round-robin order, and keeps the node's requester:
@@ -7535,7 +8992,7 @@ endmodule
 /// ring. A node has at most one coherent request and one block request out, so a response never
 /// waits long for that room, and the queues cannot deadlock.
 ///
-/// - Latency: `start` comes 2 cycles after a source is ready.
+/// - Latency: `start` comes 4 cycles after a source is ready.
 /// - Reset: idle, with nothing out.
 module uncore_numaq_soak__dispatcher (
     input  wire clock,
@@ -7587,7 +9044,6 @@ module uncore_numaq_soak__dispatcher (
     localparam [1:0] INTENT_WRITE = 2'd1;
 
     wire free;
-    wire [40:0] picked;
     wire is_miss;
     wire continues;
     wire arbiter_grant_0;
@@ -7597,6 +9053,13 @@ module uncore_numaq_soak__dispatcher (
     wire arbiter_grant_4;
     wire arbiter_grant_5;
     wire arbiter_grant_6;
+    reg  wishes_0;
+    reg  wishes_1;
+    reg  wishes_2;
+    reg  wishes_3;
+    reg  wishes_4;
+    reg  wishes_5;
+    reg  wishes_6;
     reg  choice_0;
     reg  choice_1;
     reg  choice_2;
@@ -7605,6 +9068,7 @@ module uncore_numaq_soak__dispatcher (
     reg  choice_5;
     reg  choice_6;
     reg  busy;
+    reg  picking;
     reg  loading;
     reg  starting;
     reg  [54:0] header;
@@ -7614,9 +9078,12 @@ module uncore_numaq_soak__dispatcher (
     reg  wanted;
     reg  outstanding;
     reg  transferring;
+    reg  ends_block;
     reg  block_ended;
 
 `ifdef FORMAL
+    reg  owed;
+    wire the_requester_is_kept_until_its_miss_is_answered_holds;
     wire a_response_answers_a_request_holds;
     wire a_miss_is_served_while_another_is_out_holds;
 `endif
@@ -7636,65 +9103,96 @@ module uncore_numaq_soak__dispatcher (
     assign transfers_block = choice_5;
     assign transferred = block_ended;
     assign free = !wanted && !outstanding;
-    assign picked =
-        choice_3 ? fresh_data :
-        choice_4 ? parked_data :
-        want;
     assign is_miss = choice_3 || choice_4;
-    assign continues = choice_2 || (choice_0 && (header[54:50] != EVENT_BLOCK_DONE));
+    assign continues = choice_2 || (choice_0 && !ends_block);
 
     always @(posedge clock) begin
-        if (reset) choice_0 <= 1'b0;
-        else if (!busy) choice_0 <= arbiter_grant_0;
+        if (reset) wishes_0 <= 1'b0;
+        else if (busy) wishes_0 <= 1'b0;
+        else wishes_0 <= responses_valid && request_room;
     end
 
     always @(posedge clock) begin
-        if (reset) choice_1 <= 1'b0;
-        else if (!busy) choice_1 <= arbiter_grant_1;
+        if (reset) wishes_1 <= 1'b0;
+        else if (busy) wishes_1 <= 1'b0;
+        else wishes_1 <= requests_valid && response_room;
     end
 
     always @(posedge clock) begin
-        if (reset) choice_2 <= 1'b0;
-        else if (!busy) choice_2 <= arbiter_grant_2;
+        if (reset) wishes_2 <= 1'b0;
+        else if (busy) wishes_2 <= 1'b0;
+        else wishes_2 <= wanted && !outstanding && request_room;
     end
 
     always @(posedge clock) begin
-        if (reset) choice_3 <= 1'b0;
-        else if (!busy) choice_3 <= arbiter_grant_3;
+        if (reset) wishes_3 <= 1'b0;
+        else if (busy) wishes_3 <= 1'b0;
+        else wishes_3 <= fresh_valid;
     end
 
     always @(posedge clock) begin
-        if (reset) choice_4 <= 1'b0;
-        else if (!busy) choice_4 <= arbiter_grant_4;
+        if (reset) wishes_4 <= 1'b0;
+        else if (busy) wishes_4 <= 1'b0;
+        else wishes_4 <= parked_valid && free && request_room;
     end
 
     always @(posedge clock) begin
-        if (reset) choice_5 <= 1'b0;
-        else if (!busy) choice_5 <= arbiter_grant_5;
+        if (reset) wishes_5 <= 1'b0;
+        else if (busy) wishes_5 <= 1'b0;
+        else wishes_5 <= transfers_valid && !transferring && request_room;
     end
 
     always @(posedge clock) begin
-        if (reset) choice_6 <= 1'b0;
-        else if (!busy) choice_6 <= arbiter_grant_6;
+        if (reset) wishes_6 <= 1'b0;
+        else if (busy) wishes_6 <= 1'b0;
+        else wishes_6 <= inspections_valid;
+    end
+
+    always @(posedge clock) begin
+        if (!busy) choice_0 <= arbiter_grant_0;
+    end
+
+    always @(posedge clock) begin
+        if (!busy) choice_1 <= arbiter_grant_1;
+    end
+
+    always @(posedge clock) begin
+        if (!busy) choice_2 <= arbiter_grant_2;
+    end
+
+    always @(posedge clock) begin
+        if (!busy) choice_3 <= arbiter_grant_3;
+    end
+
+    always @(posedge clock) begin
+        if (!busy) choice_4 <= arbiter_grant_4;
+    end
+
+    always @(posedge clock) begin
+        if (!busy) choice_5 <= arbiter_grant_5;
+    end
+
+    always @(posedge clock) begin
+        if (!busy) choice_6 <= arbiter_grant_6;
     end
 
     always @(posedge clock) begin
         if (reset) busy <= 1'b0;
         else if (finish) busy <= 1'b0;
         else if (!busy) begin
-            if (inspections_valid) busy <= 1'b1;
+            if (wishes_6) busy <= 1'b1;
             else if (!busy) begin
-                if (transfers_valid && !transferring && request_room) busy <= 1'b1;
+                if (wishes_5) busy <= 1'b1;
                 else if (!busy) begin
-                    if (parked_valid && free && request_room) busy <= 1'b1;
+                    if (wishes_4) busy <= 1'b1;
                     else if (!busy) begin
-                        if (fresh_valid) busy <= 1'b1;
+                        if (wishes_3) busy <= 1'b1;
                         else if (!busy) begin
-                            if (wanted && !outstanding && request_room) busy <= 1'b1;
+                            if (wishes_2) busy <= 1'b1;
                             else if (!busy) begin
-                                if (requests_valid && response_room) busy <= 1'b1;
+                                if (wishes_1) busy <= 1'b1;
                                 else if (!busy) begin
-                                    if (responses_valid && request_room) busy <= 1'b1;
+                                    if (wishes_0) busy <= 1'b1;
                                 end
                             end
                         end
@@ -7705,33 +9203,26 @@ module uncore_numaq_soak__dispatcher (
     end
 
     always @(posedge clock) begin
+        if (reset) picking <= 1'b0;
+        else if (busy) picking <= 1'b0;
+        else if (wishes_6) picking <= 1'b1;
+        else if (busy) picking <= 1'b0;
+        else if (wishes_5) picking <= 1'b1;
+        else if (busy) picking <= 1'b0;
+        else if (wishes_4) picking <= 1'b1;
+        else if (busy) picking <= 1'b0;
+        else if (wishes_3) picking <= 1'b1;
+        else if (busy) picking <= 1'b0;
+        else if (wishes_2) picking <= 1'b1;
+        else if (busy) picking <= 1'b0;
+        else if (wishes_1) picking <= 1'b1;
+        else if (busy) picking <= 1'b0;
+        else picking <= wishes_0;
+    end
+
+    always @(posedge clock) begin
         if (reset) loading <= 1'b0;
-        else if (!busy) begin
-            if (inspections_valid) loading <= 1'b1;
-            else if (!busy) begin
-                if (transfers_valid && !transferring && request_room) loading <= 1'b1;
-                else if (!busy) begin
-                    if (parked_valid && free && request_room) loading <= 1'b1;
-                    else if (!busy) begin
-                        if (fresh_valid) loading <= 1'b1;
-                        else if (!busy) begin
-                            if (wanted && !outstanding && request_room) loading <= 1'b1;
-                            else if (!busy) begin
-                                if (requests_valid && response_room) loading <= 1'b1;
-                                else if (!busy) loading <= responses_valid && request_room;
-                                else loading <= 1'b0;
-                            end
-                            else loading <= 1'b0;
-                        end
-                        else loading <= 1'b0;
-                    end
-                    else loading <= 1'b0;
-                end
-                else loading <= 1'b0;
-            end
-            else loading <= 1'b0;
-        end
-        else loading <= 1'b0;
+        else loading <= picking;
     end
 
     always @(posedge clock) begin
@@ -7751,29 +9242,30 @@ module uncore_numaq_soak__dispatcher (
                         transfers_data[13:0]};
             end
             else if (choice_6) header <= {EVENT_NOTHING, header[49:36], inspections_data};
-            else if (picked[40:39] == INTENT_READ) header <= {EVENT_READ, header[49:36],
-                    picked[35:0]};
-            else if (picked[40:39] == INTENT_WRITE) header <= {EVENT_WRITE, header[49:36],
-                    picked[35:0]};
-            else header <= {EVENT_EVICT, header[49:36], picked[35:0]};
+            else if (current[40:39] == INTENT_READ) header <= {EVENT_READ, header[49:36],
+                    current[35:0]};
+            else if (current[40:39] == INTENT_WRITE) header <= {EVENT_WRITE, header[49:36],
+                    current[35:0]};
+            else header <= {EVENT_EVICT, header[49:36], current[35:0]};
         end
     end
 
     always @(posedge clock) begin
         if (reset) current <= 41'd0;
-        else if (loading) current <= picked;
+        else if (picking) begin
+            if (choice_3) current <= fresh_data;
+            else if (choice_4) current <= parked_data;
+            else current <= want;
+        end
     end
 
     always @(posedge clock) begin
-        if (reset) allowed <= 1'b0;
-        else if (loading) allowed <= !choice_3 || (free && none_parked && request_room);
+        if (loading) allowed <= !choice_3 || (free && none_parked && request_room);
     end
 
     always @(posedge clock) begin
         if (reset) want <= 41'd0;
-        else if (finish) begin
-            if (continues || (is_miss && sent)) want <= current;
-        end
+        else if (free) want <= current;
     end
 
     always @(posedge clock) begin
@@ -7803,20 +9295,24 @@ module uncore_numaq_soak__dispatcher (
     end
 
     always @(posedge clock) begin
+        ends_block <= header[54:50] == EVENT_BLOCK_DONE;
+    end
+
+    always @(posedge clock) begin
         if (reset) block_ended <= 1'b0;
-        else block_ended <= finish && (header[54:50] == EVENT_BLOCK_DONE);
+        else block_ended <= finish && ends_block;
     end
 
     uncore_numaq_soak__arbiter_2 arbiter (
         .clock(clock),
         .reset(reset),
-        .request_0(responses_valid && request_room),
-        .request_1(requests_valid && response_room),
-        .request_2(wanted && !outstanding && request_room),
-        .request_3(fresh_valid),
-        .request_4(parked_valid && free && request_room),
-        .request_5(transfers_valid && !transferring && request_room),
-        .request_6(inspections_valid),
+        .request_0(wishes_0),
+        .request_1(wishes_1),
+        .request_2(wishes_2),
+        .request_3(wishes_3),
+        .request_4(wishes_4),
+        .request_5(wishes_5),
+        .request_6(wishes_6),
         .grant_0(arbiter_grant_0),
         .grant_1(arbiter_grant_1),
         .grant_2(arbiter_grant_2),
@@ -7829,11 +9325,20 @@ module uncore_numaq_soak__dispatcher (
 
 `ifdef FORMAL
     assign quiet = resume && !transferring;
+    assign the_requester_is_kept_until_its_miss_is_answered_holds = !owed || !free;
     assign a_response_answers_a_request_holds = !(finish && choice_0) || (continues && outstanding)
             || (!continues && transferring);
     assign a_miss_is_served_while_another_is_out_holds = finish && is_miss && granted && !free;
 
+    always @(posedge clock) begin
+        if (reset) owed <= 1'b0;
+        else if (finish && is_miss && sent) owed <= 1'b1;
+        else if (finish && continues && granted) owed <= 1'b0;
+    end
+
     always @(posedge clock) if (!reset) begin
+        the_requester_is_kept_until_its_miss_is_answered: assert
+                (the_requester_is_kept_until_its_miss_is_answered_holds);
         a_response_answers_a_request: assert (a_response_answers_a_request_holds);
         a_miss_is_served_while_another_is_out: cover (a_miss_is_served_while_another_is_out_holds);
     end
@@ -8070,9 +9575,10 @@ endmodule
 ///
 /// A line is in memory if this node is its home, and otherwise in its place in the remote cache.
 ///
-/// - Latency: `word` comes 3 cycles after a read, and is zero at other times.
+/// - Latency: `word` comes 6 cycles after a read of memory or blocks, and 4 after any other.
 /// - Reset: memory and blocks are zero, once `ready` is high.
-/// - Assumes: the bus and the controller never access it in the same cycle.
+/// - Assumes: the bus and the controller never access it in the same cycle, and a run of reads
+///   from one place ends before the next begins.
 module uncore_numaq_soak__store (
     input  wire clock,
     input  wire reset,
@@ -8093,13 +9599,14 @@ module uncore_numaq_soak__store (
     localparam [1:0] REGION_PORT = 2'd2;
 
     wire [69:0] chosen;
+    wire is_local;
     wire lines;
     wire controller_acts;
     wire memory_ready;
     wire [31:0] memory_word;
     wire blocks_ready;
     wire [31:0] blocks_word;
-    reg  [31:0] remote_read_data;
+    wire [31:0] remote_read_data;
     reg  [69:0] access;
     reg  in_memory;
     reg  in_remote;
@@ -8108,27 +9615,23 @@ module uncore_numaq_soak__store (
     reg  remote_was_read;
     reg  [31:0] port_word;
     reg  [31:0] other_word;
-    reg  [1:0] reads;
-    reg  [31:0] remote [0:1023];
+    reg  [31:0] gathered;
+    reg  [4:0] reads;
 
 `ifdef FORMAL
     wire one_user_at_a_time_holds;
 `endif
 
     assign ready = memory_ready && blocks_ready;
-    assign word_valid = reads[1];
-    assign word = memory_word | blocks_word | other_word;
+    assign word_valid = reads[0];
+    assign word = gathered;
     assign fetch = access[68] && in_port;
     assign deliver = access[69] && in_port;
     assign incoming = access[31:0];
     assign chosen = controller_acts ? from_controller : from_bus;
+    assign is_local = controller_acts ? (from_controller[67:62] == id) : from_bus[67:62] == id;
     assign lines = region == REGION_LINES;
     assign controller_acts = from_controller[68] || from_controller[69];
-
-    always @(posedge clock) begin
-        if (access[69] && in_remote) remote[access[41:32]] <= access[31:0];
-        if (access[68] && in_remote) remote_read_data <= remote[access[41:32]];
-    end
 
     always @(posedge clock) begin
         if (reset) access <= 70'd0;
@@ -8136,23 +9639,19 @@ module uncore_numaq_soak__store (
     end
 
     always @(posedge clock) begin
-        if (reset) in_memory <= 1'b0;
-        else in_memory <= lines && (chosen[67:62] == id);
+        in_memory <= lines && is_local;
     end
 
     always @(posedge clock) begin
-        if (reset) in_remote <= 1'b0;
-        else in_remote <= lines && (chosen[67:62] != id);
+        in_remote <= lines && !is_local;
     end
 
     always @(posedge clock) begin
-        if (reset) in_blocks <= 1'b0;
-        else in_blocks <= region == REGION_BLOCKS;
+        in_blocks <= region == REGION_BLOCKS;
     end
 
     always @(posedge clock) begin
-        if (reset) in_port <= 1'b0;
-        else in_port <= region == REGION_PORT;
+        in_port <= region == REGION_PORT;
     end
 
     always @(posedge clock) begin
@@ -8161,20 +9660,25 @@ module uncore_numaq_soak__store (
     end
 
     always @(posedge clock) begin
-        if (reset) port_word <= 32'd0;
-        else if (fetch) port_word <= outgoing;
+        if (fetch) port_word <= outgoing;
         else port_word <= 32'd0;
     end
 
     always @(posedge clock) begin
-        if (reset) other_word <= 32'd0;
-        else if (remote_was_read) other_word <= remote_read_data;
+        if (remote_was_read) other_word <= remote_read_data;
         else other_word <= port_word;
     end
 
     always @(posedge clock) begin
-        if (reset) reads <= 2'd0;
-        else reads <= {reads[0], access[68]};
+        if (reset) gathered <= 32'd0;
+        else gathered <= memory_word | blocks_word | other_word;
+    end
+
+    always @(posedge clock) begin
+        if (reset) reads <= 5'd0;
+        else if (access[68] && (in_memory || in_blocks)) reads <= {1'b0, reads[4:1]} | 5'h10;
+        else if (access[68]) reads <= {1'b0, reads[4:1]} | 5'd4;
+        else reads <= {1'b0, reads[4:1]};
     end
 
     uncore_numaq_soak__banked_ram memory (
@@ -8199,6 +9703,19 @@ module uncore_numaq_soak__store (
         .word(blocks_word)
     );
 
+    uncore_numaq_soak__lean_memory_3 remote (
+        .clock(clock),
+        .write_enable(access[69] && in_remote),
+        .write_address(access[67:32]),
+        .write_data(access[31:0]),
+        .read_enable(access[68] && in_remote),
+        .read_address(access[67:32]),
+        .read_data(remote_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
 `ifdef FORMAL
     assign one_user_at_a_time_holds = !(from_bus[68] || from_bus[69]) || (lines &&
             !controller_acts);
@@ -8213,8 +9730,12 @@ endmodule
 ///
 /// Its 16 banks are cleared side by side, so the sweep is a sixteenth as long.
 ///
-/// - Latency: `word` follows `read` by 2 cycles, and is zero in all other cycles.
+/// - Latency: `word` follows `read` by 2 cycles, or 4 if it is `spread`, and is zero in all
+///   other cycles.
 /// - Reset: raises `ready` when the sweep is over. Writes before that are lost.
+/// - Assumes: no read before `ready`, or together with a write.
+///
+/// Parameters: spread = true
 module uncore_numaq_soak__banked_ram (
     input  wire clock,
     input  wire reset,
@@ -8228,184 +9749,61 @@ module uncore_numaq_soak__banked_ram (
     wire [15:0] bank;
     wire [15:0] reads;
     wire [15:0] writes;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     wire [35:0] row;
-    /* verilator lint_on UNUSEDSIGNAL */
     wire [31:0] data;
     wire [31:0] gathered;
-    reg  [31:0] banks_0_read_data;
-    reg  [31:0] banks_1_read_data;
-    reg  [31:0] banks_2_read_data;
-    reg  [31:0] banks_3_read_data;
-    reg  [31:0] banks_4_read_data;
-    reg  [31:0] banks_5_read_data;
-    reg  [31:0] banks_6_read_data;
-    reg  [31:0] banks_7_read_data;
-    reg  [31:0] banks_8_read_data;
-    reg  [31:0] banks_9_read_data;
-    reg  [31:0] banks_10_read_data;
-    reg  [31:0] banks_11_read_data;
-    reg  [31:0] banks_12_read_data;
-    reg  [31:0] banks_13_read_data;
-    reg  [31:0] banks_14_read_data;
-    reg  [31:0] banks_15_read_data;
+    wire [31:0] banks_0_read_data;
+    wire [31:0] banks_1_read_data;
+    wire [31:0] banks_2_read_data;
+    wire [31:0] banks_3_read_data;
+    wire [31:0] banks_4_read_data;
+    wire [31:0] banks_5_read_data;
+    wire [31:0] banks_6_read_data;
+    wire [31:0] banks_7_read_data;
+    wire [31:0] banks_8_read_data;
+    wire [31:0] banks_9_read_data;
+    wire [31:0] banks_10_read_data;
+    wire [31:0] banks_11_read_data;
+    wire [31:0] banks_12_read_data;
+    wire [31:0] banks_13_read_data;
+    wire [31:0] banks_14_read_data;
+    wire [31:0] banks_15_read_data;
     wire [35:0] sweep_address;
     wire sweep_done;
     reg  [15:0] fetched;
     reg  [31:0] selected;
+    reg  [15:0] staged_reads_0;
+    reg  [15:0] staged_writes_0;
+    reg  [35:0] staged_row_0;
+    reg  [31:0] staged_data_0;
+    reg  [31:0] caught_0;
+    reg  [31:0] caught_1;
+    reg  [31:0] caught_2;
+    reg  [31:0] caught_3;
+    reg  [31:0] caught_4;
+    reg  [31:0] caught_5;
+    reg  [31:0] caught_6;
+    reg  [31:0] caught_7;
+    reg  [31:0] caught_8;
+    reg  [31:0] caught_9;
+    reg  [31:0] caught_10;
+    reg  [31:0] caught_11;
+    reg  [31:0] caught_12;
+    reg  [31:0] caught_13;
+    reg  [31:0] caught_14;
+    reg  [31:0] caught_15;
     wire [31:0] gathered_part;
-    wire [31:0] gathered_part_2;
-    wire [31:0] gathered_part_3;
-    wire [31:0] gathered_part_4;
-    wire [31:0] gathered_part_5;
-    wire [31:0] gathered_part_6;
-    wire [31:0] gathered_part_7;
-    reg  [31:0] banks_0 [0:1023];
-    reg  [31:0] banks_1 [0:1023];
-    reg  [31:0] banks_2 [0:1023];
-    reg  [31:0] banks_3 [0:1023];
-    reg  [31:0] banks_4 [0:1023];
-    reg  [31:0] banks_5 [0:1023];
-    reg  [31:0] banks_6 [0:1023];
-    reg  [31:0] banks_7 [0:1023];
-    reg  [31:0] banks_8 [0:1023];
-    reg  [31:0] banks_9 [0:1023];
-    reg  [31:0] banks_10 [0:1023];
-    reg  [31:0] banks_11 [0:1023];
-    reg  [31:0] banks_12 [0:1023];
-    reg  [31:0] banks_13 [0:1023];
-    reg  [31:0] banks_14 [0:1023];
-    reg  [31:0] banks_15 [0:1023];
 
-    assign gathered_part =
-        fetched[1] ? ((fetched[0] ? banks_0_read_data : 32'd0) | banks_1_read_data) :
-        fetched[0] ? banks_0_read_data :
-        32'd0;
-    assign gathered_part_2 =
-        fetched[3] ? ((fetched[2] ? (gathered_part | banks_2_read_data) : gathered_part) |
-                banks_3_read_data) :
-        fetched[2] ? (gathered_part | banks_2_read_data) :
-        gathered_part;
-    assign gathered_part_3 =
-        fetched[5] ? ((fetched[4] ? (gathered_part_2 | banks_4_read_data) : gathered_part_2) |
-                banks_5_read_data) :
-        fetched[4] ? (gathered_part_2 | banks_4_read_data) :
-        gathered_part_2;
-    assign gathered_part_4 =
-        fetched[7] ? ((fetched[6] ? (gathered_part_3 | banks_6_read_data) : gathered_part_3) |
-                banks_7_read_data) :
-        fetched[6] ? (gathered_part_3 | banks_6_read_data) :
-        gathered_part_3;
-    assign gathered_part_5 =
-        fetched[9] ? ((fetched[8] ? (gathered_part_4 | banks_8_read_data) : gathered_part_4) |
-                banks_9_read_data) :
-        fetched[8] ? (gathered_part_4 | banks_8_read_data) :
-        gathered_part_4;
-    assign gathered_part_6 =
-        fetched[11] ? ((fetched[10] ? (gathered_part_5 | banks_10_read_data) : gathered_part_5) |
-                banks_11_read_data) :
-        fetched[10] ? (gathered_part_5 | banks_10_read_data) :
-        gathered_part_5;
-    assign gathered_part_7 =
-        fetched[13] ? ((fetched[12] ? (gathered_part_6 | banks_12_read_data) : gathered_part_6) |
-                banks_13_read_data) :
-        fetched[12] ? (gathered_part_6 | banks_12_read_data) :
-        gathered_part_6;
+    assign gathered_part = caught_0 | caught_1 | caught_2 | caught_3 | caught_4 | caught_5 |
+            caught_6 | caught_7 | caught_8 | caught_9 | caught_10 | caught_11 | caught_12;
     assign ready = sweep_done;
     assign word = selected;
     assign bank = 16'd1 << address[3:0];
-    assign reads = read ? bank : 16'd0;
-    assign writes =
-        !sweep_done ? 16'hffff :
-        write ? bank :
-        16'd0;
-    assign row = !sweep_done ? sweep_address : {4'd0, address[35:4]};
-    assign data = !sweep_done ? 32'd0 : written;
-    assign gathered =
-        fetched[15] ? ((fetched[14] ? (gathered_part_7 | banks_14_read_data) : gathered_part_7) |
-                banks_15_read_data) :
-        fetched[14] ? (gathered_part_7 | banks_14_read_data) :
-        gathered_part_7;
-
-    always @(posedge clock) begin
-        if (writes[0]) banks_0[row[9:0]] <= data;
-        if (reads[0]) banks_0_read_data <= banks_0[row[9:0]];
-    end
-
-    always @(posedge clock) begin
-        if (writes[1]) banks_1[row[9:0]] <= data;
-        if (reads[1]) banks_1_read_data <= banks_1[row[9:0]];
-    end
-
-    always @(posedge clock) begin
-        if (writes[2]) banks_2[row[9:0]] <= data;
-        if (reads[2]) banks_2_read_data <= banks_2[row[9:0]];
-    end
-
-    always @(posedge clock) begin
-        if (writes[3]) banks_3[row[9:0]] <= data;
-        if (reads[3]) banks_3_read_data <= banks_3[row[9:0]];
-    end
-
-    always @(posedge clock) begin
-        if (writes[4]) banks_4[row[9:0]] <= data;
-        if (reads[4]) banks_4_read_data <= banks_4[row[9:0]];
-    end
-
-    always @(posedge clock) begin
-        if (writes[5]) banks_5[row[9:0]] <= data;
-        if (reads[5]) banks_5_read_data <= banks_5[row[9:0]];
-    end
-
-    always @(posedge clock) begin
-        if (writes[6]) banks_6[row[9:0]] <= data;
-        if (reads[6]) banks_6_read_data <= banks_6[row[9:0]];
-    end
-
-    always @(posedge clock) begin
-        if (writes[7]) banks_7[row[9:0]] <= data;
-        if (reads[7]) banks_7_read_data <= banks_7[row[9:0]];
-    end
-
-    always @(posedge clock) begin
-        if (writes[8]) banks_8[row[9:0]] <= data;
-        if (reads[8]) banks_8_read_data <= banks_8[row[9:0]];
-    end
-
-    always @(posedge clock) begin
-        if (writes[9]) banks_9[row[9:0]] <= data;
-        if (reads[9]) banks_9_read_data <= banks_9[row[9:0]];
-    end
-
-    always @(posedge clock) begin
-        if (writes[10]) banks_10[row[9:0]] <= data;
-        if (reads[10]) banks_10_read_data <= banks_10[row[9:0]];
-    end
-
-    always @(posedge clock) begin
-        if (writes[11]) banks_11[row[9:0]] <= data;
-        if (reads[11]) banks_11_read_data <= banks_11[row[9:0]];
-    end
-
-    always @(posedge clock) begin
-        if (writes[12]) banks_12[row[9:0]] <= data;
-        if (reads[12]) banks_12_read_data <= banks_12[row[9:0]];
-    end
-
-    always @(posedge clock) begin
-        if (writes[13]) banks_13[row[9:0]] <= data;
-        if (reads[13]) banks_13_read_data <= banks_13[row[9:0]];
-    end
-
-    always @(posedge clock) begin
-        if (writes[14]) banks_14[row[9:0]] <= data;
-        if (reads[14]) banks_14_read_data <= banks_14[row[9:0]];
-    end
-
-    always @(posedge clock) begin
-        if (writes[15]) banks_15[row[9:0]] <= data;
-        if (reads[15]) banks_15_read_data <= banks_15[row[9:0]];
-    end
+    assign reads = staged_reads_0;
+    assign writes = staged_writes_0;
+    assign row = staged_row_0;
+    assign data = staged_data_0;
+    assign gathered = gathered_part | caught_13 | caught_14 | caught_15;
 
     always @(posedge clock) begin
         if (reset) fetched <= 16'd0;
@@ -8416,6 +9814,317 @@ module uncore_numaq_soak__banked_ram (
         if (reset) selected <= 32'd0;
         else selected <= gathered;
     end
+
+    always @(posedge clock) begin
+        if (reset) staged_reads_0 <= 16'd0;
+        else if (read) staged_reads_0 <= bank;
+        else staged_reads_0 <= 16'd0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) staged_writes_0 <= 16'd0;
+        else if (!sweep_done) staged_writes_0 <= 16'hffff;
+        else if (write) staged_writes_0 <= bank;
+        else staged_writes_0 <= 16'd0;
+    end
+
+    always @(posedge clock) begin
+        if (!sweep_done) staged_row_0 <= sweep_address;
+        else staged_row_0 <= {4'd0, address[35:4]};
+    end
+
+    always @(posedge clock) begin
+        if (!sweep_done) staged_data_0 <= 32'd0;
+        else staged_data_0 <= written;
+    end
+
+    always @(posedge clock) begin
+        if (fetched[0]) caught_0 <= banks_0_read_data;
+        else caught_0 <= 32'd0;
+    end
+
+    always @(posedge clock) begin
+        if (fetched[1]) caught_1 <= banks_1_read_data;
+        else caught_1 <= 32'd0;
+    end
+
+    always @(posedge clock) begin
+        if (fetched[2]) caught_2 <= banks_2_read_data;
+        else caught_2 <= 32'd0;
+    end
+
+    always @(posedge clock) begin
+        if (fetched[3]) caught_3 <= banks_3_read_data;
+        else caught_3 <= 32'd0;
+    end
+
+    always @(posedge clock) begin
+        if (fetched[4]) caught_4 <= banks_4_read_data;
+        else caught_4 <= 32'd0;
+    end
+
+    always @(posedge clock) begin
+        if (fetched[5]) caught_5 <= banks_5_read_data;
+        else caught_5 <= 32'd0;
+    end
+
+    always @(posedge clock) begin
+        if (fetched[6]) caught_6 <= banks_6_read_data;
+        else caught_6 <= 32'd0;
+    end
+
+    always @(posedge clock) begin
+        if (fetched[7]) caught_7 <= banks_7_read_data;
+        else caught_7 <= 32'd0;
+    end
+
+    always @(posedge clock) begin
+        if (fetched[8]) caught_8 <= banks_8_read_data;
+        else caught_8 <= 32'd0;
+    end
+
+    always @(posedge clock) begin
+        if (fetched[9]) caught_9 <= banks_9_read_data;
+        else caught_9 <= 32'd0;
+    end
+
+    always @(posedge clock) begin
+        if (fetched[10]) caught_10 <= banks_10_read_data;
+        else caught_10 <= 32'd0;
+    end
+
+    always @(posedge clock) begin
+        if (fetched[11]) caught_11 <= banks_11_read_data;
+        else caught_11 <= 32'd0;
+    end
+
+    always @(posedge clock) begin
+        if (fetched[12]) caught_12 <= banks_12_read_data;
+        else caught_12 <= 32'd0;
+    end
+
+    always @(posedge clock) begin
+        if (fetched[13]) caught_13 <= banks_13_read_data;
+        else caught_13 <= 32'd0;
+    end
+
+    always @(posedge clock) begin
+        if (fetched[14]) caught_14 <= banks_14_read_data;
+        else caught_14 <= 32'd0;
+    end
+
+    always @(posedge clock) begin
+        if (fetched[15]) caught_15 <= banks_15_read_data;
+        else caught_15 <= 32'd0;
+    end
+
+    uncore_numaq_soak__lean_memory_3 banks_0 (
+        .clock(clock),
+        .write_enable(writes[0]),
+        .write_address(row),
+        .write_data(data),
+        .read_enable(reads[0]),
+        .read_address(row),
+        .read_data(banks_0_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_numaq_soak__lean_memory_3 banks_1 (
+        .clock(clock),
+        .write_enable(writes[1]),
+        .write_address(row),
+        .write_data(data),
+        .read_enable(reads[1]),
+        .read_address(row),
+        .read_data(banks_1_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_numaq_soak__lean_memory_3 banks_2 (
+        .clock(clock),
+        .write_enable(writes[2]),
+        .write_address(row),
+        .write_data(data),
+        .read_enable(reads[2]),
+        .read_address(row),
+        .read_data(banks_2_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_numaq_soak__lean_memory_3 banks_3 (
+        .clock(clock),
+        .write_enable(writes[3]),
+        .write_address(row),
+        .write_data(data),
+        .read_enable(reads[3]),
+        .read_address(row),
+        .read_data(banks_3_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_numaq_soak__lean_memory_3 banks_4 (
+        .clock(clock),
+        .write_enable(writes[4]),
+        .write_address(row),
+        .write_data(data),
+        .read_enable(reads[4]),
+        .read_address(row),
+        .read_data(banks_4_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_numaq_soak__lean_memory_3 banks_5 (
+        .clock(clock),
+        .write_enable(writes[5]),
+        .write_address(row),
+        .write_data(data),
+        .read_enable(reads[5]),
+        .read_address(row),
+        .read_data(banks_5_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_numaq_soak__lean_memory_3 banks_6 (
+        .clock(clock),
+        .write_enable(writes[6]),
+        .write_address(row),
+        .write_data(data),
+        .read_enable(reads[6]),
+        .read_address(row),
+        .read_data(banks_6_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_numaq_soak__lean_memory_3 banks_7 (
+        .clock(clock),
+        .write_enable(writes[7]),
+        .write_address(row),
+        .write_data(data),
+        .read_enable(reads[7]),
+        .read_address(row),
+        .read_data(banks_7_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_numaq_soak__lean_memory_3 banks_8 (
+        .clock(clock),
+        .write_enable(writes[8]),
+        .write_address(row),
+        .write_data(data),
+        .read_enable(reads[8]),
+        .read_address(row),
+        .read_data(banks_8_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_numaq_soak__lean_memory_3 banks_9 (
+        .clock(clock),
+        .write_enable(writes[9]),
+        .write_address(row),
+        .write_data(data),
+        .read_enable(reads[9]),
+        .read_address(row),
+        .read_data(banks_9_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_numaq_soak__lean_memory_3 banks_10 (
+        .clock(clock),
+        .write_enable(writes[10]),
+        .write_address(row),
+        .write_data(data),
+        .read_enable(reads[10]),
+        .read_address(row),
+        .read_data(banks_10_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_numaq_soak__lean_memory_3 banks_11 (
+        .clock(clock),
+        .write_enable(writes[11]),
+        .write_address(row),
+        .write_data(data),
+        .read_enable(reads[11]),
+        .read_address(row),
+        .read_data(banks_11_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_numaq_soak__lean_memory_3 banks_12 (
+        .clock(clock),
+        .write_enable(writes[12]),
+        .write_address(row),
+        .write_data(data),
+        .read_enable(reads[12]),
+        .read_address(row),
+        .read_data(banks_12_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_numaq_soak__lean_memory_3 banks_13 (
+        .clock(clock),
+        .write_enable(writes[13]),
+        .write_address(row),
+        .write_data(data),
+        .read_enable(reads[13]),
+        .read_address(row),
+        .read_data(banks_13_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_numaq_soak__lean_memory_3 banks_14 (
+        .clock(clock),
+        .write_enable(writes[14]),
+        .write_address(row),
+        .write_data(data),
+        .read_enable(reads[14]),
+        .read_address(row),
+        .read_data(banks_14_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_numaq_soak__lean_memory_3 banks_15 (
+        .clock(clock),
+        .write_enable(writes[15]),
+        .write_address(row),
+        .write_data(data),
+        .read_enable(reads[15]),
+        .read_address(row),
+        .read_data(banks_15_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
 
     uncore_numaq_soak__sweep_2 sweep (
         .clock(clock),
@@ -8450,15 +10159,69 @@ module uncore_numaq_soak__sweep_2 (
     end
 endmodule
 
+/// A memory that never reads the word that it is writing.
+///
+/// Block RAM cannot give the old data of such a read, so a plain `Memory` costs registers and a
+/// multiplexer after the RAM's slow output. This one asserts that there is no such read, and
+/// the export lets synthesis leave that logic out.
+///
+/// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
+/// - Reset: only turns the assertion off. Hardware must clear what it relies on.
+///
+/// Parameters: address_bits = 10
+module uncore_numaq_soak__lean_memory_3 (
+    input  wire clock,
+    input  wire write_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [35:0] write_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [31:0] write_data,
+    input  wire read_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [35:0] read_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output wire [31:0] read_data
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    reg  [31:0] words_read_data;
+    (* no_rw_check *) reg  [31:0] words [0:1023];
+
+`ifdef FORMAL
+    localparam [35:0] USED_BITS = 36'h3ff;
+
+    wire no_word_is_read_while_written_holds;
+`endif
+
+    assign read_data = words_read_data;
+
+    always @(posedge clock) begin
+        if (write_enable) words[write_address[9:0]] <= write_data;
+        if (read_enable) words_read_data <= words[read_address[9:0]];
+    end
+
+`ifdef FORMAL
+    assign no_word_is_read_while_written_holds = !read_enable || !write_enable || (((read_address ^
+            write_address) & USED_BITS) != 36'd0);
+
+    always @(posedge clock) if (!reset) begin
+        no_word_is_read_while_written: assert (no_word_is_read_while_written_holds);
+    end
+`endif
+endmodule
+
 /// Up to four processor ports, with their caches on one snooping bus.
 ///
-/// The node's controller takes misses from `fresh` and `parked`, raising `ready` only for one
-/// that is valid. It answers each with an order, at once or later. It also gives orders to
-/// take lines back, and must do so before a line leaves its store.
+/// The node's controller takes misses from `fresh` and `parked`, and answers each with an order,
+/// at once or later. It also gives orders to take lines back, and must do so before a line leaves
+/// its store. From a `Lend` or a `Give` until its end, the store serves the bus alone.
 ///
-/// - Latency: a hit takes 4 cycles from request to response, and 5 under release consistency.
+/// - Latency: a hit's response, or its miss on `fresh`, follows a request by 4 cycles. The response
+///   to a miss follows its order by 3 cycles and the store's latency, if nothing is written back.
 /// - Reset: empty caches, once `ready` is high.
-/// - Assumes: what the miss queue and the bus assume.
+/// - Assumes: an order answers a miss that has been taken and is not on offer again, and the
+///   store answers each read once, in order, 2 or more cycles later.
 ///
 /// Parameters: lanes = 1
 module uncore_numaq_soak__quad (
@@ -8511,70 +10274,83 @@ module uncore_numaq_soak__quad (
     , output wire landed_3
 `endif
 );
-    wire all_ready;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [69:0] access;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [40:0] miss;
     wire ports_0_request_ready;
     wire ports_0_response_valid;
     wire [32:0] ports_0_response_data;
     wire ports_0_lanes_0_valid;
-    wire [70:0] ports_0_lanes_0_data;
+    wire [69:0] ports_0_lanes_0_data;
     wire ports_1_request_ready;
     wire ports_1_response_valid;
     wire [32:0] ports_1_response_data;
     wire ports_1_lanes_0_valid;
-    wire [70:0] ports_1_lanes_0_data;
+    wire [69:0] ports_1_lanes_0_data;
     wire ports_2_request_ready;
     wire ports_2_response_valid;
     wire [32:0] ports_2_response_data;
     wire ports_2_lanes_0_valid;
-    wire [70:0] ports_2_lanes_0_data;
+    wire [69:0] ports_2_lanes_0_data;
     wire ports_3_request_ready;
     wire ports_3_response_valid;
     wire [32:0] ports_3_response_data;
     wire ports_3_lanes_0_valid;
-    wire [70:0] ports_3_lanes_0_data;
+    wire [69:0] ports_3_lanes_0_data;
     wire caches_0_ready;
     wire caches_0_lanes_0_ready;
     wire [31:0] caches_0_result;
-    wire caches_0_missing_0;
-    wire [40:0] caches_0_misses_0;
-    wire [72:0] caches_0_holding;
+    wire caches_0_misses_0;
+    wire [2:0] caches_0_reply;
+    wire [35:0] caches_0_tag;
+    wire [31:0] caches_0_word;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
     wire caches_1_ready;
+    /* verilator lint_on UNUSEDSIGNAL */
     wire caches_1_lanes_0_ready;
     wire [31:0] caches_1_result;
-    wire caches_1_missing_0;
-    wire [40:0] caches_1_misses_0;
-    wire [72:0] caches_1_holding;
+    wire caches_1_misses_0;
+    wire [2:0] caches_1_reply;
+    wire [35:0] caches_1_tag;
+    wire [31:0] caches_1_word;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
     wire caches_2_ready;
+    /* verilator lint_on UNUSEDSIGNAL */
     wire caches_2_lanes_0_ready;
     wire [31:0] caches_2_result;
-    wire caches_2_missing_0;
-    wire [40:0] caches_2_misses_0;
-    wire [72:0] caches_2_holding;
+    wire caches_2_misses_0;
+    wire [2:0] caches_2_reply;
+    wire [35:0] caches_2_tag;
+    wire [31:0] caches_2_word;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
     wire caches_3_ready;
+    /* verilator lint_on UNUSEDSIGNAL */
     wire caches_3_lanes_0_ready;
     wire [31:0] caches_3_result;
-    wire caches_3_missing_0;
-    wire [40:0] caches_3_misses_0;
-    wire [72:0] caches_3_holding;
+    wire caches_3_misses_0;
+    wire [2:0] caches_3_reply;
+    wire [35:0] caches_3_tag;
+    wire [31:0] caches_3_word;
     wire queue_fresh_valid;
     wire [40:0] queue_fresh_data;
     wire queue_parked_valid;
     wire [40:0] queue_parked_data;
     wire queue_none_parked;
     wire bus_order_ready;
-    wire [84:0] bus_snoop;
-    wire bus_chosen_0;
-    wire bus_chosen_1;
-    wire bus_chosen_2;
-    wire bus_chosen_3;
-    wire bus_supply_0;
-    wire bus_supply_1;
-    wire bus_supply_2;
-    wire bus_supply_3;
+    wire [41:0] bus_snoop;
+    wire [36:0] bus_delivery;
+    wire [3:0] bus_duties_0;
+    wire [3:0] bus_duties_1;
+    wire [3:0] bus_duties_2;
+    wire [3:0] bus_duties_3;
+    wire bus_answers_0;
+    wire bus_answers_1;
+    wire bus_answers_2;
+    wire bus_answers_3;
     wire [69:0] bus_store;
 
 `ifdef FORMAL
-    wire all_drained;
     wire ports_0_landed;
     wire ports_0_drained;
     wire ports_1_landed;
@@ -8583,9 +10359,26 @@ module uncore_numaq_soak__quad (
     wire ports_2_drained;
     wire ports_3_landed;
     wire ports_3_drained;
+    wire [1:0] caches_0_copy;
+    wire [1:0] caches_1_copy;
+    wire [1:0] caches_2_copy;
+    wire [1:0] caches_3_copy;
+    wire queue_waiting_0;
+    wire queue_waiting_1;
+    wire queue_waiting_2;
+    wire queue_waiting_3;
+    wire queue_resumed_0;
+    wire queue_resumed_1;
+    wire queue_resumed_2;
+    wire queue_resumed_3;
+    wire bus_owes_0;
+    wire bus_owes_1;
+    wire bus_owes_2;
+    wire bus_owes_3;
+    reg  all_drained;
 `endif
 
-    assign ready = all_ready;
+    assign ready = caches_0_ready;
     assign request_0_ready = ports_0_request_ready;
     assign request_1_ready = ports_1_request_ready;
     assign request_2_ready = ports_2_request_ready;
@@ -8605,7 +10398,8 @@ module uncore_numaq_soak__quad (
     assign none_parked = queue_none_parked;
     assign order_ready = bus_order_ready;
     assign store = bus_store;
-    assign all_ready = caches_0_ready && caches_1_ready && caches_2_ready && caches_3_ready;
+    assign access = ports_3_lanes_0_data;
+    assign miss = {access[69:68], 3'd3, access[67:32]};
 
     uncore_numaq_soak__port ports_0 (
         .clock(clock),
@@ -8687,81 +10481,101 @@ module uncore_numaq_soak__quad (
         .clock(clock),
         .reset(reset),
         .ready(caches_0_ready),
-        .cpu(2'd0),
         .lanes_0_valid(ports_0_lanes_0_valid),
         .lanes_0_ready(caches_0_lanes_0_ready),
         .lanes_0_data(ports_0_lanes_0_data),
         .result(caches_0_result),
-        .missing_0(caches_0_missing_0),
         .misses_0(caches_0_misses_0),
+        .answers_0(bus_answers_0),
         .snoop(bus_snoop),
-        .chosen(bus_chosen_0),
-        .supply(bus_supply_0),
-        .holding(caches_0_holding)
+        .delivery(bus_delivery),
+        .duty(bus_duties_0),
+        .reply(caches_0_reply),
+        .tag(caches_0_tag),
+        .word(caches_0_word)
+`ifdef FORMAL
+        , .copy(caches_0_copy)
+`endif
     );
 
     uncore_numaq_soak__cache caches_1 (
         .clock(clock),
         .reset(reset),
         .ready(caches_1_ready),
-        .cpu(2'd1),
         .lanes_0_valid(ports_1_lanes_0_valid),
         .lanes_0_ready(caches_1_lanes_0_ready),
         .lanes_0_data(ports_1_lanes_0_data),
         .result(caches_1_result),
-        .missing_0(caches_1_missing_0),
         .misses_0(caches_1_misses_0),
+        .answers_0(bus_answers_1),
         .snoop(bus_snoop),
-        .chosen(bus_chosen_1),
-        .supply(bus_supply_1),
-        .holding(caches_1_holding)
+        .delivery(bus_delivery),
+        .duty(bus_duties_1),
+        .reply(caches_1_reply),
+        .tag(caches_1_tag),
+        .word(caches_1_word)
+`ifdef FORMAL
+        , .copy(caches_1_copy)
+`endif
     );
 
     uncore_numaq_soak__cache caches_2 (
         .clock(clock),
         .reset(reset),
         .ready(caches_2_ready),
-        .cpu(2'd2),
         .lanes_0_valid(ports_2_lanes_0_valid),
         .lanes_0_ready(caches_2_lanes_0_ready),
         .lanes_0_data(ports_2_lanes_0_data),
         .result(caches_2_result),
-        .missing_0(caches_2_missing_0),
         .misses_0(caches_2_misses_0),
+        .answers_0(bus_answers_2),
         .snoop(bus_snoop),
-        .chosen(bus_chosen_2),
-        .supply(bus_supply_2),
-        .holding(caches_2_holding)
+        .delivery(bus_delivery),
+        .duty(bus_duties_2),
+        .reply(caches_2_reply),
+        .tag(caches_2_tag),
+        .word(caches_2_word)
+`ifdef FORMAL
+        , .copy(caches_2_copy)
+`endif
     );
 
     uncore_numaq_soak__cache caches_3 (
         .clock(clock),
         .reset(reset),
         .ready(caches_3_ready),
-        .cpu(2'd3),
         .lanes_0_valid(ports_3_lanes_0_valid),
         .lanes_0_ready(caches_3_lanes_0_ready),
         .lanes_0_data(ports_3_lanes_0_data),
         .result(caches_3_result),
-        .missing_0(caches_3_missing_0),
         .misses_0(caches_3_misses_0),
+        .answers_0(bus_answers_3),
         .snoop(bus_snoop),
-        .chosen(bus_chosen_3),
-        .supply(bus_supply_3),
-        .holding(caches_3_holding)
+        .delivery(bus_delivery),
+        .duty(bus_duties_3),
+        .reply(caches_3_reply),
+        .tag(caches_3_tag),
+        .word(caches_3_word)
+`ifdef FORMAL
+        , .copy(caches_3_copy)
+`endif
     );
 
     uncore_numaq_soak__miss_queue queue_ (
         .clock(clock),
         .reset(reset),
-        .missing_0(caches_0_missing_0),
-        .missing_1(caches_1_missing_0),
-        .missing_2(caches_2_missing_0),
-        .missing_3(caches_3_missing_0),
-        .misses_0(caches_0_misses_0),
-        .misses_1(caches_1_misses_0),
-        .misses_2(caches_2_misses_0),
-        .misses_3(caches_3_misses_0),
+        .missed_0(caches_0_misses_0),
+        .missed_1(caches_1_misses_0),
+        .missed_2(caches_2_misses_0),
+        .missed_3(caches_3_misses_0),
+        .answered_0(bus_answers_0),
+        .answered_1(bus_answers_1),
+        .answered_2(bus_answers_2),
+        .answered_3(bus_answers_3),
+        .misses_0({ports_0_lanes_0_data[69:68], 3'd0, ports_0_lanes_0_data[67:32]}),
+        .misses_1({ports_1_lanes_0_data[69:68], 3'd1, ports_1_lanes_0_data[67:32]}),
+        .misses_2({ports_2_lanes_0_data[69:68], 3'd2, ports_2_lanes_0_data[67:32]}),
+        .misses_3(miss),
         .fresh_valid(queue_fresh_valid),
         .fresh_ready(fresh_ready),
         .fresh_data(queue_fresh_data),
@@ -8770,6 +10584,16 @@ module uncore_numaq_soak__quad (
         .parked_data(queue_parked_data),
         .resume(resume),
         .none_parked(queue_none_parked)
+`ifdef FORMAL
+        , .waiting_0(queue_waiting_0)
+        , .waiting_1(queue_waiting_1)
+        , .waiting_2(queue_waiting_2)
+        , .waiting_3(queue_waiting_3)
+        , .resumed_0(queue_resumed_0)
+        , .resumed_1(queue_resumed_1)
+        , .resumed_2(queue_resumed_2)
+        , .resumed_3(queue_resumed_3)
+`endif
     );
 
     uncore_numaq_soak__bus bus (
@@ -8779,21 +10603,36 @@ module uncore_numaq_soak__quad (
         .order_ready(bus_order_ready),
         .order_data(order_data),
         .snoop(bus_snoop),
-        .chosen_0(bus_chosen_0),
-        .chosen_1(bus_chosen_1),
-        .chosen_2(bus_chosen_2),
-        .chosen_3(bus_chosen_3),
-        .supply_0(bus_supply_0),
-        .supply_1(bus_supply_1),
-        .supply_2(bus_supply_2),
-        .supply_3(bus_supply_3),
-        .holdings_0(caches_0_holding),
-        .holdings_1(caches_1_holding),
-        .holdings_2(caches_2_holding),
-        .holdings_3(caches_3_holding),
+        .delivery(bus_delivery),
+        .duties_0(bus_duties_0),
+        .duties_1(bus_duties_1),
+        .duties_2(bus_duties_2),
+        .duties_3(bus_duties_3),
+        .answers_0(bus_answers_0),
+        .answers_1(bus_answers_1),
+        .answers_2(bus_answers_2),
+        .answers_3(bus_answers_3),
+        .replies_0(caches_0_reply),
+        .replies_1(caches_1_reply),
+        .replies_2(caches_2_reply),
+        .replies_3(caches_3_reply),
+        .tags_0(caches_0_tag),
+        .tags_1(caches_1_tag),
+        .tags_2(caches_2_tag),
+        .tags_3(caches_3_tag),
+        .words_0(caches_0_word),
+        .words_1(caches_1_word),
+        .words_2(caches_2_word),
+        .words_3(caches_3_word),
         .store(bus_store),
         .stored_valid(stored_valid),
         .stored(stored)
+`ifdef FORMAL
+        , .owes_0(bus_owes_0)
+        , .owes_1(bus_owes_1)
+        , .owes_2(bus_owes_2)
+        , .owes_3(bus_owes_3)
+`endif
     );
 
 `ifdef FORMAL
@@ -8802,446 +10641,1114 @@ module uncore_numaq_soak__quad (
     assign landed_1 = ports_1_landed;
     assign landed_2 = ports_2_landed;
     assign landed_3 = ports_3_landed;
-    assign all_drained = ports_0_drained && ports_1_drained && ports_2_drained && ports_3_drained;
+
+    always @(posedge clock) begin
+        if (reset) all_drained <= 1'b1;
+        else if (!ports_3_drained) all_drained <= 1'b0;
+        else if (!ports_2_drained) all_drained <= 1'b0;
+        else if (!ports_1_drained) all_drained <= 1'b0;
+        else all_drained <= ports_0_drained;
+    end
+
+    uncore_numaq_soak__quad_rules rules (
+        .clock(clock),
+        .reset(reset),
+        .ready(ready),
+        .order_valid(order_valid),
+        .order_ready(order_ready),
+        .order(order_data),
+        .seize(bus_snoop[41]),
+        .store_read(bus_store[68]),
+        .stored_valid(stored_valid),
+        .misses_0({ports_0_lanes_0_data[69:68], 3'd0, ports_0_lanes_0_data[67:32]}),
+        .misses_1({ports_1_lanes_0_data[69:68], 3'd1, ports_1_lanes_0_data[67:32]}),
+        .misses_2({ports_2_lanes_0_data[69:68], 3'd2, ports_2_lanes_0_data[67:32]}),
+        .misses_3(miss),
+        .waiting_0(queue_waiting_0),
+        .waiting_1(queue_waiting_1),
+        .waiting_2(queue_waiting_2),
+        .waiting_3(queue_waiting_3),
+        .resumed_0(queue_resumed_0),
+        .resumed_1(queue_resumed_1),
+        .resumed_2(queue_resumed_2),
+        .resumed_3(queue_resumed_3),
+        .owed_answers_0(bus_owes_0),
+        .owed_answers_1(bus_owes_1),
+        .owed_answers_2(bus_owes_2),
+        .owed_answers_3(bus_owes_3),
+        .copies_0(caches_0_copy),
+        .copies_1(caches_1_copy),
+        .copies_2(caches_2_copy),
+        .copies_3(caches_3_copy)
+    );
 `endif
 endmodule
 
+`ifdef FORMAL
+/// What a quad asks of its controller and its store, and what each snoop must then find.
+module uncore_numaq_soak__quad_rules (
+    input  wire clock,
+    input  wire reset,
+    input  wire ready,
+    input  wire order_valid,
+    input  wire order_ready,
+    input  wire [43:0] order,
+    input  wire seize,
+    input  wire store_read,
+    input  wire stored_valid,
+    input  wire [40:0] misses_0,
+    input  wire [40:0] misses_1,
+    input  wire [40:0] misses_2,
+    input  wire [40:0] misses_3,
+    input  wire waiting_0,
+    input  wire waiting_1,
+    input  wire waiting_2,
+    input  wire waiting_3,
+    input  wire resumed_0,
+    input  wire resumed_1,
+    input  wire resumed_2,
+    input  wire resumed_3,
+    input  wire owed_answers_0,
+    input  wire owed_answers_1,
+    input  wire owed_answers_2,
+    input  wire owed_answers_3,
+    input  wire [1:0] copies_0,
+    input  wire [1:0] copies_1,
+    input  wire [1:0] copies_2,
+    input  wire [1:0] copies_3
+);
+    localparam [2:0] ACTION_SHARE = 3'd0;
+    localparam [2:0] ACTION_INVALIDATE = 3'd1;
+    localparam [2:0] ACTION_DISMISS = 3'd2;
+    localparam [2:0] ACTION_LEND = 3'd3;
+    localparam [2:0] ACTION_GIVE = 3'd4;
+    localparam [1:0] INTENT_READ = 2'd0;
+    localparam [1:0] INTENT_EVICT = 2'd2;
+    localparam [1:0] MESI_INVALID = 2'd0;
+    localparam [1:0] MESI_SHARED = 2'd1;
+
+    wire [2:0] action;
+    wire [40:0] miss;
+    wire known;
+    wire stale;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire copied;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire twice;
+    wire writable;
+    reg  filling;
+    reg  was_read;
+    reg  [4:0] owed;
+    wire no_order_comes_before_ready_holds;
+    wire an_answer_fits_a_miss_that_was_taken_holds;
+    wire no_miss_is_answered_while_on_offer_holds;
+    wire during_a_fill_the_store_only_answers_its_reads_holds;
+    wire a_miss_waits_for_its_answer_0_holds;
+    wire a_miss_waits_for_its_answer_1_holds;
+    wire a_miss_waits_for_its_answer_2_holds;
+    wire a_miss_waits_for_its_answer_3_holds;
+    wire a_line_has_one_writer_or_many_readers_holds;
+    wire twice_part;
+    wire writable_part;
+    wire writable_part_2;
+    wire writable_part_3;
+    wire an_answer_fits_a_miss_that_was_taken_holds_part;
+
+    assign twice_part = (copies_1 != MESI_INVALID) ? 1'b1 : copies_0 != MESI_INVALID;
+    assign writable_part = (copies_0 != MESI_INVALID) ? (copies_0 != MESI_SHARED) : 1'b0;
+    assign writable_part_2 = (copies_1 != MESI_INVALID) ? (writable_part || (copies_1 !=
+            MESI_SHARED)) : writable_part;
+    assign writable_part_3 = (copies_2 != MESI_INVALID) ? (writable_part_2 || (copies_2 !=
+            MESI_SHARED)) : writable_part_2;
+    assign an_answer_fits_a_miss_that_was_taken_holds_part = known && (((action == ACTION_DISMISS)
+            && (miss[40:39] == INTENT_EVICT)) || ((action == ACTION_LEND) && (miss[40:39] ==
+            INTENT_READ)) || ((action == ACTION_GIVE) && (miss[40:39] != INTENT_EVICT)));
+    assign action = order[43:41];
+    assign miss = order[40:0];
+    assign known = (waiting_0 && (misses_0 == miss)) || (waiting_1 && (misses_1 == miss)) ||
+            (waiting_2 && (misses_2 == miss)) || (waiting_3 && (misses_3 == miss));
+    assign stale = (resumed_0 && !waiting_0) || (resumed_1 && !waiting_1) || (resumed_2 &&
+            !waiting_2) || (resumed_3 && !waiting_3);
+    assign copied =
+        (copies_3 != MESI_INVALID) ? 1'b1 :
+        (copies_2 != MESI_INVALID) ? 1'b1 :
+        twice_part;
+    assign twice =
+        (copies_3 != MESI_INVALID) ? ((copies_2 != MESI_INVALID) ? 1'b1 : twice_part) :
+        (copies_2 != MESI_INVALID) ? twice_part :
+        (copies_1 != MESI_INVALID) ? (copies_0 != MESI_INVALID) :
+        1'b0;
+    assign writable = (copies_3 != MESI_INVALID) ? (writable_part_3 || (copies_3 != MESI_SHARED)) :
+            writable_part_3;
+    assign no_order_comes_before_ready_holds = ready || !order_valid;
+    assign an_answer_fits_a_miss_that_was_taken_holds = !seize || (action == ACTION_SHARE) ||
+            (action == ACTION_INVALIDATE) || an_answer_fits_a_miss_that_was_taken_holds_part;
+    assign no_miss_is_answered_while_on_offer_holds = !stale;
+    assign during_a_fill_the_store_only_answers_its_reads_holds = !stored_valid || (owed != 5'd0) ||
+            order_ready || !(filling || store_read);
+    assign a_miss_waits_for_its_answer_0_holds = waiting_0 || !owed_answers_0 || seize;
+    assign a_miss_waits_for_its_answer_1_holds = waiting_1 || !owed_answers_1 || seize;
+    assign a_miss_waits_for_its_answer_2_holds = waiting_2 || !owed_answers_2 || seize;
+    assign a_miss_waits_for_its_answer_3_holds = waiting_3 || !owed_answers_3 || seize;
+    assign a_line_has_one_writer_or_many_readers_holds = !(twice && writable);
+
+    always @(posedge clock) begin
+        if (reset) filling <= 1'b0;
+        else filling <= !order_ready && (filling || store_read);
+    end
+
+    always @(posedge clock) begin
+        if (reset) was_read <= 1'b0;
+        else was_read <= store_read;
+    end
+
+    always @(posedge clock) begin
+        if (reset) owed <= 5'd0;
+        else if ((owed != 5'd0) && stored_valid && !was_read) owed <= owed - 5'd1;
+        else if (was_read && !stored_valid) owed <= owed + 5'd1;
+    end
+
+    uncore_numaq_soak__stream_in_rules orders (
+        .clock(clock),
+        .reset(reset),
+        .valid(order_valid),
+        .ready(order_ready),
+        .data(order)
+    );
+
+    always @(posedge clock) if (!reset) begin
+        no_order_comes_before_ready: assert (no_order_comes_before_ready_holds);
+        an_answer_fits_a_miss_that_was_taken: assert (an_answer_fits_a_miss_that_was_taken_holds);
+        no_miss_is_answered_while_on_offer: assert (no_miss_is_answered_while_on_offer_holds);
+        during_a_fill_the_store_only_answers_its_reads: assert
+                (during_a_fill_the_store_only_answers_its_reads_holds);
+        a_miss_waits_for_its_answer_0: assert (a_miss_waits_for_its_answer_0_holds);
+        a_miss_waits_for_its_answer_1: assert (a_miss_waits_for_its_answer_1_holds);
+        a_miss_waits_for_its_answer_2: assert (a_miss_waits_for_its_answer_2_holds);
+        a_miss_waits_for_its_answer_3: assert (a_miss_waits_for_its_answer_3_holds);
+        a_line_has_one_writer_or_many_readers: assert (a_line_has_one_writer_or_many_readers_holds);
+    end
+endmodule
+`endif
+
+`ifdef FORMAL
+/// Assumes of an incoming stream that a word, once offered, stays until it is taken.
+module uncore_numaq_soak__stream_in_rules (
+    input  wire clock,
+    input  wire reset,
+    input  wire valid,
+    input  wire ready,
+    input  wire [43:0] data
+);
+    reg  stalled;
+    reg  [43:0] offered;
+    wire offer_holds_while_stalled_holds;
+
+    assign offer_holds_while_stalled_holds = !stalled || (valid && (data == offered));
+
+    always @(posedge clock) begin
+        if (reset) stalled <= 1'b0;
+        else stalled <= valid && !ready;
+    end
+
+    always @(posedge clock) begin
+        if (valid) offered <= data;
+    end
+
+    always @(posedge clock) if (!reset) begin
+        offer_holds_while_stalled: assert (offer_holds_while_stalled_holds);
+    end
+endmodule
+`endif
+
 /// The snooping bus: carries out one order at a time on all of a node's caches.
 ///
-/// A modified copy goes to the store and, at the same time, to the cache that missed. Otherwise
-/// the line comes from the store. The word that was missed comes first.
+/// A fill guesses that the store's words are good, and reads them while the caches are snooped.
+/// If a cache objects, they are dropped. A displaced line then goes to the store, and the new one
+/// comes from the store again, or from its owner to both. The word that was missed comes first.
 ///
-/// - Latency: `order.ready` marks the end, after 6 cycles and a burst for each line moved.
+/// - Latency: with no line to move, `order.ready` follows `valid` by 5 cycles.
 /// - Reset: idle.
-/// - Assumes: the store has a place for every cached line, and answers each read once.
+/// - Assumes: the store answers each read once, in order, 2 or more cycles later.
 ///
-/// Parameters: line_mask = 68719476720
+/// Parameters: abandons = true
 module uncore_numaq_soak__bus (
     input  wire clock,
     input  wire reset,
     input  wire order_valid,
     output wire order_ready,
     input  wire [43:0] order_data,
-    output wire [84:0] snoop,
-    output wire chosen_0,
-    output wire chosen_1,
-    output wire chosen_2,
-    output wire chosen_3,
+    output wire [41:0] snoop,
+    output wire [36:0] delivery,
+    output wire [3:0] duties_0,
+    output wire [3:0] duties_1,
+    output wire [3:0] duties_2,
+    output wire [3:0] duties_3,
+    output wire answers_0,
+    output wire answers_1,
+    output wire answers_2,
+    output wire answers_3,
+    input  wire [2:0] replies_0,
+    input  wire [2:0] replies_1,
+    input  wire [2:0] replies_2,
+    input  wire [2:0] replies_3,
+    input  wire [35:0] tags_0,
+    input  wire [35:0] tags_1,
+    input  wire [35:0] tags_2,
+    input  wire [35:0] tags_3,
+    input  wire [31:0] words_0,
+    input  wire [31:0] words_1,
+    input  wire [31:0] words_2,
+    input  wire [31:0] words_3,
+    output wire [69:0] store,
+    input  wire stored_valid,
+    input  wire [31:0] stored
+`ifdef FORMAL
+    , output wire owes_0
+    , output wire owes_1
+    , output wire owes_2
+    , output wire owes_3
+`endif
+);
+    localparam [1:0] INTENT_WRITE = 2'd1;
+
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [40:0] offered;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire starts;
+    wire finishes;
+    wire aims;
+    wire good_word;
+    wire [3:0] duty;
+    wire planner_brings;
+    wire planner_fills;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [40:0] planner_miss;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire planner_chosen_0;
+    wire planner_chosen_1;
+    wire planner_chosen_2;
+    wire planner_chosen_3;
+    wire planner_asks_0;
+    wire planner_asks_1;
+    wire planner_asks_2;
+    wire planner_asks_3;
+    wire planner_objects;
+    wire [1:0] planner_granted;
+    wire [1:0] planner_others;
+    wire planner_owns_0;
+    wire planner_owns_1;
+    wire planner_owns_2;
+    wire planner_owns_3;
+    wire planner_moves;
+    wire planner_displaces;
+    wire planner_from_cache;
+    wire [35:0] planner_burst_line;
+    wire mover_busy;
+    wire mover_supply_0;
+    wire mover_supply_1;
+    wire mover_supply_2;
+    wire mover_supply_3;
+    wire [3:0] mover_supply_beat;
+    wire [69:0] mover_store;
+    wire mover_arrives;
+    wire [36:0] mover_delivery;
+    reg  idle;
+    reg  [3:0] stage;
+    reg  working;
+    reg  launching;
+    reg  ending;
+    reg  resting;
+    reg  filling;
+    reg  opening;
+    reg  held_0;
+    reg  held_1;
+    reg  held_2;
+    reg  held_3;
+    reg  filled_0;
+    reg  filled_1;
+    reg  filled_2;
+    reg  filled_3;
+    reg  answered_0;
+    reg  answered_1;
+    reg  answered_2;
+    reg  answered_3;
+    wire answered_3_part;
+
+`ifdef FORMAL
+    wire [7:0] phases;
+    wire unanswered;
+    wire the_bus_is_in_one_phase_holds;
+    wire words_move_only_while_it_works_holds;
+    wire a_fill_ends_with_its_order_holds;
+    wire only_a_held_cache_gives_or_takes_words_0_holds;
+    wire only_a_held_cache_gives_or_takes_words_1_holds;
+    wire only_a_held_cache_gives_or_takes_words_2_holds;
+    wire only_a_held_cache_gives_or_takes_words_3_holds;
+`endif
+
+    assign answered_3_part = (good_word && opening) || (finishes && !planner_fills);
+    assign order_ready = ending;
+    assign snoop = {stage[0], planner_miss[38], planner_others, planner_granted, planner_miss[35:0]
+            | {32'd0, mover_supply_beat}};
+    assign delivery = mover_delivery;
+    assign duties_0 = {filled_0, mover_supply_0, planner_chosen_0, held_0};
+    assign duties_1 = {filled_1, mover_supply_1, planner_chosen_1, held_1};
+    assign duties_2 = {filled_2, mover_supply_2, planner_chosen_2, held_2};
+    assign duties_3 = duty;
+    assign answers_0 = answered_0;
+    assign answers_1 = answered_1;
+    assign answers_2 = answered_2;
+    assign answers_3 = answered_3;
+    assign store = mover_store;
+    assign offered = order_data[40:0];
+    assign starts = idle && order_valid;
+    assign finishes = working && !mover_busy && !planner_moves;
+    assign aims = planner_fills && (stage[0] || (launching && !planner_displaces));
+    assign good_word = mover_arrives && !planner_objects;
+    assign duty = {filled_3, mover_supply_3, planner_chosen_3, held_3};
+
+    always @(posedge clock) begin
+        if (reset) idle <= 1'b1;
+        else idle <= resting || (idle && !order_valid);
+    end
+
+    always @(posedge clock) begin
+        if (reset) stage <= 4'd0;
+        else stage <= {stage[2:0], starts};
+    end
+
+    always @(posedge clock) begin
+        if (reset) working <= 1'b0;
+        else working <= stage[2] || launching || (working && mover_busy);
+    end
+
+    always @(posedge clock) begin
+        if (reset) launching <= 1'b0;
+        else launching <= working && !mover_busy && planner_moves;
+    end
+
+    always @(posedge clock) begin
+        if (reset) ending <= 1'b0;
+        else ending <= finishes;
+    end
+
+    always @(posedge clock) begin
+        if (reset) resting <= 1'b0;
+        else resting <= ending;
+    end
+
+    always @(posedge clock) begin
+        if (reset) filling <= 1'b0;
+        else filling <= aims || (filling && !planner_objects && !ending);
+    end
+
+    always @(posedge clock) begin
+        if (reset) opening <= 1'b0;
+        else opening <= aims || (opening && !planner_objects && !mover_arrives);
+    end
+
+    always @(posedge clock) begin
+        if (reset) held_0 <= 1'b0;
+        else held_0 <= starts || (held_0 && !finishes && (!stage[3] || planner_chosen_0 ||
+                planner_owns_0));
+    end
+
+    always @(posedge clock) begin
+        if (reset) held_1 <= 1'b0;
+        else held_1 <= starts || (held_1 && !finishes && (!stage[3] || planner_chosen_1 ||
+                planner_owns_1));
+    end
+
+    always @(posedge clock) begin
+        if (reset) held_2 <= 1'b0;
+        else held_2 <= starts || (held_2 && !finishes && (!stage[3] || planner_chosen_2 ||
+                planner_owns_2));
+    end
+
+    always @(posedge clock) begin
+        if (reset) held_3 <= 1'b0;
+        else held_3 <= starts || (held_3 && !finishes && (!stage[3] || planner_chosen_3 ||
+                planner_owns_3));
+    end
+
+    always @(posedge clock) begin
+        if (reset) filled_0 <= 1'b0;
+        else filled_0 <= good_word && filling && planner_chosen_0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) filled_1 <= 1'b0;
+        else filled_1 <= good_word && filling && planner_chosen_1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) filled_2 <= 1'b0;
+        else filled_2 <= good_word && filling && planner_chosen_2;
+    end
+
+    always @(posedge clock) begin
+        if (reset) filled_3 <= 1'b0;
+        else filled_3 <= good_word && filling && planner_chosen_3;
+    end
+
+    always @(posedge clock) begin
+        if (reset) answered_0 <= 1'b0;
+        else answered_0 <= planner_asks_0 && answered_3_part;
+    end
+
+    always @(posedge clock) begin
+        if (reset) answered_1 <= 1'b0;
+        else answered_1 <= planner_asks_1 && answered_3_part;
+    end
+
+    always @(posedge clock) begin
+        if (reset) answered_2 <= 1'b0;
+        else answered_2 <= planner_asks_2 && answered_3_part;
+    end
+
+    always @(posedge clock) begin
+        if (reset) answered_3 <= 1'b0;
+        else answered_3 <= planner_asks_3 && answered_3_part;
+    end
+
+    uncore_numaq_soak__planner planner (
+        .clock(clock),
+        .starts(starts),
+        .order(order_data),
+        .brings(planner_brings),
+        .fills(planner_fills),
+        .miss(planner_miss),
+        .chosen_0(planner_chosen_0),
+        .chosen_1(planner_chosen_1),
+        .chosen_2(planner_chosen_2),
+        .chosen_3(planner_chosen_3),
+        .asks_0(planner_asks_0),
+        .asks_1(planner_asks_1),
+        .asks_2(planner_asks_2),
+        .asks_3(planner_asks_3),
+        .hears(stage[2]),
+        .replies_0(replies_0),
+        .replies_1(replies_1),
+        .replies_2(replies_2),
+        .replies_3(replies_3),
+        .tags_0(tags_0),
+        .tags_1(tags_1),
+        .tags_2(tags_2),
+        .tags_3(tags_3),
+        .objects(planner_objects),
+        .granted(planner_granted),
+        .others(planner_others),
+        .owns_0(planner_owns_0),
+        .owns_1(planner_owns_1),
+        .owns_2(planner_owns_2),
+        .owns_3(planner_owns_3),
+        .moves(planner_moves),
+        .launches(launching),
+        .displaces(planner_displaces),
+        .from_cache(planner_from_cache),
+        .burst_line(planner_burst_line)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_numaq_soak__mover mover (
+        .clock(clock),
+        .reset(reset),
+        .open(starts),
+        .guess(starts && planner_brings),
+        .ordered(offered[35:0]),
+        .abandon(planner_objects),
+        .launch(launching),
+        .from_cache(planner_from_cache),
+        .sources_0(planner_displaces ? planner_chosen_0 : planner_owns_0),
+        .sources_1(planner_displaces ? planner_chosen_1 : planner_owns_1),
+        .sources_2(planner_displaces ? planner_chosen_2 : planner_owns_2),
+        .sources_3(planner_displaces ? planner_chosen_3 : planner_owns_3),
+        .line(planner_burst_line),
+        .busy(mover_busy),
+        .supply_0(mover_supply_0),
+        .supply_1(mover_supply_1),
+        .supply_2(mover_supply_2),
+        .supply_3(mover_supply_3),
+        .supply_beat(mover_supply_beat),
+        .words_0(words_0),
+        .words_1(words_1),
+        .words_2(words_2),
+        .words_3(words_3),
+        .store(mover_store),
+        .stored_valid(stored_valid),
+        .stored(stored),
+        .arrives(mover_arrives),
+        .keeps(good_word && filling),
+        .merges(opening && (planner_miss[40:39] == INTENT_WRITE)),
+        .delivery(mover_delivery)
+    );
+
+`ifdef FORMAL
+    assign owes_0 = unanswered && planner_asks_0;
+    assign owes_1 = unanswered && planner_asks_1;
+    assign owes_2 = unanswered && planner_asks_2;
+    assign owes_3 = unanswered && planner_asks_3;
+    assign phases = {idle, resting, ending, launching, working, stage[2:0]};
+    assign unanswered = (phases[2:0] != 3'd0) || launching || opening || (working && (planner_moves
+            || !planner_fills));
+    assign the_bus_is_in_one_phase_holds = (phases != 8'd0) && ((phases & (phases - 8'd1)) == 8'd0);
+    assign words_move_only_while_it_works_holds = (phases[3:0] != 4'd0) || !(mover_busy || opening
+            || mover_arrives);
+    assign a_fill_ends_with_its_order_holds = !(idle && filling);
+    assign only_a_held_cache_gives_or_takes_words_0_holds = held_0 || !(mover_supply_0 || filled_0);
+    assign only_a_held_cache_gives_or_takes_words_1_holds = held_1 || !(mover_supply_1 || filled_1);
+    assign only_a_held_cache_gives_or_takes_words_2_holds = held_2 || !(mover_supply_2 || filled_2);
+    assign only_a_held_cache_gives_or_takes_words_3_holds = duty[0] || !(duty[2] || duty[3]);
+
+    always @(posedge clock) if (!reset) begin
+        the_bus_is_in_one_phase: assert (the_bus_is_in_one_phase_holds);
+        words_move_only_while_it_works: assert (words_move_only_while_it_works_holds);
+        a_fill_ends_with_its_order: assert (a_fill_ends_with_its_order_holds);
+        only_a_held_cache_gives_or_takes_words_0: assert
+                (only_a_held_cache_gives_or_takes_words_0_holds);
+        only_a_held_cache_gives_or_takes_words_1: assert
+                (only_a_held_cache_gives_or_takes_words_1_holds);
+        only_a_held_cache_gives_or_takes_words_2: assert
+                (only_a_held_cache_gives_or_takes_words_2_holds);
+        only_a_held_cache_gives_or_takes_words_3: assert
+                (only_a_held_cache_gives_or_takes_words_3_holds);
+    end
+`endif
+endmodule
+
+/// The bus's data path: moves a line out of the store, or out of a cache and into the store.
+///
+/// `open` begins an order at the word `ordered`, and with `guess` also its first burst, from the
+/// store. `launch` begins each later one: out of the cache that `sources` names, or else the
+/// store, at `line`. Every burst starts at the order's word, and wraps.
+///
+/// - Latency: `delivery` follows `arrives` by 1 cycle, and a cache's word its `supply` by 3.
+/// - Reset: idle.
+///
+/// Parameters: line_mask = 7516209136
+module uncore_numaq_soak__mover (
+    input  wire clock,
+    input  wire reset,
+    input  wire open,
+    input  wire guess,
+    input  wire [35:0] ordered,
+    input  wire abandon,
+    input  wire launch,
+    input  wire from_cache,
+    input  wire sources_0,
+    input  wire sources_1,
+    input  wire sources_2,
+    input  wire sources_3,
+    input  wire [35:0] line,
+    output wire busy,
     output wire supply_0,
     output wire supply_1,
     output wire supply_2,
     output wire supply_3,
-    input  wire [72:0] holdings_0,
-    input  wire [72:0] holdings_1,
-    input  wire [72:0] holdings_2,
-    input  wire [72:0] holdings_3,
+    output wire [3:0] supply_beat,
+    input  wire [31:0] words_0,
+    input  wire [31:0] words_1,
+    input  wire [31:0] words_2,
+    input  wire [31:0] words_3,
     output wire [69:0] store,
     input  wire stored_valid,
-    input  wire [31:0] stored
+    input  wire [31:0] stored,
+    output wire arrives,
+    input  wire keeps,
+    input  wire merges,
+    output wire [36:0] delivery
 );
-    localparam [35:0] LINE_MASK = 36'hffffffff0;
-    localparam [2:0] ACTION_SHARE = 3'd0;
-    localparam [2:0] ACTION_INVALIDATE = 3'd1;
-    localparam [2:0] ACTION_LEND = 3'd3;
-    localparam [2:0] ACTION_GIVE = 3'd4;
-    localparam [1:0] INTENT_WRITE = 2'd1;
-    localparam [1:0] MESI_MODIFIED = 2'd3;
-    localparam [2:0] PHASE_IDLE = 3'd0;
-    localparam [2:0] PHASE_GATHERING = 3'd1;
-    localparam [2:0] PHASE_PLANNING = 3'd2;
-    localparam [2:0] PHASE_DISPLACING = 3'd3;
-    localparam [2:0] PHASE_MOVING = 3'd4;
-    localparam [2:0] PHASE_COMMITTING = 3'd5;
+    localparam [35:0] LINE_MASK = 36'h1c0003ff0;
 
-    wire [72:0] holding;
-    wire [40:0] ordered;
-    wire answers;
-    wire fills;
-    wire all_held;
     wire [31:0] gathered;
-    wire [35:0] line;
-    wire burst_reads;
-    wire [3:0] burst_read_beat;
-    wire [3:0] burst_write_beat;
-    wire burst_opens;
-    wire burst_closes;
-    reg  [2:0] phase;
-    reg  seizing;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [40:0] miss;
-    /* verilator lint_on UNUSEDSIGNAL */
-    reg  [2:0] action;
-    reg  choice_0;
-    reg  choice_1;
-    reg  choice_2;
-    reg  choice_3;
-    reg  owner_0;
-    reg  owner_1;
-    reg  owner_2;
-    reg  owner_3;
-    reg  owned;
-    reg  shared;
-    reg  displaces;
-    reg  [35:0] victim;
-    reg  arrived;
+    wire [2:0] stages;
+    wire burst_more;
+    wire burst_busy;
+    wire [3:0] at_supply_value;
+    wire [3:0] at_store_value;
+    wire [3:0] at_fill_value;
+    reg  [35:0] store_line;
+    reg  reading_store;
+    reg  awaiting_store;
+    reg  [3:0] write_back;
+    reg  [2:0] supplying_0;
+    reg  [2:0] supplying_1;
+    reg  [2:0] supplying_2;
+    reg  [2:0] supplying_3;
     reg  [31:0] data;
-    wire displaces_part;
-    wire displaces_part_2;
-    wire displaces_part_3;
-    wire displaces_part_4;
-    wire [35:0] victim_part;
-    wire [35:0] victim_part_2;
-    wire [35:0] victim_part_3;
+    reg  kept;
+    reg  merged;
+    reg  opened;
+    wire [31:0] gathered_part;
+    wire [31:0] gathered_part_2;
 
 `ifdef FORMAL
-    localparam [1:0] MESI_SHARED = 2'd1;
-
-    wire [2:0] copies;
-    wire writable;
-    wire a_writable_copy_is_the_only_one_holds;
-    wire a_modified_line_is_displaced_holds;
-    wire a_modified_line_is_taken_from_its_cache_holds;
-    wire [2:0] copies_part;
-    wire writable_part;
-    wire writable_part_2;
+    wire the_store_is_read_or_written_but_not_both_holds;
 `endif
 
-    assign displaces_part = (phase == PHASE_GATHERING) ? (((holdings_0[69:68] == MESI_MODIFIED) &&
-            holdings_0[70]) ? ((phase == PHASE_GATHERING) ? 1'b0 : displaces) : ((holdings_0[69:68]
-            == MESI_MODIFIED) && choice_0) ? fills : (phase == PHASE_GATHERING) ? 1'b0 : displaces)
-            : displaces;
-    assign displaces_part_2 = (phase == PHASE_GATHERING) ? (((holdings_1[69:68] == MESI_MODIFIED) &&
-            holdings_1[70]) ? displaces_part : ((holdings_1[69:68] == MESI_MODIFIED) && choice_1) ?
-            fills : displaces_part) : displaces;
-    assign displaces_part_3 = (phase == PHASE_GATHERING) ? (((holdings_2[69:68] == MESI_MODIFIED) &&
-            holdings_2[70]) ? displaces_part_2 : ((holdings_2[69:68] == MESI_MODIFIED) && choice_2)
-            ? fills : displaces_part_2) : displaces;
-    assign displaces_part_4 =
-        ((holding[69:68] == MESI_MODIFIED) && holding[70]) ? displaces_part_3 :
-        ((holding[69:68] == MESI_MODIFIED) && choice_3) ? fills :
-        displaces_part_3;
-    assign victim_part = (phase == PHASE_GATHERING) ? (((holdings_0[69:68] == MESI_MODIFIED) &&
-            holdings_0[70]) ? victim : ((holdings_0[69:68] == MESI_MODIFIED) && choice_0) ?
-            holdings_0[35:0] : victim) : victim;
-    assign victim_part_2 = (phase == PHASE_GATHERING) ? (((holdings_1[69:68] == MESI_MODIFIED) &&
-            holdings_1[70]) ? victim_part : ((holdings_1[69:68] == MESI_MODIFIED) && choice_1) ?
-            holdings_1[35:0] : victim_part) : victim;
-    assign victim_part_3 = (phase == PHASE_GATHERING) ? (((holdings_2[69:68] == MESI_MODIFIED) &&
-            holdings_2[70]) ? victim_part_2 : ((holdings_2[69:68] == MESI_MODIFIED) && choice_2) ?
-            holdings_2[35:0] : victim_part_2) : victim;
-    assign order_ready = phase == PHASE_COMMITTING;
-    assign snoop =
-        fills ? ((miss[40:39] == INTENT_WRITE) ? {order_ready, arrived && !displaces && burst_opens,
-                arrived && !displaces && fills, seizing, miss[38], 4'd3, burst_write_beat,
-                burst_read_beat, data, miss[35:0]} : ((action == ACTION_GIVE) && !shared) ?
-                {order_ready, arrived && !displaces && burst_opens, arrived && !displaces && fills,
-                seizing, miss[38], 4'd2, burst_write_beat, burst_read_beat, data, miss[35:0]} :
-                {order_ready, arrived && !displaces && burst_opens, arrived && !displaces && fills,
-                seizing, miss[38], 4'd5, burst_write_beat, burst_read_beat, data, miss[35:0]}) :
-        (action == ACTION_SHARE) ? {order_ready, order_ready, arrived && !displaces && fills,
-                seizing, miss[38], 4'd4, burst_write_beat, burst_read_beat, data, miss[35:0]} :
-        {order_ready, order_ready, arrived && !displaces && fills, seizing, miss[38], 4'd0,
-                burst_write_beat, burst_read_beat, data, miss[35:0]};
-    assign chosen_0 = choice_0;
-    assign chosen_1 = choice_1;
-    assign chosen_2 = choice_2;
-    assign chosen_3 = choice_3;
-    assign supply_0 = (phase == PHASE_DISPLACING) ? (burst_reads && choice_0) : burst_reads &&
-            owner_0;
-    assign supply_1 = (phase == PHASE_DISPLACING) ? (burst_reads && choice_1) : burst_reads &&
-            owner_1;
-    assign supply_2 = (phase == PHASE_DISPLACING) ? (burst_reads && choice_2) : burst_reads &&
-            owner_2;
-    assign supply_3 = (phase == PHASE_DISPLACING) ? (burst_reads && choice_3) : burst_reads &&
-            owner_3;
-    assign store = (displaces || owned) ? {arrived && (displaces || owned), burst_reads &&
-            !displaces && !owned, line | {32'd0, burst_write_beat}, data} : {arrived && (displaces
-            || owned), burst_reads && !displaces && !owned, line | {32'd0, burst_read_beat}, data};
-    assign holding = holdings_3;
-    assign ordered = order_data[40:0];
-    assign answers = (order_data[43:41] != ACTION_SHARE) && (order_data[43:41] !=
-            ACTION_INVALIDATE);
-    assign fills = (action == ACTION_LEND) || (action == ACTION_GIVE);
-    assign all_held = holdings_0[71] && holdings_1[71] && holdings_2[71] && holding[71];
-    assign gathered = stored | holdings_0[67:36] | holdings_1[67:36] | holdings_2[67:36] |
-            holding[67:36];
-    assign line = displaces ? victim : miss[35:0] & LINE_MASK;
+    assign gathered_part =
+        supplying_0[2] ? ((awaiting_store ? stored : 32'd0) | words_0) :
+        awaiting_store ? stored :
+        32'd0;
+    assign gathered_part_2 =
+        supplying_2[2] ? ((supplying_1[2] ? (gathered_part | words_1) : gathered_part) | words_2) :
+        supplying_1[2] ? (gathered_part | words_1) :
+        gathered_part;
+    assign busy = burst_busy;
+    assign supply_0 = supplying_0[0];
+    assign supply_1 = supplying_1[0];
+    assign supply_2 = supplying_2[0];
+    assign supply_3 = stages[0];
+    assign supply_beat = at_supply_value;
+    assign store = {write_back[3], reading_store, store_line | {32'd0, at_store_value}, data};
+    assign arrives = write_back[2] || (awaiting_store && stored_valid);
+    assign delivery = {merged, at_fill_value, data};
+    assign gathered = stages[2] ? (gathered_part_2 | words_3) : gathered_part_2;
+    assign stages = supplying_3;
 
     always @(posedge clock) begin
-        if (reset) phase <= PHASE_IDLE;
-        else if (phase == PHASE_IDLE) begin
-            if (order_valid) phase <= PHASE_GATHERING;
-        end
-        else if (phase == PHASE_GATHERING) begin
-            if (all_held) phase <= PHASE_PLANNING;
-        end
-        else if (phase == PHASE_PLANNING) begin
-            if (displaces) phase <= PHASE_DISPLACING;
-            else if ((phase == PHASE_PLANNING) && (fills || owned)) phase <= PHASE_MOVING;
-            else phase <= PHASE_COMMITTING;
-        end
-        else if (phase == PHASE_DISPLACING) begin
-            if (arrived && burst_closes) phase <= PHASE_PLANNING;
-        end
-        else if (phase == PHASE_MOVING) begin
-            if (arrived && burst_closes) phase <= PHASE_COMMITTING;
-        end
-        else phase <= PHASE_IDLE;
+        if (reset) store_line <= 36'd0;
+        else if (launch) store_line <= line & LINE_MASK;
+        else if (open) store_line <= ordered & LINE_MASK;
     end
 
     always @(posedge clock) begin
-        if (reset) seizing <= 1'b0;
-        else if (phase == PHASE_IDLE) begin
-            if (order_valid) seizing <= 1'b1;
-        end
-        else if (phase != PHASE_GATHERING) begin
-            if (phase != PHASE_PLANNING) begin
-                if (phase != PHASE_DISPLACING) begin
-                    if (phase != PHASE_MOVING) seizing <= 1'b0;
-                end
-            end
-        end
+        if (reset) reading_store <= 1'b0;
+        else if (guess || (launch && !from_cache)) reading_store <= 1'b1;
+        else reading_store <= reading_store && burst_more;
     end
 
     always @(posedge clock) begin
-        if (reset) miss <= 41'd0;
-        else if (phase == PHASE_IDLE) begin
-            if (order_valid) miss <= ordered;
-        end
+        if (reset) awaiting_store <= 1'b0;
+        else if (guess || (launch && !from_cache)) awaiting_store <= 1'b1;
+        else awaiting_store <= awaiting_store && burst_busy;
     end
 
     always @(posedge clock) begin
-        if (reset) action <= ACTION_SHARE;
-        else if (phase == PHASE_IDLE) begin
-            if (order_valid) action <= order_data[43:41];
-        end
+        if (reset) write_back <= 4'd0;
+        else write_back <= {write_back[2:0], (launch && from_cache) || (write_back[0] &&
+                burst_more)};
     end
 
     always @(posedge clock) begin
-        if (reset) choice_0 <= 1'b0;
-        else if ((phase == PHASE_IDLE) && order_valid) choice_0 <= answers && (ordered[37:36] ==
-                2'd0);
+        if (reset) supplying_0 <= 3'd0;
+        else supplying_0 <= {supplying_0[1:0], (launch && sources_0) || (supplying_0[0] &&
+                burst_more)};
     end
 
     always @(posedge clock) begin
-        if (reset) choice_1 <= 1'b0;
-        else if ((phase == PHASE_IDLE) && order_valid) choice_1 <= answers && (ordered[37:36] ==
-                2'd1);
+        if (reset) supplying_1 <= 3'd0;
+        else supplying_1 <= {supplying_1[1:0], (launch && sources_1) || (supplying_1[0] &&
+                burst_more)};
     end
 
     always @(posedge clock) begin
-        if (reset) choice_2 <= 1'b0;
-        else if ((phase == PHASE_IDLE) && order_valid) choice_2 <= answers && (ordered[37:36] ==
-                2'd2);
+        if (reset) supplying_2 <= 3'd0;
+        else supplying_2 <= {supplying_2[1:0], (launch && sources_2) || (supplying_2[0] &&
+                burst_more)};
     end
 
     always @(posedge clock) begin
-        if (reset) choice_3 <= 1'b0;
-        else if ((phase == PHASE_IDLE) && order_valid) choice_3 <= answers && (ordered[37:36] ==
-                2'd3);
+        if (reset) supplying_3 <= 3'd0;
+        else supplying_3 <= {stages[1:0], (launch && sources_3) || (stages[0] && burst_more)};
     end
 
     always @(posedge clock) begin
-        if (reset) owner_0 <= 1'b0;
-        else if (phase == PHASE_GATHERING) owner_0 <= (holdings_0[69:68] == MESI_MODIFIED) &&
-                holdings_0[70];
+        data <= gathered;
     end
 
     always @(posedge clock) begin
-        if (reset) owner_1 <= 1'b0;
-        else if (phase == PHASE_GATHERING) owner_1 <= (holdings_1[69:68] == MESI_MODIFIED) &&
-                holdings_1[70];
+        if (reset) kept <= 1'b0;
+        else kept <= keeps;
     end
 
     always @(posedge clock) begin
-        if (reset) owner_2 <= 1'b0;
-        else if (phase == PHASE_GATHERING) owner_2 <= (holdings_2[69:68] == MESI_MODIFIED) &&
-                holdings_2[70];
+        if (reset) merged <= 1'b0;
+        else merged <= merges;
     end
 
     always @(posedge clock) begin
-        if (reset) owner_3 <= 1'b0;
-        else if (phase == PHASE_GATHERING) owner_3 <= (holding[69:68] == MESI_MODIFIED) &&
-                holding[70];
-    end
-
-    always @(posedge clock) begin
-        if (reset) owned <= 1'b0;
-        else if (phase == PHASE_GATHERING) begin
-            if ((holding[69:68] == MESI_MODIFIED) && holding[70]) owned <= 1'b1;
-            else if (phase == PHASE_GATHERING) begin
-                if ((holdings_2[69:68] == MESI_MODIFIED) && holdings_2[70]) owned <= 1'b1;
-                else if (phase == PHASE_GATHERING) begin
-                    if ((holdings_1[69:68] == MESI_MODIFIED) && holdings_1[70]) owned <= 1'b1;
-                    else if (phase == PHASE_GATHERING) begin
-                        if ((holdings_0[69:68] == MESI_MODIFIED) && holdings_0[70]) owned <= 1'b1;
-                        else if (phase == PHASE_GATHERING) owned <= 1'b0;
-                    end
-                end
-            end
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) shared <= 1'b0;
-        else if (phase == PHASE_GATHERING) begin
-            if (holding[70] && !choice_3) shared <= 1'b1;
-            else if (phase == PHASE_GATHERING) begin
-                if (holdings_2[70] && !choice_2) shared <= 1'b1;
-                else if (phase == PHASE_GATHERING) begin
-                    if (holdings_1[70] && !choice_1) shared <= 1'b1;
-                    else if (phase == PHASE_GATHERING) begin
-                        if (holdings_0[70] && !choice_0) shared <= 1'b1;
-                        else if (phase == PHASE_GATHERING) shared <= 1'b0;
-                    end
-                end
-            end
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) displaces <= 1'b0;
-        else if (phase == PHASE_IDLE) begin
-            if (phase == PHASE_GATHERING) displaces <= displaces_part_4;
-        end
-        else if (phase == PHASE_GATHERING) displaces <= displaces_part_4;
-        else if (phase == PHASE_PLANNING) begin
-            if (phase == PHASE_GATHERING) displaces <= displaces_part_4;
-        end
-        else if (phase == PHASE_DISPLACING) begin
-            if (arrived && burst_closes) displaces <= 1'b0;
-            else if (phase == PHASE_GATHERING) displaces <= displaces_part_4;
-        end
-        else if (phase == PHASE_GATHERING) displaces <= displaces_part_4;
-    end
-
-    always @(posedge clock) begin
-        if (reset) victim <= 36'd0;
-        else if (phase == PHASE_GATHERING) begin
-            if ((holding[69:68] == MESI_MODIFIED) && holding[70]) victim <= victim_part_3;
-            else if ((holding[69:68] == MESI_MODIFIED) && choice_3) victim <= holding[35:0];
-            else victim <= victim_part_3;
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) arrived <= 1'b0;
-        else if (holding[72]) arrived <= 1'b1;
-        else if (holdings_2[72]) arrived <= 1'b1;
-        else if (holdings_1[72]) arrived <= 1'b1;
-        else if (holdings_0[72]) arrived <= 1'b1;
-        else arrived <= stored_valid && seizing;
-    end
-
-    always @(posedge clock) begin
-        if (reset) data <= 32'd0;
-        else if (seizing) data <= gathered;
+        if (reset) opened <= 1'b0;
+        else opened <= open;
     end
 
     uncore_numaq_soak__burst burst (
         .clock(clock),
         .reset(reset),
-        .start((phase == PHASE_PLANNING) && (fills || owned)),
-        .first(miss[3:0]),
-        .reads(burst_reads),
-        .read_beat(burst_read_beat),
-        .writes(arrived),
-        .write_beat(burst_write_beat),
-        .opens(burst_opens),
-        .closes(burst_closes)
+        .start(guess || launch),
+        .abandon(abandon),
+        .arrives(arrives),
+        .more(burst_more),
+        .busy(burst_busy)
+    );
+
+    uncore_numaq_soak__beat at_supply (
+        .clock(clock),
+        .reset(reset),
+        .load(open),
+        .first(ordered[3:0]),
+        .step(write_back[0]),
+        .value(at_supply_value)
+    );
+
+    uncore_numaq_soak__beat at_store (
+        .clock(clock),
+        .reset(reset),
+        .load(open || launch),
+        .first(launch ? at_supply_value : ordered[3:0]),
+        .step(reading_store || write_back[3]),
+        .value(at_store_value)
+    );
+
+    uncore_numaq_soak__beat at_fill (
+        .clock(clock),
+        .reset(reset),
+        .load(opened),
+        .first(at_supply_value),
+        .step(kept),
+        .value(at_fill_value)
     );
 
 `ifdef FORMAL
-    assign copies_part =
-        holdings_1[70] ? ((holdings_0[70] ? 3'd1 : 3'd0) + 3'd1) :
-        holdings_0[70] ? 3'd1 :
-        3'd0;
-    assign writable_part =
-        holdings_1[70] ? ((holdings_0[70] ? (holdings_0[69:68] != MESI_SHARED) : 1'b0) ||
-                (holdings_1[69:68] != MESI_SHARED)) :
-        holdings_0[70] ? (holdings_0[69:68] != MESI_SHARED) :
-        1'b0;
-    assign writable_part_2 = holdings_2[70] ? (writable_part || (holdings_2[69:68] != MESI_SHARED))
-            : writable_part;
-    assign copies =
-        holding[70] ? ((holdings_2[70] ? (copies_part + 3'd1) : copies_part) + 3'd1) :
-        holdings_2[70] ? (copies_part + 3'd1) :
-        copies_part;
-    assign writable = holding[70] ? (writable_part_2 || (holding[69:68] != MESI_SHARED)) :
-            writable_part_2;
-    assign a_writable_copy_is_the_only_one_holds = !all_held || !writable || (copies == 3'd1);
-    assign a_modified_line_is_displaced_holds = phase == PHASE_DISPLACING;
-    assign a_modified_line_is_taken_from_its_cache_holds = order_ready && owned;
+    assign the_store_is_read_or_written_but_not_both_holds = !(store[68] && store[69]);
 
     always @(posedge clock) if (!reset) begin
-        a_writable_copy_is_the_only_one: assert (a_writable_copy_is_the_only_one_holds);
-        a_modified_line_is_displaced: cover (a_modified_line_is_displaced_holds);
-        a_modified_line_is_taken_from_its_cache: cover
-                (a_modified_line_is_taken_from_its_cache_holds);
+        the_store_is_read_or_written_but_not_both: assert
+                (the_store_is_read_or_written_but_not_both_holds);
     end
 `endif
 endmodule
 
-/// Counts a line's words out of their source and into their destination, whatever the delay
-/// between. It begins at the word `first`, and wraps.
+/// A word's place in its line. It wraps, so a whole burst brings it back to where it began.
 ///
-/// - Latency: `reads` is high from the cycle after `start`, once for each word.
-/// - Reset: idle.
-/// - Assumes: `first` holds, and `writes` is high once for each word.
+/// - Latency: 1 cycle.
+/// - Reset: zero.
 ///
 /// Parameters: mask = 15
+module uncore_numaq_soak__beat (
+    input  wire clock,
+    input  wire reset,
+    input  wire load,
+    input  wire [3:0] first,
+    input  wire step,
+    output wire [3:0] value
+);
+    wire [3:0] flips;
+    reg  [3:0] place;
+
+    assign value = place;
+    assign flips = ({place[2:0], 1'b0} | 4'd1) & ({place[1:0], 2'd0} | 4'd3) & ({place[0], 3'd0} |
+            4'd7);
+
+    always @(posedge clock) begin
+        if (reset) place <= 4'd0;
+        else if (load) place <= first;
+        else if (step) place <= place ^ flips;
+    end
+endmodule
+
+/// Counts a line's words out of their source, and waits for them whatever the delay.
+///
+/// Both counts are rows of ones, so that no decision needs a comparison.
+///
+/// - Latency: a word is read in each cycle from the one after `start`, until `more` is low.
+/// - Reset: idle.
+/// - Assumes: `start` comes only while `busy` is low, and each word that is read arrives once.
+///
+/// Parameters: whole_line = 65535
 module uncore_numaq_soak__burst (
     input  wire clock,
     input  wire reset,
     input  wire start,
-    input  wire [3:0] first,
-    output wire reads,
-    output wire [3:0] read_beat,
-    input  wire writes,
-    output wire [3:0] write_beat,
-    output wire opens,
-    output wire closes
+    input  wire abandon,
+    input  wire arrives,
+    output wire more,
+    output wire busy
 );
-    reg  reading;
-    reg  opening;
-    reg  [3:0] source;
-    reg  [3:0] destination;
-    reg  [3:0] last;
+    localparam [15:0] WHOLE_LINE = 16'hffff;
 
-    assign reads = reading;
-    assign read_beat = source;
-    assign write_beat = destination;
-    assign opens = opening;
-    assign closes = destination == last;
+    reg  reading;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    reg  [15:0] unread;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  [15:0] in_flight;
+
+`ifdef FORMAL
+    wire bursts_do_not_overlap_holds;
+`endif
+
+    assign more = unread[1] && !abandon;
+    assign busy = reading || in_flight[0];
 
     always @(posedge clock) begin
         if (reset) reading <= 1'b0;
-        else if (start) reading <= 1'b1;
-        else if (reading) reading <= source != last;
+        else reading <= start || (reading && more);
     end
 
     always @(posedge clock) begin
-        if (reset) opening <= 1'b0;
-        else if (start) opening <= 1'b1;
-        else if (writes) opening <= 1'b0;
+        if (reading) unread <= {1'b0, unread[15:1]};
+        else unread <= WHOLE_LINE;
     end
 
     always @(posedge clock) begin
-        if (reset) source <= 4'd0;
-        else if (start) source <= first;
-        else if (reading) source <= source + 4'd1;
+        if (reset) in_flight <= 16'd0;
+        else if (reading && !arrives) in_flight <= {in_flight[14:0], 1'b0} | 16'd1;
+        else if (arrives && !reading) in_flight <= {1'b0, in_flight[15:1]};
+    end
+
+`ifdef FORMAL
+    assign bursts_do_not_overlap_holds = !(start && busy);
+
+    always @(posedge clock) if (!reset) begin
+        bursts_do_not_overlap: assert (bursts_do_not_overlap_holds);
+    end
+`endif
+endmodule
+
+/// Works out, from an order and the caches' replies, who gets which state and what must move.
+///
+/// - Latency: what follows from the order comes 1 cycle after `starts`, and the rest 1 after
+///   `hears`. `brings` and `objects` come at once.
+/// - Reset: none; no output counts before its order.
+///
+/// Parameters: lanes = 1, line_mask = 7516209136, index_mask = 112
+module uncore_numaq_soak__planner (
+    input  wire clock,
+    input  wire starts,
+    input  wire [43:0] order,
+    output wire brings,
+    output wire fills,
+    output wire [40:0] miss,
+    output wire chosen_0,
+    output wire chosen_1,
+    output wire chosen_2,
+    output wire chosen_3,
+    output wire asks_0,
+    output wire asks_1,
+    output wire asks_2,
+    output wire asks_3,
+    input  wire hears,
+    input  wire [2:0] replies_0,
+    input  wire [2:0] replies_1,
+    input  wire [2:0] replies_2,
+    input  wire [2:0] replies_3,
+    input  wire [35:0] tags_0,
+    input  wire [35:0] tags_1,
+    input  wire [35:0] tags_2,
+    input  wire [35:0] tags_3,
+    output wire objects,
+    output wire [1:0] granted,
+    output wire [1:0] others,
+    output wire owns_0,
+    output wire owns_1,
+    output wire owns_2,
+    output wire owns_3,
+    output wire moves,
+    input  wire launches,
+    output wire displaces,
+    output wire from_cache,
+    output wire [35:0] burst_line
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    localparam [35:0] INDEX_MASK = 36'h70;
+    localparam [35:0] LINE_MASK = 36'h1c0003ff0;
+    localparam [2:0] ACTION_SHARE = 3'd0;
+    localparam [2:0] ACTION_DISMISS = 3'd2;
+    localparam [2:0] ACTION_LEND = 3'd3;
+    localparam [2:0] ACTION_GIVE = 3'd4;
+    localparam [1:0] INTENT_READ = 2'd0;
+    localparam [1:0] INTENT_WRITE = 2'd1;
+    localparam [1:0] MESI_INVALID = 2'd0;
+    localparam [1:0] MESI_SHARED = 2'd1;
+    localparam [1:0] MESI_EXCLUSIVE = 2'd2;
+    localparam [1:0] MESI_MODIFIED = 2'd3;
+
+    wire [40:0] offered;
+    wire [2:0] action;
+    wire [2:0] reply;
+    wire [2:0] any;
+    wire any_displaces;
+    wire [35:0] tag;
+    reg  [40:0] current;
+    reg  filling;
+    reg  giving;
+    reg  choice_0;
+    reg  choice_1;
+    reg  choice_2;
+    reg  choice_3;
+    reg  asker_0;
+    reg  asker_1;
+    reg  asker_2;
+    reg  asker_3;
+    reg  [1:0] for_chosen;
+    reg  leaves_shared;
+    reg  owner_0;
+    reg  owner_1;
+    reg  owner_2;
+    reg  owner_3;
+    reg  owned;
+    reg  [35:0] victim;
+    reg  to_displace;
+    reg  to_move;
+    wire [35:0] tag_part;
+
+`ifdef FORMAL
+    wire a_modified_line_is_displaced_holds;
+    wire a_modified_line_is_taken_from_its_cache_holds;
+    wire one_order_writes_two_lines_back_0_holds;
+`endif
+
+    assign tag_part =
+        choice_1 ? ((choice_0 ? tags_0 : 36'd0) | tags_1) :
+        choice_0 ? tags_0 :
+        36'd0;
+    assign brings = (action == ACTION_LEND) || (action == ACTION_GIVE);
+    assign fills = filling;
+    assign miss = current;
+    assign chosen_0 = choice_0;
+    assign chosen_1 = choice_1;
+    assign chosen_2 = choice_2;
+    assign chosen_3 = choice_3;
+    assign asks_0 = asker_0;
+    assign asks_1 = asker_1;
+    assign asks_2 = asker_2;
+    assign asks_3 = asker_3;
+    assign objects = any[2];
+    assign granted = for_chosen;
+    assign others = leaves_shared ? MESI_SHARED : MESI_INVALID;
+    assign owns_0 = owner_0;
+    assign owns_1 = owner_1;
+    assign owns_2 = owner_2;
+    assign owns_3 = owner_3;
+    assign moves = to_move;
+    assign displaces = to_displace;
+    assign from_cache = to_displace || owned;
+    assign burst_line = to_displace ? (victim | (current[35:0] & INDEX_MASK)) : current[35:0];
+    assign offered = order[40:0];
+    assign action = order[43:41];
+    assign reply = replies_3;
+    assign any = {replies_0[2] || replies_1[2] || replies_2[2] || reply[2], replies_0[1] ||
+            replies_1[1] || replies_2[1] || reply[1], replies_0[0] || replies_1[0] || replies_2[0]
+            || reply[0]};
+    assign any_displaces = (replies_0[2] && !replies_0[1]) || (replies_1[2] && !replies_1[1]) ||
+            (replies_2[2] && !replies_2[1]) || (reply[2] && !reply[1]);
+    assign tag =
+        choice_3 ? ((choice_2 ? (tag_part | tags_2) : tag_part) | tags_3) :
+        choice_2 ? (tag_part | tags_2) :
+        tag_part;
+
+    always @(posedge clock) begin
+        if (starts) current <= {offered[40:36], offered[35:0] & LINE_MASK};
     end
 
     always @(posedge clock) begin
-        if (reset) destination <= 4'd0;
-        else if (start) destination <= first;
-        else if (writes) destination <= destination + 4'd1;
+        if (starts) filling <= brings;
     end
 
     always @(posedge clock) begin
-        if (reset) last <= 4'd0;
-        else if (start) last <= first - 4'd1;
+        if (starts) giving <= action == ACTION_GIVE;
     end
+
+    always @(posedge clock) begin
+        if (starts) choice_0 <= brings && (offered[37:36] == 2'd0);
+    end
+
+    always @(posedge clock) begin
+        if (starts) choice_1 <= brings && (offered[37:36] == 2'd1);
+    end
+
+    always @(posedge clock) begin
+        if (starts) choice_2 <= brings && (offered[37:36] == 2'd2);
+    end
+
+    always @(posedge clock) begin
+        if (starts) choice_3 <= brings && (offered[37:36] == 2'd3);
+    end
+
+    always @(posedge clock) begin
+        if (starts) asker_0 <= (brings || (action == ACTION_DISMISS)) && (offered[37:36] == 2'd0) &&
+                !offered[38];
+    end
+
+    always @(posedge clock) begin
+        if (starts) asker_1 <= (brings || (action == ACTION_DISMISS)) && (offered[37:36] == 2'd1) &&
+                !offered[38];
+    end
+
+    always @(posedge clock) begin
+        if (starts) asker_2 <= (brings || (action == ACTION_DISMISS)) && (offered[37:36] == 2'd2) &&
+                !offered[38];
+    end
+
+    always @(posedge clock) begin
+        if (starts) asker_3 <= (brings || (action == ACTION_DISMISS)) && (offered[37:36] == 2'd3) &&
+                !offered[38];
+    end
+
+    always @(posedge clock) begin
+        if (hears) begin
+            if (current[40:39] == INTENT_WRITE) for_chosen <= MESI_MODIFIED;
+            else if (giving && !any[0]) for_chosen <= MESI_EXCLUSIVE;
+            else for_chosen <= MESI_SHARED;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (starts) leaves_shared <= (action == ACTION_SHARE) || (brings && (offered[40:39] ==
+                INTENT_READ));
+    end
+
+    always @(posedge clock) begin
+        if (hears) owner_0 <= replies_0[1];
+    end
+
+    always @(posedge clock) begin
+        if (hears) owner_1 <= replies_1[1];
+    end
+
+    always @(posedge clock) begin
+        if (hears) owner_2 <= replies_2[1];
+    end
+
+    always @(posedge clock) begin
+        if (hears) owner_3 <= reply[1];
+    end
+
+    always @(posedge clock) begin
+        if (hears) owned <= any[1];
+    end
+
+    always @(posedge clock) begin
+        if (hears) victim <= tag;
+    end
+
+    always @(posedge clock) begin
+        if (hears) to_displace <= any_displaces;
+        else if (launches) to_displace <= 1'b0;
+    end
+
+    always @(posedge clock) begin
+        if (hears) to_move <= any[2];
+        else if (launches) to_move <= to_displace;
+    end
+
+`ifdef FORMAL
+    assign a_modified_line_is_displaced_holds = any_displaces;
+    assign a_modified_line_is_taken_from_its_cache_holds = any[1];
+    assign one_order_writes_two_lines_back_0_holds = any_displaces && any[1];
+
+    always @(posedge clock) if (!reset) begin
+        a_modified_line_is_displaced: cover (a_modified_line_is_displaced_holds);
+        a_modified_line_is_taken_from_its_cache: cover
+                (a_modified_line_is_taken_from_its_cache_holds);
+        one_order_writes_two_lines_back_0: cover (one_order_writes_two_lines_back_0_holds);
+    end
+`endif
 endmodule
 
 /// Shows the controller each miss once on `fresh`, and again on `parked` until it is answered.
@@ -9250,16 +11757,20 @@ endmodule
 /// While `resume` is high the parked misses come again, in round-robin order. None starves if
 /// a fresh miss claims a scarce resource only while `none_parked` is high.
 ///
-/// - Latency: 1 cycle.
+/// - Latency: `fresh` follows a pulse on `missed` by 2 cycles. `none_parked` is 1 cycle behind.
 /// - Reset: no misses.
 /// - Assumes: `resume` is low while the controller may yet answer a miss that it has taken.
 module uncore_numaq_soak__miss_queue (
     input  wire clock,
     input  wire reset,
-    input  wire missing_0,
-    input  wire missing_1,
-    input  wire missing_2,
-    input  wire missing_3,
+    input  wire missed_0,
+    input  wire missed_1,
+    input  wire missed_2,
+    input  wire missed_3,
+    input  wire answered_0,
+    input  wire answered_1,
+    input  wire answered_2,
+    input  wire answered_3,
     input  wire [40:0] misses_0,
     input  wire [40:0] misses_1,
     input  wire [40:0] misses_2,
@@ -9272,8 +11783,17 @@ module uncore_numaq_soak__miss_queue (
     output wire [40:0] parked_data,
     input  wire resume,
     output wire none_parked
+`ifdef FORMAL
+    , output wire waiting_0
+    , output wire waiting_1
+    , output wire waiting_2
+    , output wire waiting_3
+    , output wire resumed_0
+    , output wire resumed_1
+    , output wire resumed_2
+    , output wire resumed_3
+`endif
 );
-    wire any_seen;
     wire first_time_pick_valid;
     wire [40:0] first_time_pick_data;
     wire first_time_picked_0;
@@ -9282,62 +11802,103 @@ module uncore_numaq_soak__miss_queue (
     wire first_time_picked_3;
     wire again_pick_valid;
     wire [40:0] again_pick_data;
-    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    /* verilator lint_off UNUSEDSIGNAL */ // Only properties read it here.
     wire again_picked_0;
     /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    /* verilator lint_off UNUSEDSIGNAL */ // Only properties read it here.
     wire again_picked_1;
     /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    /* verilator lint_off UNUSEDSIGNAL */ // Only properties read it here.
     wire again_picked_2;
     /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    /* verilator lint_off UNUSEDSIGNAL */ // Only properties read it here.
     wire again_picked_3;
     /* verilator lint_on UNUSEDSIGNAL */
+    reg  unseen_0;
+    reg  unseen_1;
+    reg  unseen_2;
+    reg  unseen_3;
     reg  seen_0;
     reg  seen_1;
     reg  seen_2;
     reg  seen_3;
+    reg  none_seen;
 
 `ifdef FORMAL
+    wire offered;
     wire a_parked_miss_comes_again_holds;
+    wire a_lane_has_one_miss_at_a_time_0_holds;
+    wire a_lane_has_one_miss_at_a_time_1_holds;
+    wire a_lane_has_one_miss_at_a_time_2_holds;
+    wire a_lane_has_one_miss_at_a_time_3_holds;
+    wire only_a_miss_that_was_taken_is_answered_0_holds;
+    wire only_a_miss_that_was_taken_is_answered_1_holds;
+    wire only_a_miss_that_was_taken_is_answered_2_holds;
+    wire only_a_miss_that_was_taken_is_answered_3_holds;
 `endif
 
     assign fresh_valid = first_time_pick_valid;
     assign fresh_data = first_time_pick_data;
     assign parked_valid = again_pick_valid;
     assign parked_data = again_pick_data;
-    assign none_parked = !any_seen;
-    assign any_seen = seen_0 || seen_1 || seen_2 || seen_3;
+    assign none_parked = none_seen;
+
+    always @(posedge clock) begin
+        if (reset) unseen_0 <= 1'b0;
+        else unseen_0 <= missed_0 || (unseen_0 && !first_time_picked_0);
+    end
+
+    always @(posedge clock) begin
+        if (reset) unseen_1 <= 1'b0;
+        else unseen_1 <= missed_1 || (unseen_1 && !first_time_picked_1);
+    end
+
+    always @(posedge clock) begin
+        if (reset) unseen_2 <= 1'b0;
+        else unseen_2 <= missed_2 || (unseen_2 && !first_time_picked_2);
+    end
+
+    always @(posedge clock) begin
+        if (reset) unseen_3 <= 1'b0;
+        else unseen_3 <= missed_3 || (unseen_3 && !first_time_picked_3);
+    end
 
     always @(posedge clock) begin
         if (reset) seen_0 <= 1'b0;
-        else seen_0 <= missing_0 && (seen_0 || (fresh_ready && first_time_picked_0));
+        else seen_0 <= (seen_0 && !answered_0) || (fresh_ready && first_time_picked_0);
     end
 
     always @(posedge clock) begin
         if (reset) seen_1 <= 1'b0;
-        else seen_1 <= missing_1 && (seen_1 || (fresh_ready && first_time_picked_1));
+        else seen_1 <= (seen_1 && !answered_1) || (fresh_ready && first_time_picked_1);
     end
 
     always @(posedge clock) begin
         if (reset) seen_2 <= 1'b0;
-        else seen_2 <= missing_2 && (seen_2 || (fresh_ready && first_time_picked_2));
+        else seen_2 <= (seen_2 && !answered_2) || (fresh_ready && first_time_picked_2);
     end
 
     always @(posedge clock) begin
         if (reset) seen_3 <= 1'b0;
-        else seen_3 <= missing_3 && (seen_3 || (fresh_ready && first_time_picked_3));
+        else seen_3 <= (seen_3 && !answered_3) || (fresh_ready && first_time_picked_3);
+    end
+
+    always @(posedge clock) begin
+        if (reset) none_seen <= 1'b1;
+        else if (seen_3) none_seen <= 1'b0;
+        else if (seen_2) none_seen <= 1'b0;
+        else if (seen_1) none_seen <= 1'b0;
+        else none_seen <= !seen_0;
     end
 
     uncore_numaq_soak__picker first_time (
         .clock(clock),
         .reset(reset),
         .enable(1'b1),
-        .candidates_0(missing_0 && !seen_0),
-        .candidates_1(missing_1 && !seen_1),
-        .candidates_2(missing_2 && !seen_2),
-        .candidates_3(missing_3 && !seen_3),
+        .candidates_0(unseen_0),
+        .candidates_1(unseen_1),
+        .candidates_2(unseen_2),
+        .candidates_3(unseen_3),
         .misses_0(misses_0),
         .misses_1(misses_1),
         .misses_2(misses_2),
@@ -9355,10 +11916,10 @@ module uncore_numaq_soak__miss_queue (
         .clock(clock),
         .reset(reset),
         .enable(resume),
-        .candidates_0(missing_0 && seen_0),
-        .candidates_1(missing_1 && seen_1),
-        .candidates_2(missing_2 && seen_2),
-        .candidates_3(missing_3 && seen_3),
+        .candidates_0(seen_0),
+        .candidates_1(seen_1),
+        .candidates_2(seen_2),
+        .candidates_3(seen_3),
         .misses_0(misses_0),
         .misses_1(misses_1),
         .misses_2(misses_2),
@@ -9373,17 +11934,50 @@ module uncore_numaq_soak__miss_queue (
     );
 
 `ifdef FORMAL
-    assign a_parked_miss_comes_again_holds = parked_ready;
+    assign waiting_0 = seen_0;
+    assign waiting_1 = seen_1;
+    assign waiting_2 = seen_2;
+    assign waiting_3 = seen_3;
+    assign resumed_0 = again_picked_0;
+    assign resumed_1 = again_picked_1;
+    assign resumed_2 = again_picked_2;
+    assign resumed_3 = again_picked_3;
+    assign offered = unseen_3 || first_time_picked_3;
+    assign a_parked_miss_comes_again_holds = parked_valid && parked_ready;
+    assign a_lane_has_one_miss_at_a_time_0_holds = !((unseen_0 || first_time_picked_0) && seen_0) &&
+            !(missed_0 && (unseen_0 || first_time_picked_0 || seen_0));
+    assign a_lane_has_one_miss_at_a_time_1_holds = !((unseen_1 || first_time_picked_1) && seen_1) &&
+            !(missed_1 && (unseen_1 || first_time_picked_1 || seen_1));
+    assign a_lane_has_one_miss_at_a_time_2_holds = !((unseen_2 || first_time_picked_2) && seen_2) &&
+            !(missed_2 && (unseen_2 || first_time_picked_2 || seen_2));
+    assign a_lane_has_one_miss_at_a_time_3_holds = !(offered && seen_3) && !(missed_3 && (offered ||
+            seen_3));
+    assign only_a_miss_that_was_taken_is_answered_0_holds = seen_0 || !answered_0;
+    assign only_a_miss_that_was_taken_is_answered_1_holds = seen_1 || !answered_1;
+    assign only_a_miss_that_was_taken_is_answered_2_holds = seen_2 || !answered_2;
+    assign only_a_miss_that_was_taken_is_answered_3_holds = seen_3 || !answered_3;
 
     always @(posedge clock) if (!reset) begin
         a_parked_miss_comes_again: cover (a_parked_miss_comes_again_holds);
+        a_lane_has_one_miss_at_a_time_0: assert (a_lane_has_one_miss_at_a_time_0_holds);
+        a_lane_has_one_miss_at_a_time_1: assert (a_lane_has_one_miss_at_a_time_1_holds);
+        a_lane_has_one_miss_at_a_time_2: assert (a_lane_has_one_miss_at_a_time_2_holds);
+        a_lane_has_one_miss_at_a_time_3: assert (a_lane_has_one_miss_at_a_time_3_holds);
+        only_a_miss_that_was_taken_is_answered_0: assert
+                (only_a_miss_that_was_taken_is_answered_0_holds);
+        only_a_miss_that_was_taken_is_answered_1: assert
+                (only_a_miss_that_was_taken_is_answered_1_holds);
+        only_a_miss_that_was_taken_is_answered_2: assert
+                (only_a_miss_that_was_taken_is_answered_2_holds);
+        only_a_miss_that_was_taken_is_answered_3: assert
+                (only_a_miss_that_was_taken_is_answered_3_holds);
     end
 `endif
 endmodule
 
 /// Offers one of the candidate misses at a time, in round-robin order.
 ///
-/// - Latency: 1 cycle.
+/// - Latency: 1 cycle. While nothing is offered, `pick.data` is zero.
 /// - Reset: offers nothing.
 /// - Assumes: a miss that has been picked holds until it is taken.
 module uncore_numaq_soak__picker (
@@ -9406,6 +12000,9 @@ module uncore_numaq_soak__picker (
     output wire picked_2,
     output wire picked_3
 );
+    wire any;
+    wire [40:0] miss;
+    wire [40:0] gathered;
     wire arbiter_grant_0;
     wire arbiter_grant_1;
     wire arbiter_grant_2;
@@ -9415,57 +12012,68 @@ module uncore_numaq_soak__picker (
     reg  choice_2;
     reg  choice_3;
     reg  offering;
+    wire [35:0] gathered_part;
+    wire [1:0] gathered_part_2;
+    wire gathered_part_3;
+    wire [40:0] gathered_part_4;
 
+    assign gathered_part =
+        choice_1 ? ((choice_0 ? misses_0[35:0] : 36'd0) | misses_1[35:0]) :
+        choice_0 ? misses_0[35:0] :
+        36'd0;
+    assign gathered_part_2 =
+        choice_1 ? ((choice_0 ? misses_0[37:36] : 2'd0) | misses_1[37:36]) :
+        choice_0 ? misses_0[37:36] :
+        2'd0;
+    assign gathered_part_3 =
+        choice_1 ? ((choice_0 ? misses_0[38] : 1'b0) || misses_1[38]) :
+        choice_0 ? misses_0[38] :
+        1'b0;
+    assign gathered_part_4 = {miss[40:39], (choice_2 ? (gathered_part_3 || misses_2[38]) :
+            gathered_part_3) || miss[38], (choice_2 ? (gathered_part_2 | misses_2[37:36]) :
+            gathered_part_2) | miss[37:36], (choice_2 ? (gathered_part | misses_2[35:0]) :
+            gathered_part) | miss[35:0]};
     assign pick_valid = offering;
-    assign pick_data =
-        choice_3 ? misses_3 :
-        choice_2 ? misses_2 :
-        choice_1 ? misses_1 :
-        misses_0;
+    assign pick_data = gathered;
     assign picked_0 = choice_0;
     assign picked_1 = choice_1;
     assign picked_2 = choice_2;
     assign picked_3 = choice_3;
+    assign any = candidates_0 || candidates_1 || candidates_2 || candidates_3;
+    assign miss = misses_3;
+    assign gathered =
+        choice_3 ? gathered_part_4 :
+        choice_2 ? {misses_2[40:39], gathered_part_3 || misses_2[38], gathered_part_2 |
+                misses_2[37:36], gathered_part | misses_2[35:0]} :
+        choice_1 ? {misses_1[40:39], (choice_0 ? misses_0[38] : 1'b0) || misses_1[38], (choice_0 ?
+                misses_0[37:36] : 2'd0) | misses_1[37:36], (choice_0 ? misses_0[35:0] : 36'd0) |
+                misses_1[35:0]} :
+        choice_0 ? misses_0 :
+        41'd0;
 
     always @(posedge clock) begin
         if (reset) choice_0 <= 1'b0;
-        else if (enable && !offering) choice_0 <= arbiter_grant_0;
+        else choice_0 <= (choice_0 && !pick_ready) || (enable && !offering && arbiter_grant_0);
     end
 
     always @(posedge clock) begin
         if (reset) choice_1 <= 1'b0;
-        else if (enable && !offering) choice_1 <= arbiter_grant_1;
+        else choice_1 <= (choice_1 && !pick_ready) || (enable && !offering && arbiter_grant_1);
     end
 
     always @(posedge clock) begin
         if (reset) choice_2 <= 1'b0;
-        else if (enable && !offering) choice_2 <= arbiter_grant_2;
+        else choice_2 <= (choice_2 && !pick_ready) || (enable && !offering && arbiter_grant_2);
     end
 
     always @(posedge clock) begin
         if (reset) choice_3 <= 1'b0;
-        else if (enable && !offering) choice_3 <= arbiter_grant_3;
+        else choice_3 <= (choice_3 && !pick_ready) || (enable && !offering && arbiter_grant_3);
     end
 
     always @(posedge clock) begin
         if (reset) offering <= 1'b0;
-        else if (enable && !offering) begin
-            if (candidates_3) offering <= 1'b1;
-            else if (enable && !offering) begin
-                if (candidates_2) offering <= 1'b1;
-                else if (enable && !offering) begin
-                    if (candidates_1) offering <= 1'b1;
-                    else if (enable && !offering) begin
-                        if (candidates_0) offering <= 1'b1;
-                        else if (pick_ready) offering <= 1'b0;
-                    end
-                    else if (pick_ready) offering <= 1'b0;
-                end
-                else if (pick_ready) offering <= 1'b0;
-            end
-            else if (pick_ready) offering <= 1'b0;
-        end
-        else if (pick_ready) offering <= 1'b0;
+        else offering <= (offering && !pick_ready) || (enable && !offering && any);
     end
 
     uncore_numaq_soak__arbiter arbiter (
@@ -9654,225 +12262,332 @@ endmodule
 /// A lane that misses waits for the bus while the other goes on. The access is done as the
 /// line's first word arrives, so nobody can take the line away before it has been used.
 ///
-/// - Latency: a hit takes 3 cycles. A seized cache is held within 4, and then gives a word 2
-///   cycles after `supply`.
+/// - Latency: a hit takes 3 cycles, and the first write to an exclusive line 6. `reply` follows
+///   `seize` by 2 cycles, as `word` follows `supply`. The tag changes in the cycle after `reply`.
 /// - Reset: empty, once `ready` is high.
 /// - Assumes: a lane holds its access until it is done.
 ///
-/// Parameters: lanes = 1, line_bits = 4, line_mask = 68719476720
+/// Parameters: posts = false, index_mask = 112
 module uncore_numaq_soak__cache (
     input  wire clock,
     input  wire reset,
     output wire ready,
-    input  wire [1:0] cpu,
     input  wire lanes_0_valid,
     output wire lanes_0_ready,
-    input  wire [70:0] lanes_0_data,
+    input  wire [69:0] lanes_0_data,
     output wire [31:0] result,
-    output wire missing_0,
-    output wire [40:0] misses_0,
+    output wire misses_0,
+    input  wire answers_0,
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [84:0] snoop,
+    input  wire [41:0] snoop,
     /* verilator lint_on UNUSEDSIGNAL */
-    input  wire chosen,
-    input  wire supply,
-    output wire [72:0] holding
+    input  wire [36:0] delivery,
+    input  wire [3:0] duty,
+    output wire [2:0] reply,
+    output wire [35:0] tag,
+    output wire [31:0] word
+`ifdef FORMAL
+    , output wire [1:0] copy
+`endif
 );
-    localparam [35:0] LINE_MASK = 36'hffffffff0;
+    localparam [35:0] INDEX_MASK = 36'h70;
     localparam [1:0] MESI_INVALID = 2'd0;
-    localparam [1:0] MESI_SHARED = 2'd1;
     localparam [1:0] MESI_MODIFIED = 2'd3;
-    localparam [2:0] OPERATION_READ = 3'd0;
-    localparam [2:0] OPERATION_WRITE = 3'd1;
-    localparam [2:0] OPERATION_SWAP = 3'd2;
-    localparam [2:0] OPERATION_EVICT = 3'd3;
-    localparam [2:0] PHASE_IDLE = 3'd0;
-    localparam [2:0] PHASE_COMPARING = 3'd1;
-    localparam [2:0] PHASE_ACTING = 3'd2;
-    localparam [2:0] PHASE_SNOOPING = 3'd3;
-    localparam [2:0] PHASE_HELD = 3'd4;
 
-    wire [70:0] request;
-    wire [40:0] miss;
-    wire [1:0] waiting;
-    wire picks_posted;
     wire [35:0] address;
-    wire looks;
-    wire writes;
-    wire hits;
-    wire answered;
+    wire [69:0] access;
+    wire modified;
+    wire present;
+    wire lookups_free;
+    wire lookups_misses_0;
+    wire lookups_hits_0;
+    wire lookups_stores;
+    wire lookups_upgrades;
     wire tags_ready;
-    wire [37:0] tags_entry;
-    reg  [31:0] words_read_data;
-    reg  [2:0] phase;
-    reg  posted;
-    reg  missed_0;
-    reg  [35:0] sought;
-    reg  [37:0] found;
-    reg  present;
-    reg  [31:0] word;
-    reg  fetching;
-    reg  supplying;
-    wire [6:0] words_part;
-    wire [6:0] words_part_2;
-    reg  [31:0] words [0:127];
+    wire [35:0] tags_tag;
+    wire [1:0] tags_state;
+    wire tags_low_matches;
+    wire tags_high_matches;
+    wire [31:0] contents_read_data;
+    reg  [31:0] fetched;
+    reg  snooping;
+    reg  [2:0] replied;
+    reg  claiming;
+    reg  committing;
 
 `ifdef FORMAL
-    localparam [1:0] MESI_EXCLUSIVE = 2'd2;
-
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire [69:0] write;
+    /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire lookups_turn;
+    /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire lookups_comparing_0;
+    /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    reg  posted;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire a_snoop_runs_only_while_the_cache_is_held_holds;
     wire a_write_finds_its_line_exclusive_holds;
+    wire a_snoop_overtakes_an_upgrade_holds;
+    wire a_write_hits_during_a_snoop_holds;
 `endif
 
-    assign words_part = (phase == PHASE_HELD) ? (sought[6:0] | {3'd0, snoop[71:68]}) : address[6:0];
-    assign words_part_2 = (phase == PHASE_HELD) ? (sought[6:0] | {3'd0, snoop[75:72]}) :
-            request[38:32];
     assign ready = tags_ready;
-    assign lanes_0_ready = !posted && (hits || answered);
-    assign result = (chosen && (phase == PHASE_HELD)) ? snoop[67:36] : word;
-    assign missing_0 = missed_0;
-    assign misses_0 = miss;
-    assign holding = {supplying, phase == PHASE_HELD, present, found[37:36], word, found[35:0]};
-    assign request = lanes_0_data;
-    assign miss =
-        (request[70:68] == OPERATION_READ) ? {3'd0, cpu, request[67:32]} :
-        (request[70:68] == OPERATION_EVICT) ? {3'd4, cpu, request[67:32]} :
-        {3'd2, cpu, request[67:32]};
-    assign waiting = {1'b0, lanes_0_valid && !missed_0};
-    assign picks_posted = waiting[1] && !(waiting[0] && posted);
-    assign address =
-        snoop[81] ? snoop[35:0] :
-        picks_posted ? request[67:32] :
-        lanes_0_data[67:32];
-    assign looks = (phase == PHASE_IDLE) && (snoop[81] || (waiting != 2'd0));
-    assign writes = (request[70:68] == OPERATION_WRITE) || (request[70:68] == OPERATION_SWAP);
-    assign hits = (phase == PHASE_ACTING) && present && ((request[70:68] == OPERATION_READ) ||
-            (writes && (found[37:36] != MESI_SHARED)));
-    assign answered = chosen && snoop[83];
+    assign lanes_0_ready = lookups_hits_0 || answers_0;
+    assign result = answers_0 ? delivery[31:0] : fetched;
+    assign misses_0 = lookups_misses_0;
+    assign reply = replied;
+    assign tag = tags_tag;
+    assign word = fetched;
+    assign address = duty[0] ? snoop[35:0] : access[67:32];
+    assign access = lanes_0_data;
+    assign modified = snooping && (tags_state == MESI_MODIFIED);
+    assign present = snooping && (tags_state != MESI_INVALID);
 
     always @(posedge clock) begin
-        if ((phase == PHASE_HELD) ? (chosen && snoop[82]) : hits && writes) words[words_part_2] <=
-                (phase == PHASE_HELD) ? (!(answered && writes) ? snoop[67:36] : request[31:0]) :
-                request[31:0];
-        if (looks || supply) words_read_data <= words[words_part];
+        fetched <= contents_read_data;
     end
 
     always @(posedge clock) begin
-        if (reset) phase <= PHASE_IDLE;
-        else if (phase == PHASE_IDLE) begin
-            if (snoop[81]) phase <= PHASE_SNOOPING;
-            else if (waiting != 2'd0) phase <= PHASE_COMPARING;
-        end
-        else if (phase == PHASE_COMPARING) phase <= PHASE_ACTING;
-        else if (phase == PHASE_ACTING) phase <= PHASE_IDLE;
-        else if (phase == PHASE_SNOOPING) phase <= PHASE_HELD;
-        else if (snoop[84]) phase <= PHASE_IDLE;
+        if (reset) snooping <= 1'b0;
+        else snooping <= snoop[41];
     end
 
     always @(posedge clock) begin
-        if (reset) posted <= 1'b0;
-        else if (phase == PHASE_IDLE) begin
-            if (snoop[81]) posted <= 1'b0;
-            else if (waiting != 2'd0) posted <= picks_posted;
-        end
+        if (reset) replied <= 3'd0;
+        else replied <= {(modified && duty[1]) || (tags_low_matches && (tags_high_matches &&
+                modified)), tags_low_matches && (tags_high_matches && modified), tags_low_matches &&
+                (tags_high_matches && present && !duty[1])};
     end
 
     always @(posedge clock) begin
-        if (reset) missed_0 <= 1'b0;
-        else if (!posted && ((phase == PHASE_ACTING) || answered)) missed_0 <= !hits && !answered;
+        if (reset) claiming <= 1'b0;
+        else claiming <= snooping && duty[1];
     end
 
     always @(posedge clock) begin
-        if (looks) sought <= address & LINE_MASK;
+        if (reset) committing <= 1'b0;
+        else committing <= claiming || replied[0];
     end
 
-    always @(posedge clock) begin
-        if (reset) found <= 38'd0;
-        else if ((phase == PHASE_COMPARING) || (phase == PHASE_SNOOPING)) found <= tags_entry;
-    end
+    uncore_numaq_soak__lookups lookups (
+        .clock(clock),
+        .reset(reset),
+        .enable(tags_ready),
+        .held(duty[0]),
+        .valid_0(lanes_0_valid),
+        .intent(access[69:68]),
+        .answers_0(answers_0),
+        .free(lookups_free),
+        .state(tags_state),
+        .low_matches(tags_low_matches),
+        .high_matches(tags_high_matches),
+        .misses_0(lookups_misses_0),
+        .hits_0(lookups_hits_0),
+        .stores(lookups_stores),
+        .upgrades(lookups_upgrades)
+`ifdef FORMAL
+        , .turn(lookups_turn)
+        , .comparing_0(lookups_comparing_0)
+`endif
+    );
 
-    always @(posedge clock) begin
-        if (reset) present <= 1'b0;
-        else if ((phase == PHASE_COMPARING) || (phase == PHASE_SNOOPING)) present <=
-                (tags_entry[37:36] != MESI_INVALID) && (tags_entry[35:0] == sought);
-    end
-
-    always @(posedge clock) begin
-        if (reset) word <= 32'd0;
-        else if (fetching || (phase == PHASE_COMPARING)) word <= words_read_data;
-        else word <= 32'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) fetching <= 1'b0;
-        else fetching <= supply;
-    end
-
-    always @(posedge clock) begin
-        if (reset) supplying <= 1'b0;
-        else supplying <= fetching;
-    end
-
-    uncore_numaq_soak__table tags (
+    uncore_numaq_soak__tags tags (
         .clock(clock),
         .reset(reset),
         .ready(tags_ready),
-        .read(looks),
-        .read_address({4'd0, address[35:4]}),
-        .entry(tags_entry),
-        .write(snoop[84] ? ((chosen && (snoop[77:76] != MESI_INVALID)) ? 1'b1 : present) : hits &&
-                writes),
-        .write_address({4'd0, sought[35:4]}),
-        .written(snoop[84] ? ((chosen && (snoop[77:76] != MESI_INVALID)) ? {snoop[77:76], sought} :
-                {snoop[79:78], sought}) : {MESI_MODIFIED, sought})
+        .look(lookups_free || snoop[41]),
+        .address(address),
+        .tag(tags_tag),
+        .state(tags_state),
+        .low_matches(tags_low_matches),
+        .high_matches(tags_high_matches),
+        .write(committing || (lookups_upgrades && !duty[0])),
+        .new_state(committing ? (duty[1] ? snoop[37:36] : snoop[39:38]) : MESI_MODIFIED)
+    );
+
+    uncore_numaq_soak__lean_memory_2 contents (
+        .clock(clock),
+        .write_enable(lookups_stores || duty[3]),
+        .write_address(!lookups_stores ? ((snoop[35:0] & INDEX_MASK) | {32'd0, delivery[35:32]}) :
+                access[67:32]),
+        .write_data(!lookups_stores ? (!delivery[36] ? delivery[31:0] : access[31:0]) :
+                access[31:0]),
+        .read_enable(lookups_free || duty[2]),
+        .read_address(address),
+        .read_data(contents_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
     );
 
 `ifdef FORMAL
-    assign a_write_finds_its_line_exclusive_holds = hits && writes && (found[37:36] ==
-            MESI_EXCLUSIVE);
+    assign copy = (snooping && tags_low_matches && tags_high_matches) ? tags_state : MESI_INVALID;
+    assign write = access;
+    assign a_snoop_runs_only_while_the_cache_is_held_holds = duty[0] || !(snooping || claiming ||
+            committing);
+    assign a_write_finds_its_line_exclusive_holds = lookups_upgrades;
+    assign a_snoop_overtakes_an_upgrade_holds = lookups_upgrades && duty[0];
+    assign a_write_hits_during_a_snoop_holds = lookups_stores && (copy == MESI_MODIFIED);
+
+    always @(posedge clock) begin
+        if (reset) posted <= 1'b0;
+    end
 
     always @(posedge clock) if (!reset) begin
+        a_snoop_runs_only_while_the_cache_is_held: assert
+                (a_snoop_runs_only_while_the_cache_is_held_holds);
         a_write_finds_its_line_exclusive: cover (a_write_finds_its_line_exclusive_holds);
+        a_snoop_overtakes_an_upgrade: cover (a_snoop_overtakes_an_upgrade_holds);
+        a_write_hits_during_a_snoop: cover (a_write_hits_during_a_snoop_holds);
     end
 `endif
+endmodule
+
+/// A memory that never reads the word that it is writing.
+///
+/// Block RAM cannot give the old data of such a read, so a plain `Memory` costs registers and a
+/// multiplexer after the RAM's slow output. This one asserts that there is no such read, and
+/// the export lets synthesis leave that logic out.
+///
+/// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
+/// - Reset: only turns the assertion off. Hardware must clear what it relies on.
+///
+/// Parameters: address_bits = 7
+module uncore_numaq_soak__lean_memory_2 (
+    input  wire clock,
+    input  wire write_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [35:0] write_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [31:0] write_data,
+    input  wire read_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [35:0] read_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output wire [31:0] read_data
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    reg  [31:0] words_read_data;
+    (* no_rw_check *) reg  [31:0] words [0:127];
+
+`ifdef FORMAL
+    localparam [35:0] USED_BITS = 36'h7f;
+
+    wire no_word_is_read_while_written_holds;
+`endif
+
+    assign read_data = words_read_data;
+
+    always @(posedge clock) begin
+        if (write_enable) words[write_address[6:0]] <= write_data;
+        if (read_enable) words_read_data <= words[read_address[6:0]];
+    end
+
+`ifdef FORMAL
+    assign no_word_is_read_while_written_holds = !read_enable || !write_enable || (((read_address ^
+            write_address) & USED_BITS) != 36'd0);
+
+    always @(posedge clock) if (!reset) begin
+        no_word_is_read_while_written: assert (no_word_is_read_while_written_holds);
+    end
+`endif
+endmodule
+
+/// The tags of a direct-mapped cache. A write gives the line that was last looked up a new state,
+/// and the place too, if another line had it.
+///
+/// - Latency: the outputs change on the edge at which `look` is high, and hold.
+/// - Reset: every place is empty, once `ready` is high.
+/// - Assumes: `look` is low until then, and during a write.
+///
+/// Parameters: line_bits = 4, line_mask = 7516209136, tag_mask = 7516209024, low_mask = 1073758080, high_mask = 6442450944
+module uncore_numaq_soak__tags (
+    input  wire clock,
+    input  wire reset,
+    output wire ready,
+    input  wire look,
+    input  wire [35:0] address,
+    output wire [35:0] tag,
+    output wire [1:0] state,
+    output wire low_matches,
+    output wire high_matches,
+    input  wire write,
+    input  wire [1:0] new_state
+);
+    localparam [35:0] LOW_MASK = 36'h40003f80;
+    localparam [35:0] HIGH_MASK = 36'h180000000;
+    localparam [35:0] TAG_MASK = 36'h1c0003f80;
+    localparam [35:0] LINE_MASK = 36'h1c0003ff0;
+
+    wire table_ready;
+    wire [37:0] table_entry;
+    reg  [35:0] sought;
+
+    assign ready = table_ready;
+    assign tag = table_entry[35:0] & TAG_MASK;
+    assign state = table_entry[37:36];
+    assign low_matches = ((tag ^ sought) & LOW_MASK) == 36'd0;
+    assign high_matches = ((tag ^ sought) & HIGH_MASK) == 36'd0;
+
+    always @(posedge clock) begin
+        if (look) sought <= address & LINE_MASK;
+    end
+
+    uncore_numaq_soak__table table_ (
+        .clock(clock),
+        .reset(reset),
+        .ready(table_ready),
+        .read(look),
+        .read_address({4'd0, address[35:4]}),
+        .entry(table_entry),
+        .write(write),
+        .write_address({4'd0, sought[35:4]}),
+        .written({new_state, sought & TAG_MASK})
+    );
 endmodule
 
 /// A memory whose entries are zero after reset. It ignores address bits above its size.
 ///
 /// - Latency: `entry` changes on the edge at which `read` is high, and holds.
 /// - Reset: clears an entry a cycle, and then raises `ready`. Writes before that are lost.
+/// - Assumes: no read before `ready`, and none of the entry that is being written.
 module uncore_numaq_soak__table (
     input  wire clock,
     input  wire reset,
     output wire ready,
     input  wire read,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [35:0] read_address,
-    /* verilator lint_on UNUSEDSIGNAL */
     output wire [37:0] entry,
     input  wire write,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [35:0] write_address,
-    /* verilator lint_on UNUSEDSIGNAL */
     input  wire [37:0] written
 );
     localparam [37:0] ZERO = 38'd0;
 
-    reg  [37:0] memory_read_data;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [37:0] memory_read_data;
     wire [35:0] sweep_address;
-    /* verilator lint_on UNUSEDSIGNAL */
     wire sweep_done;
-    wire [2:0] memory_part;
-    reg  [37:0] memory [0:7];
 
-    assign memory_part = sweep_done ? write_address[2:0] : sweep_address[2:0];
     assign ready = sweep_done;
     assign entry = memory_read_data;
 
-    always @(posedge clock) begin
-        if (write || !sweep_done) memory[memory_part] <= sweep_done ? written : ZERO;
-        if (read) memory_read_data <= memory[read_address[2:0]];
-    end
+    uncore_numaq_soak__lean_memory memory (
+        .clock(clock),
+        .write_enable(write || !sweep_done),
+        .write_address(sweep_done ? write_address : sweep_address),
+        .write_data(sweep_done ? written : ZERO),
+        .read_enable(read),
+        .read_address(read_address),
+        .read_data(memory_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
 
     uncore_numaq_soak__sweep sweep (
         .clock(clock),
@@ -9907,16 +12622,205 @@ module uncore_numaq_soak__sweep (
     end
 endmodule
 
+/// A memory that never reads the word that it is writing.
+///
+/// Block RAM cannot give the old data of such a read, so a plain `Memory` costs registers and a
+/// multiplexer after the RAM's slow output. This one asserts that there is no such read, and
+/// the export lets synthesis leave that logic out.
+///
+/// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
+/// - Reset: only turns the assertion off. Hardware must clear what it relies on.
+///
+/// Parameters: address_bits = 3
+module uncore_numaq_soak__lean_memory (
+    input  wire clock,
+    input  wire write_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [35:0] write_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [37:0] write_data,
+    input  wire read_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [35:0] read_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output wire [37:0] read_data
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    reg  [37:0] words_read_data;
+    (* no_rw_check *) reg  [37:0] words [0:7];
+
+`ifdef FORMAL
+    localparam [35:0] USED_BITS = 36'd7;
+
+    wire no_word_is_read_while_written_holds;
+`endif
+
+    assign read_data = words_read_data;
+
+    always @(posedge clock) begin
+        if (write_enable) words[write_address[2:0]] <= write_data;
+        if (read_enable) words_read_data <= words[read_address[2:0]];
+    end
+
+`ifdef FORMAL
+    assign no_word_is_read_while_written_holds = !read_enable || !write_enable || (((read_address ^
+            write_address) & USED_BITS) != 36'd0);
+
+    always @(posedge clock) if (!reset) begin
+        no_word_is_read_while_written: assert (no_word_is_read_while_written_holds);
+    end
+`endif
+endmodule
+
+/// Takes a cache's lanes in turn through a lookup: read the tag, compare it, and act.
+///
+/// A write that finds its line exclusive only marks it modified, and is looked up again. So a hit
+/// never changes a tag, and can finish while the bus already snoops.
+///
+/// - Latency: `misses` comes 1 cycle after a lookup starts, and `hits` or `upgrades` after 2.
+/// - Reset: idle, until `enable`.
+/// - Assumes: lane 1 only writes, and an access holds until it hits or is answered.
+///
+/// Parameters: lanes = 1
+module uncore_numaq_soak__lookups (
+    input  wire clock,
+    input  wire reset,
+    input  wire enable,
+    input  wire held,
+    input  wire valid_0,
+    input  wire [1:0] intent,
+    input  wire answers_0,
+    output wire free,
+    input  wire [1:0] state,
+    input  wire low_matches,
+    input  wire high_matches,
+    output wire misses_0,
+    output wire hits_0,
+    output wire stores,
+    output wire upgrades
+`ifdef FORMAL
+    , output wire turn
+    , output wire comparing_0
+`endif
+);
+    localparam [1:0] INTENT_READ = 2'd0;
+    localparam [1:0] INTENT_WRITE = 2'd1;
+    localparam [1:0] MESI_INVALID = 2'd0;
+    localparam [1:0] MESI_EXCLUSIVE = 2'd2;
+    localparam [1:0] MESI_MODIFIED = 2'd3;
+
+    wire [1:0] waiting;
+    wire starts;
+    wire occupied;
+    wire reads;
+    wire writes;
+    wire marks;
+    reg  idle;
+    reg  second;
+    reg  taken_0;
+    reg  compared_0;
+    reg  hit_0;
+    reg  acted_0;
+    reg  reading;
+    reg  writing;
+    reg  storing;
+    reg  upgrading;
+
+`ifdef FORMAL
+    wire an_access_holds_until_it_is_done_0_holds;
+    wire only_a_lookup_reads_or_writes_holds;
+`endif
+
+    assign free = idle && !held;
+    assign misses_0 = compared_0 && !(low_matches && (high_matches && (reads || writes || marks)));
+    assign hits_0 = hit_0;
+    assign stores = storing;
+    assign upgrades = upgrading;
+    assign waiting = {1'b0, valid_0 && !taken_0};
+    assign starts = free && waiting[0] && !second;
+    assign occupied = starts || compared_0;
+    assign reads = reading && (state != MESI_INVALID);
+    assign writes = writing && (state == MESI_MODIFIED);
+    assign marks = writing && (state == MESI_EXCLUSIVE);
+
+    always @(posedge clock) begin
+        if (reset) idle <= 1'b0;
+        else idle <= enable && !occupied;
+    end
+
+    always @(posedge clock) begin
+        if (reset) second <= 1'b0;
+        else second <= waiting[1] && (second || !waiting[0]);
+    end
+
+    always @(posedge clock) begin
+        if (reset) taken_0 <= 1'b0;
+        else taken_0 <= starts || (taken_0 && !hit_0 && !(acted_0 && upgrading) && !answers_0);
+    end
+
+    always @(posedge clock) begin
+        if (reset) compared_0 <= 1'b0;
+        else compared_0 <= starts;
+    end
+
+    always @(posedge clock) begin
+        if (reset) hit_0 <= 1'b0;
+        else hit_0 <= low_matches && (high_matches && compared_0 && (reads || writes));
+    end
+
+    always @(posedge clock) begin
+        if (reset) acted_0 <= 1'b0;
+        else acted_0 <= compared_0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) reading <= 1'b0;
+        else reading <= starts && (intent == INTENT_READ);
+    end
+
+    always @(posedge clock) begin
+        if (reset) writing <= 1'b0;
+        else writing <= starts && (intent == INTENT_WRITE);
+    end
+
+    always @(posedge clock) begin
+        if (reset) storing <= 1'b0;
+        else storing <= low_matches && (high_matches && writes);
+    end
+
+    always @(posedge clock) begin
+        if (reset) upgrading <= 1'b0;
+        else upgrading <= low_matches && (high_matches && marks);
+    end
+
+`ifdef FORMAL
+    assign turn = second;
+    assign comparing_0 = compared_0;
+    assign an_access_holds_until_it_is_done_0_holds = (taken_0 && valid_0) || !(taken_0 ||
+            compared_0 || acted_0 || answers_0);
+    assign only_a_lookup_reads_or_writes_holds = (enable && !idle) || !(reading || writing ||
+            storing || upgrading);
+
+    always @(posedge clock) if (!reset) begin
+        an_access_holds_until_it_is_done_0: assert (an_access_holds_until_it_is_done_0_holds);
+        only_a_lookup_reads_or_writes: assert (only_a_lookup_reads_or_writes_holds);
+    end
+`endif
+endmodule
+
 /// A processor's port: takes one request at a time, and keeps the consistency model.
 ///
 /// Lane 0 carries the access that the processor waits for. Under release consistency, lane 1
 /// carries its posted writes in order. A read passes those to other words, and all else waits
 /// for them. A lane's `ready` means that the access is done, with its word in `result`.
 ///
-/// - Latency: a response comes 1 cycle after its access is done, as `landed` does for a write.
+/// - Latency: an access is on lane 0 in the next cycle, unless writes are posted. A response
+///   comes 1 cycle after its access is done, as `landed` does for a write.
 /// - Reset: idle, with no posted writes.
 ///
-/// Parameters: posts = false, memory_bits = 14, first_home = 1, homes_end = 5
+/// Parameters: posts = false, memory_bits = 14, address_mask = 7516209151, first_home = 1, homes_end = 5
 module uncore_numaq_soak__port (
     input  wire clock,
     input  wire reset,
@@ -9928,93 +12832,164 @@ module uncore_numaq_soak__port (
     output wire [32:0] response_data,
     output wire lanes_0_valid,
     input  wire lanes_0_ready,
-    output wire [70:0] lanes_0_data,
+    output wire [69:0] lanes_0_data,
     input  wire [31:0] result
 `ifdef FORMAL
     , output wire landed
     , output wire drained
 `endif
 );
+    localparam [35:0] ADDRESS_MASK = 36'h1c0003fff;
+    localparam [1:0] INTENT_READ = 2'd0;
+    localparam [1:0] INTENT_WRITE = 2'd1;
+    localparam [1:0] INTENT_EVICT = 2'd2;
     localparam [2:0] OPERATION_READ = 3'd0;
     localparam [2:0] OPERATION_SWAP = 3'd2;
+    localparam [2:0] OPERATION_EVICT = 3'd3;
     localparam [2:0] OPERATION_FENCE = 3'd4;
-    localparam [1:0] PHASE_IDLE = 2'd0;
-    localparam [1:0] PHASE_ACCESSING = 2'd2;
-    localparam [1:0] PHASE_ANSWERING = 2'd3;
 
-    wire [5:0] home;
-    wire beyond;
-    wire exists;
     wire [2:0] operation;
-    reg  [1:0] phase;
-    reg  [70:0] current;
-    reg  [31:0] word;
+    wire [5:0] home;
+    wire exists;
+    wire direct;
+    wire sorts;
+    reg  idle;
+    reg  taken;
+    reg  accessing;
+    reg  answering;
+    reg  [69:0] current;
+    reg  returns;
     reg  refused;
+    reg  [31:0] word;
 
 `ifdef FORMAL
     localparam [2:0] OPERATION_WRITE = 3'd1;
 
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire may_pass;
+    /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    reg  posting;
+    /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    reg  ordering;
+    /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    reg  passed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    reg  reads;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  writes;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    reg  fences;
+    /* verilator lint_on UNUSEDSIGNAL */
     reg  wrote;
     wire only_a_read_passes_posted_writes_holds;
+    wire a_fence_ends_after_all_earlier_writes_holds;
+    wire one_request_at_a_time_holds;
 `endif
 
-    assign request_ready = phase == PHASE_IDLE;
-    assign response_valid = phase == PHASE_ANSWERING;
+    assign request_ready = idle;
+    assign response_valid = answering;
     assign response_data = {refused, word};
-    assign lanes_0_valid = phase == PHASE_ACCESSING;
+    assign lanes_0_valid = accessing;
     assign lanes_0_data = current;
+    assign operation = request_data[70:68];
     assign home = request_data[67:62];
-    assign beyond = {14'd0, request_data[61:46]} != 30'd0;
-    assign exists =
-        (home == 6'd4) ? !beyond :
-        (home == 6'd3) ? !beyond :
-        (home == 6'd2) ? !beyond :
-        (home == 6'd1) ? !beyond :
-        1'b0;
-    assign operation = current[70:68];
+    assign exists = ((home == 6'd1) || (home == 6'd2) || (home == 6'd3) || (home == 6'd4)) &&
+            ({14'd0, request_data[61:46]} == 30'd0);
+    assign direct = operation != OPERATION_FENCE;
+    assign sorts = taken && !accessing;
 
     always @(posedge clock) begin
-        if (reset) phase <= PHASE_IDLE;
-        else if (response_valid && response_ready) phase <= PHASE_IDLE;
-        else if (lanes_0_ready) phase <= PHASE_ANSWERING;
-        else if (request_valid && request_ready) begin
-            if (!exists && (request_data[70:68] != OPERATION_FENCE)) phase <= PHASE_ANSWERING;
-            else if (request_data[70:68] == OPERATION_FENCE) phase <= PHASE_ANSWERING;
-            else phase <= PHASE_ACCESSING;
+        if (reset) idle <= 1'b1;
+        else idle <= (idle && !request_valid) || (answering && response_ready);
+    end
+
+    always @(posedge clock) begin
+        if (reset) taken <= 1'b0;
+        else taken <= idle && request_valid;
+    end
+
+    always @(posedge clock) begin
+        if (reset) accessing <= 1'b0;
+        else if (idle && request_valid && direct && exists) accessing <= 1'b1;
+        else accessing <= accessing && !lanes_0_ready;
+    end
+
+    always @(posedge clock) begin
+        if (reset) answering <= 1'b0;
+        else if (sorts) answering <= 1'b1;
+        else answering <= lanes_0_ready || (answering && !response_ready);
+    end
+
+    always @(posedge clock) begin
+        if (idle) begin
+            if (operation == OPERATION_READ) current <= {INTENT_READ, request_data[67:32] &
+                    ADDRESS_MASK, request_data[31:0]};
+            else if (operation == OPERATION_EVICT) current <= {INTENT_EVICT, request_data[67:32] &
+                    ADDRESS_MASK, request_data[31:0]};
+            else current <= {INTENT_WRITE, request_data[67:32] & ADDRESS_MASK, request_data[31:0]};
         end
     end
 
     always @(posedge clock) begin
-        if (request_valid && request_ready) current <= request_data;
-    end
-
-    always @(posedge clock) begin
-        if (reset) word <= 32'd0;
-        else if (lanes_0_ready) begin
-            if ((operation == OPERATION_READ) || (operation == OPERATION_SWAP)) word <= result;
-            else if (request_valid && request_ready) word <= 32'd0;
-        end
-        else if (request_valid && request_ready) word <= 32'd0;
+        if (idle) returns <= (operation == OPERATION_READ) || (operation == OPERATION_SWAP);
     end
 
     always @(posedge clock) begin
         if (reset) refused <= 1'b0;
-        else if (request_valid && request_ready) refused <= !exists && (request_data[70:68] !=
-                OPERATION_FENCE);
+        else if (idle) refused <= !exists && (operation != OPERATION_FENCE);
+    end
+
+    always @(posedge clock) begin
+        if (idle) word <= 32'd0;
+        else if (lanes_0_ready && returns) word <= result;
     end
 
 `ifdef FORMAL
     assign landed = wrote;
     assign drained = 1'b1;
+    assign may_pass = 1'b1;
     assign only_a_read_passes_posted_writes_holds = 1'b1;
+    assign a_fence_ends_after_all_earlier_writes_holds = 1'b1;
+    assign one_request_at_a_time_holds = !(idle && (accessing || answering)) && !(accessing &&
+            answering);
+
+    always @(posedge clock) begin
+        if (reset) posting <= 1'b0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) ordering <= 1'b0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) passed <= 1'b0;
+    end
+
+    always @(posedge clock) begin
+        if (idle) reads <= operation == OPERATION_READ;
+    end
+
+    always @(posedge clock) begin
+        if (idle) writes <= operation == OPERATION_WRITE;
+    end
+
+    always @(posedge clock) begin
+        if (idle) fences <= operation == OPERATION_FENCE;
+    end
 
     always @(posedge clock) begin
         if (reset) wrote <= 1'b0;
-        else wrote <= lanes_0_ready && (operation == OPERATION_WRITE);
+        else wrote <= lanes_0_ready && writes;
     end
 
     always @(posedge clock) if (!reset) begin
         only_a_read_passes_posted_writes: assert (only_a_read_passes_posted_writes_holds);
+        a_fence_ends_after_all_earlier_writes: assert (a_fence_ends_after_all_earlier_writes_holds);
+        one_request_at_a_time: assert (one_request_at_a_time_holds);
     end
 `endif
 endmodule

@@ -4,16 +4,15 @@
 
 /// A node's local memory table and cache directory, with the protocol between them.
 ///
-/// Node numbers have `N` bits. A memory entry has `M`: the head, and 2 bits of state above it.
-/// A cache entry has `E`: from the lowest, the previous node, the
-/// next node, 7 bits of state, and the tag. A read or write that finds another line in its place
-/// evicts that line instead, and must be given again. An illegal event changes nothing.
+/// Node numbers have `N` bits, and a cache entry has `E`. A memory entry has `M`: the head, and
+/// 2 bits of state above it. A read or write that finds another line in its place evicts that
+/// line instead, and must be given again. An illegal event changes nothing.
 ///
-/// - Latency: `done` comes 5 cycles after `start`. The outputs hold until the next `start`.
+/// - Latency: `done` comes 8 cycles after `start`. The outputs hold until the next `start`.
 /// - Reset: no lists, once `ready` is high.
 /// - Assumes: `start` is one cycle long, and the inputs hold from then until `done`.
 ///
-/// Parameters: memory_bits = 10, remote_bits = 6, node_bits = 6, state_shift = 12, tag_shift = 19, line_mask = 1023, index_mask = 63, key_mask = 65535
+/// Parameters: node_bits = 6
 module uncore_sci_directory (
     input  wire clock,
     input  wire reset,
@@ -37,28 +36,22 @@ module uncore_sci_directory (
     output wire [5:0] named_3,
     output wire [5:0] named_4
 );
-    localparam [47:0] INDEX_MASK = 48'h3f;
-    localparam [47:0] LINE_MASK = 48'h3ff;
-    localparam [47:0] KEY_MASK = 48'hffff;
-    localparam [4:0] CACHE_STATE_INVALID = 5'd0;
     localparam [4:0] EVENT_READ = 5'd1;
     localparam [4:0] EVENT_WRITE = 5'd2;
     localparam [4:0] EVENT_EVICT = 5'd3;
 
-    wire [47:0] key;
-    wire [35:0] entry;
+    wire [13:0] situation;
     wire [1:0] memory_code;
-    wire [4:0] cache_code;
-    wire writes;
-    wire caches;
     wire memory_table_ready;
     wire [7:0] memory_table_entry;
-    wire cache_table_ready;
-    wire [35:0] cache_table_entry;
-    reg  [35:0] own_entry;
-    reg  [47:0] own_key;
+    wire cache_ready;
+    wire cache_replaces;
+    wire [5:0] cache_subject_home;
+    wire [25:0] cache_subject_line;
+    wire [4:0] cache_state;
+    wire [5:0] cache_predecessor;
+    wire [5:0] cache_successor;
     wire [1:0] memory_state_variant;
-    wire [4:0] cache_state_variant;
     wire [33:0] protocol_decision;
     wire [4:0] pointers_clues;
     wire [5:0] pointers_named_0;
@@ -66,173 +59,102 @@ module uncore_sci_directory (
     wire [5:0] pointers_named_2;
     wire [5:0] pointers_named_3;
     wire [5:0] pointers_named_4;
-    reg  [4:0] stage;
+    reg  [7:0] stage;
     reg  at_home;
+    reg  claims;
+    reg  [7:0] fetched;
     reg  [7:0] memory_entry;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [35:0] cache_entry;
-    /* verilator lint_on UNUSEDSIGNAL */
-    reg  [47:0] found;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [47:0] subject;
-    /* verilator lint_on UNUSEDSIGNAL */
-    reg  replacing;
-    reg  [13:0] situation;
-    reg  [4:0] clues;
     reg  [33:0] decided;
     reg  [5:0] nodes_0;
     reg  [5:0] nodes_1;
     reg  [5:0] nodes_2;
     reg  [5:0] nodes_3;
     reg  [5:0] nodes_4;
-    wire situation_part;
+    reg  writes_memory;
 
 `ifdef FORMAL
+    wire as_read_hold;
+    wire as_written_hold;
+    reg  [25:0] given_line;
+    reg  [5:0] given_argument;
+    wire entries_are_read_well_formed_holds;
+    wire entries_are_written_well_formed_holds;
     wire one_event_at_a_time_holds;
-    wire only_a_home_changes_memory_holds;
+    wire the_line_and_argument_hold_until_done_holds;
 `endif
 
-    assign situation_part = (cache_entry[18:12] != 7'd0) && !at_home && ((event_ == EVENT_READ) ||
-            (event_ == EVENT_WRITE));
-    assign ready = memory_table_ready && cache_table_ready;
-    assign done = stage[4];
+    assign ready = memory_table_ready && cache_ready;
+    assign done = stage[7];
     assign decision = decided;
-    assign subject_home = subject[15:10];
-    assign subject_line = subject[25:0] & 26'h3ff;
-    assign replaces = replacing;
+    assign subject_home = cache_subject_home;
+    assign subject_line = cache_subject_line;
+    assign replaces = cache_replaces;
     assign named_0 = nodes_0;
     assign named_1 = nodes_1;
     assign named_2 = nodes_2;
     assign named_3 = nodes_3;
     assign named_4 = nodes_4;
-    assign key = {32'd0, home, 10'd0} | ({22'd0, line} & LINE_MASK);
-    assign entry = {30'd0, pointers_named_0} | {24'd0, pointers_named_1, 6'd0} | {19'd0, cache_code,
-            12'd0};
+    assign situation = {may_ask, at_home, memory_state_variant, cache_state, cache_replaces ?
+            EVENT_EVICT : event_};
     assign memory_code = decided[6:5];
-    assign cache_code = decided[4:0];
-    assign writes = stage[3] && decided[33];
-    assign caches = writes && ((situation[9:5] != CACHE_STATE_INVALID) || (decided[4:0] !=
-            CACHE_STATE_INVALID));
 
     always @(posedge clock) begin
-        if (reset) own_entry <= 36'd0;
-        else if (caches && at_home) own_entry <= entry;
+        if (reset) stage <= 8'd0;
+        else stage <= {stage[6:0], start};
     end
 
     always @(posedge clock) begin
-        if (reset) own_key <= 48'd0;
-        else if (caches && at_home) own_key <= key;
+        if (stage[0]) at_home <= home == id;
     end
 
     always @(posedge clock) begin
-        if (reset) stage <= 5'd0;
-        else stage <= {stage[3:0], start};
+        if (stage[0]) claims <= (event_ == EVENT_READ) || (event_ == EVENT_WRITE);
     end
 
     always @(posedge clock) begin
-        if (reset) at_home <= 1'b0;
-        else if (start) at_home <= home == id;
+        if (stage[0]) fetched <= memory_table_entry;
     end
 
     always @(posedge clock) begin
-        if (reset) memory_entry <= 8'd0;
-        else if (stage[0]) begin
-            if (at_home) memory_entry <= memory_table_entry;
+        if (stage[2]) begin
+            if (at_home) memory_entry <= fetched;
             else memory_entry <= 8'd0;
         end
     end
 
     always @(posedge clock) begin
-        if (reset) cache_entry <= 36'd0;
-        else if (stage[2]) begin
-            if (replacing) begin
-                if (stage[0]) begin
-                    if (at_home) cache_entry <= own_entry;
-                    else cache_entry <= cache_table_entry;
-                end
-            end
-            else if (situation[9:5] == CACHE_STATE_INVALID) cache_entry <= 36'd0;
-            else if (stage[0]) begin
-                if (at_home) cache_entry <= own_entry;
-                else cache_entry <= cache_table_entry;
-            end
-        end
-        else if (stage[0]) begin
-            if (at_home) cache_entry <= own_entry;
-            else cache_entry <= cache_table_entry;
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) found <= 48'd0;
-        else if (stage[0]) begin
-            if (at_home) found <= own_key;
-            else found <= (key & INDEX_MASK) | ({25'd0, cache_table_entry[35:19], 6'd0} & KEY_MASK);
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) subject <= 48'd0;
-        else if (stage[2]) begin
-            if (replacing) subject <= found;
-            else subject <= key;
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) replacing <= 1'b0;
-        else if (stage[1]) begin
-            if (found != key) replacing <= situation_part;
-            else replacing <= 1'b0;
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) situation <= 14'd0;
-        else if (stage[1]) begin
-            if (found != key) begin
-                if (situation_part) situation <= {may_ask, at_home, memory_state_variant,
-                        cache_state_variant, EVENT_EVICT};
-                else situation <= {may_ask, at_home, memory_state_variant, CACHE_STATE_INVALID,
-                        event_};
-            end
-            else situation <= {may_ask, at_home, memory_state_variant, cache_state_variant, event_};
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) clues <= 5'd0;
-        else if (stage[1]) clues <= pointers_clues;
-    end
-
-    always @(posedge clock) begin
         if (reset) decided <= 34'd0;
-        else if (stage[2]) decided <= protocol_decision;
+        else if (stage[5]) decided <= protocol_decision;
     end
 
     always @(posedge clock) begin
         if (reset) nodes_0 <= 6'd0;
-        else if (stage[3]) nodes_0 <= pointers_named_0;
+        else if (stage[6]) nodes_0 <= pointers_named_0;
     end
 
     always @(posedge clock) begin
         if (reset) nodes_1 <= 6'd0;
-        else if (stage[3]) nodes_1 <= pointers_named_1;
+        else if (stage[6]) nodes_1 <= pointers_named_1;
     end
 
     always @(posedge clock) begin
         if (reset) nodes_2 <= 6'd0;
-        else if (stage[3]) nodes_2 <= pointers_named_2;
+        else if (stage[6]) nodes_2 <= pointers_named_2;
     end
 
     always @(posedge clock) begin
         if (reset) nodes_3 <= 6'd0;
-        else if (stage[3]) nodes_3 <= pointers_named_3;
+        else if (stage[6]) nodes_3 <= pointers_named_3;
     end
 
     always @(posedge clock) begin
         if (reset) nodes_4 <= 6'd0;
-        else if (stage[3]) nodes_4 <= pointers_named_4;
+        else if (stage[6]) nodes_4 <= pointers_named_4;
+    end
+
+    always @(posedge clock) begin
+        if (reset) writes_memory <= 1'b0;
+        else writes_memory <= stage[6] && at_home;
     end
 
     uncore_sci_directory__table memory_table (
@@ -240,48 +162,54 @@ module uncore_sci_directory (
         .reset(reset),
         .ready(memory_table_ready),
         .read(start),
-        .read_address(key),
+        .read_address({1'b0, line}),
         .entry(memory_table_entry),
-        .write(writes && at_home),
-        .write_address(key),
-        .written({2'd0, pointers_named_2} | {memory_code, 6'd0})
+        .write(writes_memory),
+        .write_address({1'b0, line}),
+        .written({2'd0, nodes_2} | {memory_code, 6'd0})
     );
 
-    uncore_sci_directory__table_2 cache_table (
+    uncore_sci_directory__cache_directory cache (
         .clock(clock),
         .reset(reset),
-        .ready(cache_table_ready),
-        .read(start),
-        .read_address(key),
-        .entry(cache_table_entry),
-        .write(caches && !at_home),
-        .write_address(key),
-        .written(entry | {subject[22:6], 19'd0})
+        .ready(cache_ready),
+        .look(start),
+        .home(home),
+        .line(line),
+        .at_home(at_home),
+        .claims(claims),
+        .replaces(cache_replaces),
+        .subject_home(cache_subject_home),
+        .subject_line(cache_subject_line),
+        .state(cache_state),
+        .predecessor(cache_predecessor),
+        .successor(cache_successor),
+        .write(stage[6]),
+        .new_state(decided[4:0]),
+        .new_predecessor(nodes_0),
+        .new_successor(nodes_1)
     );
 
-    uncore_sci_directory__decoder memory_state (
+    uncore_sci_directory__decoder_2 memory_state (
         .code(memory_entry[7:6]),
         .variant(memory_state_variant)
     );
 
-    uncore_sci_directory__decoder_2 cache_state (
-        .code(cache_entry[18:12]),
-        .variant(cache_state_variant)
-    );
-
     uncore_sci_directory__protocol protocol (
+        .clock(clock),
+        .ask(stage[3]),
         .situation(situation),
-        .clues(clues),
+        .clues(pointers_clues),
         .decision(protocol_decision)
     );
 
     uncore_sci_directory__pointers pointers (
         .sender(sender),
         .argument(argument),
-        .predecessor(cache_entry[5:0]),
-        .successor(cache_entry[11:6]),
+        .predecessor(cache_predecessor),
+        .successor(cache_successor),
         .head(memory_entry[5:0]),
-        .home(subject_home),
+        .home(cache_subject_home),
         .clues(pointers_clues),
         .decision(decided),
         .named_0(pointers_named_0),
@@ -292,24 +220,169 @@ module uncore_sci_directory (
     );
 
 `ifdef FORMAL
-    assign one_event_at_a_time_holds = !start || (ready && (stage == 5'd0));
-    assign only_a_home_changes_memory_holds = !writes || situation[12] || (decided[6:5] ==
-            situation[11:10]);
+    assign entries_are_read_well_formed_holds = !stage[3] || as_read_hold;
+    assign entries_are_written_well_formed_holds = !done || as_written_hold;
+    assign one_event_at_a_time_holds = !start || (ready && (stage == 8'd0));
+    assign the_line_and_argument_hold_until_done_holds = (stage == 8'd0) || ((line == given_line) &&
+            (argument == given_argument));
+
+    always @(posedge clock) begin
+        given_line <= line;
+    end
+
+    always @(posedge clock) begin
+        given_argument <= argument;
+    end
 
     uncore_sci_directory__races races (
         .clock(clock),
         .reset(reset),
-        .valid(stage[2]),
+        .valid(done),
         .situation(situation),
-        .clues(clues)
+        .clues(pointers_clues)
+    );
+
+    uncore_sci_directory__entry_rules as_read (
+        .state(cache_state),
+        .memory(memory_state_variant),
+        .at_home(at_home),
+        .has_previous(cache_predecessor != 6'd0),
+        .has_next(cache_successor != 6'd0),
+        .has_head(memory_entry[5:0] != 6'd0),
+        .hold(as_read_hold)
+    );
+
+    uncore_sci_directory__entry_rules as_written (
+        .state(decided[4:0]),
+        .memory(decided[6:5]),
+        .at_home(at_home),
+        .has_previous(nodes_0 != 6'd0),
+        .has_next(nodes_1 != 6'd0),
+        .has_head(nodes_2 != 6'd0),
+        .hold(as_written_hold)
+    );
+
+    uncore_sci_directory__decision_rules rules (
+        .clock(clock),
+        .reset(reset),
+        .valid(done),
+        .situation(situation),
+        .decision(decided)
     );
 
     always @(posedge clock) if (!reset) begin
+        entries_are_read_well_formed: assume (entries_are_read_well_formed_holds);
+        entries_are_written_well_formed: assert (entries_are_written_well_formed_holds);
         one_event_at_a_time: assume (one_event_at_a_time_holds);
-        only_a_home_changes_memory: assert (only_a_home_changes_memory_holds);
+        the_line_and_argument_hold_until_done: assume (the_line_and_argument_hold_until_done_holds);
     end
 `endif
 endmodule
+
+`ifdef FORMAL
+/// What holds of every decision.
+module uncore_sci_directory__decision_rules (
+    input  wire clock,
+    input  wire reset,
+    input  wire valid,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [13:0] situation,
+    /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [33:0] decision
+    /* verilator lint_on UNUSEDSIGNAL */
+);
+    localparam [4:0] CACHE_STATE_ONLY_DIRTY = 5'd2;
+    localparam [4:0] CACHE_STATE_FLUSHING = 5'h14;
+    localparam [4:0] EVENT_NOTHING = 5'd0;
+    localparam [1:0] GRANT_NOTHING = 2'd0;
+    localparam [1:0] GRANT_GIVE = 2'd3;
+    localparam [1:0] MEMORY_STATE_HOME = 2'd0;
+    localparam [1:0] RECALL_NOTHING = 2'd0;
+
+    wire skip;
+    wire [4:0] after;
+    wire only_a_home_changes_memory_holds;
+    wire only_the_sole_holder_may_write_holds;
+    wire a_recall_comes_with_no_store_or_grant_holds;
+    wire an_illegal_event_changes_nothing_holds;
+
+    assign skip = !valid;
+    assign after = decision[4:0];
+    assign only_a_home_changes_memory_holds = skip || situation[12] || (decision[6:5] ==
+            situation[11:10]);
+    assign only_the_sole_holder_may_write_holds = skip || (decision[20:19] != GRANT_GIVE) || (after
+            == CACHE_STATE_ONLY_DIRTY) || (situation[12] && ((after == CACHE_STATE_FLUSHING) ||
+            (situation[11:10] == MEMORY_STATE_HOME)));
+    assign a_recall_comes_with_no_store_or_grant_holds = skip || (decision[17:16] == RECALL_NOTHING)
+            || ((decision[20:19] == GRANT_NOTHING) && !decision[18]);
+    assign an_illegal_event_changes_nothing_holds = skip || decision[33] || ((after ==
+            situation[9:5]) && (decision[6:5] == situation[11:10]) && (decision[25:21] ==
+            EVENT_NOTHING) && (decision[20:19] == GRANT_NOTHING) && !decision[18]);
+
+    always @(posedge clock) if (!reset) begin
+        only_a_home_changes_memory: assert (only_a_home_changes_memory_holds);
+        only_the_sole_holder_may_write: assert (only_the_sole_holder_may_write_holds);
+        a_recall_comes_with_no_store_or_grant: assert (a_recall_comes_with_no_store_or_grant_holds);
+        an_illegal_event_changes_nothing: assert (an_illegal_event_changes_nothing_holds);
+    end
+endmodule
+`endif
+
+`ifdef FORMAL
+/// Whether a line's entries are well formed, as they stay after any events at all, legal or not.
+module uncore_sci_directory__entry_rules (
+    input  wire [4:0] state,
+    input  wire [1:0] memory,
+    input  wire at_home,
+    input  wire has_previous,
+    input  wire has_next,
+    input  wire has_head,
+    output wire hold
+);
+    localparam [4:0] CACHE_STATE_INVALID = 5'd0;
+    localparam [4:0] CACHE_STATE_ONLY_FRESH = 5'd1;
+    localparam [4:0] CACHE_STATE_ONLY_DIRTY = 5'd2;
+    localparam [4:0] CACHE_STATE_HEAD_FRESH = 5'd3;
+    localparam [4:0] CACHE_STATE_HEAD_DIRTY = 5'd4;
+    localparam [4:0] CACHE_STATE_MID = 5'd5;
+    localparam [4:0] CACHE_STATE_TAIL = 5'd6;
+    localparam [4:0] CACHE_STATE_JOINING_TO_WRITE = 5'd8;
+    localparam [4:0] CACHE_STATE_ATTACHING_TO_WRITE = 5'hb;
+    localparam [4:0] CACHE_STATE_PURGING = 5'hd;
+    localparam [4:0] CACHE_STATE_UNLINKING = 5'he;
+    localparam [4:0] CACHE_STATE_BYPASSING = 5'h11;
+    localparam [4:0] CACHE_STATE_RELEASING = 5'h13;
+    localparam [4:0] CACHE_STATE_FLUSHING = 5'h14;
+    localparam [4:0] CACHE_STATE_DROPPED = 5'h15;
+    localparam [1:0] MEMORY_STATE_HOME = 2'd0;
+
+    wire a_line_without_a_list_has_no_head;
+    wire only_a_follower_has_a_predecessor;
+    wire the_last_node_has_no_successor;
+    wire a_node_before_the_tail_has_a_successor;
+    wire a_home_never_rests_in_its_own_list;
+
+    assign hold = a_line_without_a_list_has_no_head && only_a_follower_has_a_predecessor &&
+            the_last_node_has_no_successor && a_node_before_the_tail_has_a_successor &&
+            a_home_never_rests_in_its_own_list;
+    assign a_line_without_a_list_has_no_head = (memory != MEMORY_STATE_HOME) || !has_head;
+    assign only_a_follower_has_a_predecessor = !has_previous || (state == CACHE_STATE_MID) || (state
+            == CACHE_STATE_TAIL) || (state == CACHE_STATE_UNLINKING) || (state ==
+            CACHE_STATE_BYPASSING);
+    assign the_last_node_has_no_successor = !has_next || !((state == CACHE_STATE_INVALID) || (state
+            == CACHE_STATE_ONLY_FRESH) || (state == CACHE_STATE_ONLY_DIRTY) || (state ==
+            CACHE_STATE_TAIL) || (state == CACHE_STATE_RELEASING) || (state ==
+            CACHE_STATE_FLUSHING));
+    assign a_node_before_the_tail_has_a_successor = has_next || !((state == CACHE_STATE_HEAD_FRESH)
+            || (state == CACHE_STATE_HEAD_DIRTY) || (state == CACHE_STATE_MID) || (state ==
+            CACHE_STATE_PURGING));
+    assign a_home_never_rests_in_its_own_list = !at_home || (state == CACHE_STATE_INVALID) || (state
+            == CACHE_STATE_JOINING_TO_WRITE) || (state == CACHE_STATE_ATTACHING_TO_WRITE) || (state
+            == CACHE_STATE_PURGING) || (state == CACHE_STATE_FLUSHING) || (state ==
+            CACHE_STATE_DROPPED);
+endmodule
+`endif
 
 `ifdef FORMAL
 /// A cover point for each race of the protocol that a directory can see.
@@ -475,97 +548,287 @@ module uncore_sci_directory__pointers (
     assign who_4 = decision[31:29];
 endmodule
 
-/// Every decision of the protocol: from a line's states and an event, to its next states and
-/// the actions. It begins with a decision to do nothing, which the event's own rules amend.
+/// The protocol's table, between two registers. What a row does not name stays as it is,
+/// and a packet goes to the sender unless the row says where.
 ///
-/// - Latency: none.
+/// - Latency: 2 cycles after `ask`.
+/// - Assumes: the two states of `situation` hold until `decision` is read.
 module uncore_sci_directory__protocol (
+    input  wire clock,
+    input  wire ask,
     input  wire [13:0] situation,
     input  wire [4:0] clues,
     output wire [33:0] decision
 );
-    localparam [4:0] CACHE_STATE_INVALID = 5'd0;
-    localparam [4:0] CACHE_STATE_JOINING_TO_WRITE = 5'd8;
-    localparam [4:0] CACHE_STATE_ATTACHING_TO_WRITE = 5'hb;
-    localparam [4:0] CACHE_STATE_PURGING = 5'hd;
-    localparam [4:0] CACHE_STATE_FLUSHING = 5'h14;
-    localparam [4:0] CACHE_STATE_DROPPED = 5'h15;
+    localparam [4:0] EVENT_NOTHING = 5'd0;
+    localparam [1:0] GRANT_NOTHING = 2'd0;
+    localparam [1:0] RECALL_NOTHING = 2'd0;
+    localparam [2:0] WHO_NOBODY = 3'd0;
+    localparam [2:0] WHO_SENDER = 3'd1;
+    localparam [2:0] WHO_PREVIOUS = 3'd3;
+    localparam [2:0] WHO_NEXT = 3'd4;
+    localparam [2:0] WHO_HEAD = 3'd5;
 
-    wire [33:0] unchanged;
-    wire [4:0] state;
-    wire [33:0] requester_row;
-    wire requester_asks;
-    wire [33:0] asking_row;
-    wire [33:0] memory_row;
-    wire [33:0] member_row;
-    wire unchanged_part;
+    wire [4:0] event_code;
+    wire [4:0] cache_code;
+    wire [1:0] memory_code;
+    wire [6:0] facts;
+    wire [93:0] actions;
+    reg  [55:0] inputs;
+    wire [93:0] rules_actions;
+    wire [4:0] cache_variant;
+    wire cache_made;
+    wire [1:0] memory_variant;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire memory_made;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [2:0] named_0_variant;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire named_0_made;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [2:0] named_1_variant;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire named_1_made;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [2:0] named_2_variant;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire named_2_made;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [2:0] named_3_variant;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire named_3_made;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [2:0] named_4_variant;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire named_4_made;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [1:0] recall_variant;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire recall_made;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [1:0] grant_variant;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire grant_made;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [4:0] send_variant;
+    wire send_made;
+    reg  stores;
+    reg  carries;
+    reg  may_idle;
 
-    assign unchanged_part = !situation[12] || (state == CACHE_STATE_INVALID) || (state ==
-            CACHE_STATE_JOINING_TO_WRITE) || (state == CACHE_STATE_ATTACHING_TO_WRITE) || (state ==
-            CACHE_STATE_PURGING) || (state == CACHE_STATE_FLUSHING) || (state ==
-            CACHE_STATE_DROPPED);
-    assign decision = member_row;
-    assign unchanged = {unchanged_part, 26'h80163, situation[11:10], state};
-    assign state = situation[9:5];
+    assign decision = {cache_made || send_made || may_idle, carries, named_4_variant,
+            named_3_variant, send_variant, grant_variant, stores, recall_variant, named_2_variant,
+            named_1_variant, named_0_variant, memory_variant, cache_variant};
+    assign event_code = situation[4:0];
+    assign cache_code = situation[9:5];
+    assign memory_code = situation[11:10];
+    assign facts = {clues, situation[13:12]};
+    assign actions = rules_actions;
 
-    uncore_sci_directory__requester_rules requester (
-        .situation(situation),
-        .clues(clues),
-        .given(unchanged),
-        .row(requester_row),
-        .asks(requester_asks)
+    always @(posedge clock) begin
+        if (ask) inputs <= {32'd0, 24'd1 << event_code} | {10'd0, 22'd1 << cache_code, 24'd0} |
+                {7'd0, 3'd1 << memory_code, 46'd0} | {facts, 49'd0};
+    end
+
+    always @(posedge clock) begin
+        stores <= actions[91];
+    end
+
+    always @(posedge clock) begin
+        carries <= actions[92];
+    end
+
+    always @(posedge clock) begin
+        may_idle <= actions[93];
+    end
+
+    uncore_sci_directory__protocol_table rules (
+        .inputs(inputs),
+        .actions(rules_actions)
     );
 
-    uncore_sci_directory__asking asking (
-        .at_home(situation[12]),
-        .asks(requester_asks),
-        .given(requester_row),
-        .row(asking_row)
+    uncore_sci_directory__choice cache (
+        .clock(clock),
+        .one_hot(actions[21:0]),
+        .otherwise(situation[9:5]),
+        .variant(cache_variant),
+        .made(cache_made)
     );
 
-    uncore_sci_directory__memory_rules memory (
-        .situation(situation),
-        .clues(clues),
-        .given(asking_row),
-        .row(memory_row)
+    uncore_sci_directory__choice_2 memory (
+        .clock(clock),
+        .one_hot(actions[24:22]),
+        .otherwise(situation[11:10]),
+        .variant(memory_variant),
+        .made(memory_made)
     );
 
-    uncore_sci_directory__member_rules member (
-        .situation(situation),
-        .clues(clues),
-        .given(memory_row),
-        .row(member_row)
+    uncore_sci_directory__choice_3 named_0 (
+        .clock(clock),
+        .one_hot(actions[31:25]),
+        .otherwise(WHO_PREVIOUS),
+        .variant(named_0_variant),
+        .made(named_0_made)
+    );
+
+    uncore_sci_directory__choice_3 named_1 (
+        .clock(clock),
+        .one_hot(actions[38:32]),
+        .otherwise(WHO_NEXT),
+        .variant(named_1_variant),
+        .made(named_1_made)
+    );
+
+    uncore_sci_directory__choice_3 named_2 (
+        .clock(clock),
+        .one_hot(actions[45:39]),
+        .otherwise(WHO_HEAD),
+        .variant(named_2_variant),
+        .made(named_2_made)
+    );
+
+    uncore_sci_directory__choice_3 named_3 (
+        .clock(clock),
+        .one_hot(actions[52:46]),
+        .otherwise(WHO_SENDER),
+        .variant(named_3_variant),
+        .made(named_3_made)
+    );
+
+    uncore_sci_directory__choice_3 named_4 (
+        .clock(clock),
+        .one_hot(actions[59:53]),
+        .otherwise(WHO_NOBODY),
+        .variant(named_4_variant),
+        .made(named_4_made)
+    );
+
+    uncore_sci_directory__choice_4 recall (
+        .clock(clock),
+        .one_hot(actions[62:60]),
+        .otherwise(RECALL_NOTHING),
+        .variant(recall_variant),
+        .made(recall_made)
+    );
+
+    uncore_sci_directory__choice_5 grant (
+        .clock(clock),
+        .one_hot(actions[66:63]),
+        .otherwise(GRANT_NOTHING),
+        .variant(grant_variant),
+        .made(grant_made)
+    );
+
+    uncore_sci_directory__choice_6 send (
+        .clock(clock),
+        .one_hot(actions[90:67]),
+        .otherwise(EVENT_NOTHING),
+        .variant(send_variant),
+        .made(send_made)
     );
 endmodule
 
-/// The rules for requests from one cache to another. A request that finds its assumption false
-/// changes nothing, and is answered with `Retry`.
-module uncore_sci_directory__member_rules (
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [13:0] situation,
-    /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [4:0] clues,
-    /* verilator lint_on UNUSEDSIGNAL */
-    input  wire [33:0] given,
-    output wire [33:0] row
+/// Turns a word with a bit for each variant of an enum into the variant whose bit is set.
+///
+/// - Latency: 1 cycle from `one_hot`, and none from `otherwise`.
+/// - Assumes: at most one bit is set.
+module uncore_sci_directory__choice_6 (
+    input  wire clock,
+    input  wire [23:0] one_hot,
+    input  wire [4:0] otherwise,
+    output wire [4:0] variant,
+    output wire made
 );
-    localparam [4:0] CACHE_STATE_INVALID = 5'd0;
-    localparam [4:0] CACHE_STATE_ONLY_FRESH = 5'd1;
-    localparam [4:0] CACHE_STATE_ONLY_DIRTY = 5'd2;
-    localparam [4:0] CACHE_STATE_HEAD_FRESH = 5'd3;
-    localparam [4:0] CACHE_STATE_HEAD_DIRTY = 5'd4;
-    localparam [4:0] CACHE_STATE_MID = 5'd5;
-    localparam [4:0] CACHE_STATE_TAIL = 5'd6;
-    localparam [4:0] CACHE_STATE_UPGRADING = 5'hc;
-    localparam [4:0] CACHE_STATE_UNLINKING = 5'he;
-    localparam [4:0] CACHE_STATE_RESIGNING_FRESH = 5'hf;
-    localparam [4:0] CACHE_STATE_RESIGNING_DIRTY = 5'h10;
-    localparam [4:0] CACHE_STATE_BYPASSING = 5'h11;
-    localparam [4:0] CACHE_STATE_HANDING_OVER = 5'h12;
-    localparam [4:0] CACHE_STATE_RELEASING = 5'h13;
-    localparam [4:0] CACHE_STATE_FLUSHING = 5'h14;
-    localparam [4:0] CACHE_STATE_DROPPED = 5'h15;
+    wire [4:0] code;
+    reg  [23:0] held;
+    wire [4:0] decoder_variant;
+    wire [4:0] code_part;
+    wire [4:0] code_part_2;
+    wire [4:0] code_part_3;
+    wire [4:0] code_part_4;
+    wire [4:0] code_part_5;
+    wire [4:0] code_part_6;
+    wire [4:0] code_part_7;
+    wire [4:0] code_part_8;
+    wire [4:0] code_part_9;
+    wire [4:0] code_part_10;
+    wire [4:0] code_part_11;
+
+    assign code_part =
+        held[2] ? ((held[1] ? 5'd1 : 5'd0) | 5'd2) :
+        held[1] ? 5'd1 :
+        5'd0;
+    assign code_part_2 =
+        held[4] ? ((held[3] ? (code_part | 5'd3) : code_part) | 5'd4) :
+        held[3] ? (code_part | 5'd3) :
+        code_part;
+    assign code_part_3 =
+        held[6] ? ((held[5] ? (code_part_2 | 5'd5) : code_part_2) | 5'd6) :
+        held[5] ? (code_part_2 | 5'd5) :
+        code_part_2;
+    assign code_part_4 =
+        held[8] ? ((held[7] ? (code_part_3 | 5'd7) : code_part_3) | 5'd8) :
+        held[7] ? (code_part_3 | 5'd7) :
+        code_part_3;
+    assign code_part_5 =
+        held[10] ? ((held[9] ? (code_part_4 | 5'd9) : code_part_4) | 5'ha) :
+        held[9] ? (code_part_4 | 5'd9) :
+        code_part_4;
+    assign code_part_6 =
+        held[12] ? ((held[11] ? (code_part_5 | 5'hb) : code_part_5) | 5'hc) :
+        held[11] ? (code_part_5 | 5'hb) :
+        code_part_5;
+    assign code_part_7 =
+        held[14] ? ((held[13] ? (code_part_6 | 5'hd) : code_part_6) | 5'he) :
+        held[13] ? (code_part_6 | 5'hd) :
+        code_part_6;
+    assign code_part_8 =
+        held[16] ? ((held[15] ? (code_part_7 | 5'hf) : code_part_7) | 5'h10) :
+        held[15] ? (code_part_7 | 5'hf) :
+        code_part_7;
+    assign code_part_9 =
+        held[18] ? ((held[17] ? (code_part_8 | 5'h11) : code_part_8) | 5'h12) :
+        held[17] ? (code_part_8 | 5'h11) :
+        code_part_8;
+    assign code_part_10 =
+        held[20] ? ((held[19] ? (code_part_9 | 5'h13) : code_part_9) | 5'h14) :
+        held[19] ? (code_part_9 | 5'h13) :
+        code_part_9;
+    assign code_part_11 =
+        held[22] ? ((held[21] ? (code_part_10 | 5'h15) : code_part_10) | 5'h16) :
+        held[21] ? (code_part_10 | 5'h15) :
+        code_part_10;
+    assign variant = made ? decoder_variant : otherwise;
+    assign made = held != 24'd0;
+    assign code = held[23] ? (code_part_11 | 5'h17) : code_part_11;
+
+    always @(posedge clock) begin
+        held <= one_hot;
+    end
+
+    uncore_sci_directory__decoder_7 decoder (
+        .code(code),
+        .variant(decoder_variant)
+    );
+endmodule
+
+/// Turns a code from a packet or a table back into its enum. Unused codes give the first variant.
+///
+/// - Latency: none.
+module uncore_sci_directory__decoder_7 (
+    input  wire [4:0] code,
+    output wire [4:0] variant
+);
+    localparam [4:0] EVENT_NOTHING = 5'd0;
+    localparam [4:0] EVENT_READ = 5'd1;
+    localparam [4:0] EVENT_WRITE = 5'd2;
+    localparam [4:0] EVENT_EVICT = 5'd3;
+    localparam [4:0] EVENT_JOIN_READ = 5'd4;
+    localparam [4:0] EVENT_JOIN_WRITE = 5'd5;
+    localparam [4:0] EVENT_UPGRADE = 5'd6;
+    localparam [4:0] EVENT_SET_HEAD = 5'd7;
+    localparam [4:0] EVENT_RELEASE = 5'd8;
+    localparam [4:0] EVENT_FLUSH = 5'd9;
     localparam [4:0] EVENT_ATTACH = 5'ha;
     localparam [4:0] EVENT_PURGE = 5'hb;
     localparam [4:0] EVENT_NEW_PREVIOUS = 5'hc;
@@ -574,897 +837,1010 @@ module uncore_sci_directory__member_rules (
     localparam [4:0] EVENT_NEW_NEXT = 5'hf;
     localparam [4:0] EVENT_DONE = 5'h10;
     localparam [4:0] EVENT_RETRY = 5'h11;
-    localparam [4:0] EVENT_MOVED = 5'h14;
-    localparam [1:0] RECALL_SHARE = 2'd1;
-    localparam [1:0] RECALL_INVALIDATE = 2'd2;
-    localparam [2:0] WHO_NOBODY = 3'd0;
-    localparam [2:0] WHO_SENDER = 3'd1;
-    localparam [2:0] WHO_ARGUMENT = 3'd2;
-    localparam [2:0] WHO_NEXT = 3'd4;
-
-    wire [4:0] event_;
-    wire [4:0] state;
-    wire follows;
-    wire row_part;
-    wire row_part_2;
-    wire row_part_3;
-    wire row_part_4;
-    wire [1:0] row_part_5;
-    wire [7:0] row_part_6;
-    wire [6:0] row_part_7;
-    wire row_part_8;
-    wire [10:0] row_part_9;
-    wire [7:0] row_part_10;
-    wire [6:0] row_part_11;
-    wire [20:0] row_part_12;
-    wire [4:0] row_part_13;
-    wire [4:0] row_part_14;
-    wire [7:0] row_part_15;
-    wire [9:0] row_part_16;
-    wire [33:0] row_part_17;
-    wire [33:0] row_part_18;
-
-    assign row_part = (state == CACHE_STATE_HEAD_FRESH) || (state == CACHE_STATE_HEAD_DIRTY) ||
-            (state == CACHE_STATE_MID) || (state == CACHE_STATE_UPGRADING) || (state ==
-            CACHE_STATE_UNLINKING) || (state == CACHE_STATE_RESIGNING_FRESH) || (state ==
-            CACHE_STATE_RESIGNING_DIRTY);
-    assign row_part_2 = (event_ == EVENT_NEW_PREVIOUS) || (event_ == EVENT_BE_FRESH_HEAD) || (event_
-            == EVENT_BE_DIRTY_HEAD);
-    assign row_part_3 = (state == CACHE_STATE_ONLY_FRESH) || (state == CACHE_STATE_ONLY_DIRTY) ||
-            (state == CACHE_STATE_HEAD_FRESH) || (state == CACHE_STATE_HEAD_DIRTY);
-    assign row_part_4 = (state == CACHE_STATE_HANDING_OVER) || (state == CACHE_STATE_RELEASING) ||
-            (state == CACHE_STATE_FLUSHING);
-    assign row_part_5 = (event_ == EVENT_ATTACH) ? (row_part_3 ? ((state == CACHE_STATE_ONLY_FRESH)
-            ? given[33:32] : (state == CACHE_STATE_ONLY_DIRTY) ? {given[33], 1'b1} : (state ==
-            CACHE_STATE_HEAD_DIRTY) ? {given[33], 1'b1} : given[33:32]) : row_part_4 ? ((state ==
-            CACHE_STATE_FLUSHING) ? {given[33], 1'b1} : given[33:32]) : (follows || (state ==
-            CACHE_STATE_INVALID)) ? {1'b0, given[32]} : given[33:32]) : given[33:32];
-    assign row_part_6 = (event_ == EVENT_ATTACH) ? (row_part_3 ? ((state == CACHE_STATE_ONLY_FRESH)
-            ? given[20:13] : (state == CACHE_STATE_ONLY_DIRTY) ? {given[20:18], RECALL_SHARE,
-            given[15:13]} : given[20:13]) : row_part_4 ? ((state == CACHE_STATE_FLUSHING) ?
-            {given[20:18], RECALL_INVALIDATE, given[15:13]} : given[20:13]) : given[20:13]) :
-            given[20:13];
-    assign row_part_7 = (event_ == EVENT_ATTACH) ? (row_part_3 ? ((state == CACHE_STATE_ONLY_FRESH)
-            ? {given[6:5], CACHE_STATE_TAIL} : (state == CACHE_STATE_ONLY_DIRTY) ? {given[6:5],
-            CACHE_STATE_TAIL} : {given[6:5], CACHE_STATE_MID}) : row_part_4 ? {given[6:5],
-            CACHE_STATE_DROPPED} : given[6:0]) : given[6:0];
-    assign row_part_8 = (event_ == EVENT_ATTACH) ? (row_part_3 ? ((state == CACHE_STATE_ONLY_FRESH)
-            ? given[32] : (state == CACHE_STATE_ONLY_DIRTY) ? 1'b1 : (state ==
-            CACHE_STATE_HEAD_DIRTY) ? 1'b1 : given[32]) : row_part_4 ? ((state ==
-            CACHE_STATE_FLUSHING) ? 1'b1 : given[32]) : given[32]) : given[32];
-    assign row_part_9 =
-        (event_ == EVENT_PURGE) ? (follows ? {given[20:18], RECALL_INVALIDATE, given[15:13], 3'd0} :
-                {row_part_6, 3'd0}) :
-        (event_ == EVENT_ATTACH) ? (row_part_3 ? ((state == CACHE_STATE_ONLY_FRESH) ? given[20:10] :
-                (state == CACHE_STATE_ONLY_DIRTY) ? {given[20:18], RECALL_SHARE, given[15:10]} :
-                given[20:10]) : row_part_4 ? ((state == CACHE_STATE_FLUSHING) ? {given[20:18],
-                RECALL_INVALIDATE, given[15:13], WHO_NOBODY} : {given[20:13], WHO_NOBODY}) :
-                given[20:10]) :
-        given[20:10];
-    assign row_part_10 =
-        (event_ == EVENT_PURGE) ? (follows ? {row_part_5, WHO_NEXT, given[28:26]} : ((state ==
-                CACHE_STATE_UNLINKING) || (state == CACHE_STATE_BYPASSING)) ? {row_part_5, WHO_NEXT,
-                given[28:26]} : {1'b0, row_part_8, WHO_NEXT, given[28:26]}) :
-        (event_ == EVENT_ATTACH) ? (row_part_3 ? ((state == CACHE_STATE_ONLY_FRESH) ? given[33:26] :
-                (state == CACHE_STATE_ONLY_DIRTY) ? {given[33], 1'b1, given[31:26]} : (state ==
-                CACHE_STATE_HEAD_DIRTY) ? {given[33], 1'b1, given[31:26]} : given[33:26]) :
-                row_part_4 ? ((state == CACHE_STATE_FLUSHING) ? {given[33], 4'hc, given[28:26]} :
-                {given[33:32], WHO_NEXT, given[28:26]}) : (follows || (state ==
-                CACHE_STATE_INVALID)) ? {1'b0, given[32:26]} : given[33:26]) :
-        given[33:26];
-    assign row_part_11 = (event_ == EVENT_PURGE) ? (follows ? {given[6:5], CACHE_STATE_INVALID} :
-            ((state == CACHE_STATE_UNLINKING) || (state == CACHE_STATE_BYPASSING)) ? {given[6:5],
-            CACHE_STATE_DROPPED} : row_part_7) : row_part_7;
-    assign row_part_12 =
-        (event_ == EVENT_PURGE) ? (follows ? {given[20:18], RECALL_INVALIDATE, given[15:13], 6'd0,
-                given[6:5], CACHE_STATE_INVALID} : ((state == CACHE_STATE_UNLINKING) || (state ==
-                CACHE_STATE_BYPASSING)) ? {row_part_6, 6'd0, given[6:5], CACHE_STATE_DROPPED} :
-                {row_part_6, 6'd0, row_part_7}) :
-        (event_ == EVENT_ATTACH) ? (row_part_3 ? ((state == CACHE_STATE_ONLY_FRESH) ? {given[20:10],
-                WHO_SENDER, given[6:5], CACHE_STATE_TAIL} : (state == CACHE_STATE_ONLY_DIRTY) ?
-                {given[20:18], RECALL_SHARE, given[15:10], WHO_SENDER, given[6:5], CACHE_STATE_TAIL}
-                : {given[20:10], WHO_SENDER, given[6:5], CACHE_STATE_MID}) : row_part_4 ? ((state ==
-                CACHE_STATE_FLUSHING) ? {given[20:18], RECALL_INVALIDATE, given[15:13], WHO_NOBODY,
-                given[9:5], CACHE_STATE_DROPPED} : {given[20:13], WHO_NOBODY, given[9:5],
-                CACHE_STATE_DROPPED}) : given[20:0]) :
-        given[20:0];
-    assign row_part_13 =
-        (event_ == EVENT_PURGE) ? {3'd0, given[6:5]} :
-        (event_ == EVENT_ATTACH) ? (row_part_3 ? {WHO_SENDER, given[6:5]} : given[9:5]) :
-        given[9:5];
-    assign row_part_14 = row_part_2 ? ((follows && clues[2]) ? {WHO_ARGUMENT, given[6:5]} :
-            row_part_13) : row_part_13;
-    assign row_part_15 = (event_ == EVENT_PURGE) ? (follows ? {given[20:18], RECALL_INVALIDATE,
-            given[15:13]} : row_part_6) : row_part_6;
-    assign row_part_16 =
-        (event_ == EVENT_PURGE) ? (follows ? {3'd0, given[6:5], CACHE_STATE_INVALID} : ((state ==
-                CACHE_STATE_UNLINKING) || (state == CACHE_STATE_BYPASSING)) ? {3'd0, given[6:5],
-                CACHE_STATE_DROPPED} : {3'd0, row_part_7}) :
-        (event_ == EVENT_ATTACH) ? (row_part_3 ? ((state == CACHE_STATE_ONLY_FRESH) ? {WHO_SENDER,
-                given[6:5], CACHE_STATE_TAIL} : (state == CACHE_STATE_ONLY_DIRTY) ? {WHO_SENDER,
-                given[6:5], CACHE_STATE_TAIL} : {WHO_SENDER, given[6:5], CACHE_STATE_MID}) :
-                row_part_4 ? {given[9:5], CACHE_STATE_DROPPED} : given[9:0]) :
-        given[9:0];
-    assign row_part_17 = {row_part_10, EVENT_DONE, row_part_15, WHO_ARGUMENT, row_part_2 ? ((follows
-            && clues[2]) ? ((event_ == EVENT_BE_FRESH_HEAD) ? ((state == CACHE_STATE_TAIL) ?
-            {WHO_ARGUMENT, given[6:5], CACHE_STATE_ONLY_FRESH} : {WHO_ARGUMENT, given[6:5],
-            CACHE_STATE_HEAD_FRESH}) : (event_ == EVENT_BE_DIRTY_HEAD) ? ((state ==
-            CACHE_STATE_TAIL) ? {WHO_ARGUMENT, given[6:5], CACHE_STATE_ONLY_DIRTY} : {WHO_ARGUMENT,
-            given[6:5], CACHE_STATE_HEAD_DIRTY}) : {WHO_ARGUMENT, row_part_11}) : row_part_16) :
-            row_part_16};
-    assign row_part_18 = {row_part_10, EVENT_RETRY, row_part_2 ? ((follows && clues[2]) ? ((event_
-            == EVENT_BE_FRESH_HEAD) ? ((state == CACHE_STATE_TAIL) ? {row_part_9, WHO_ARGUMENT,
-            given[6:5], CACHE_STATE_ONLY_FRESH} : {row_part_9, WHO_ARGUMENT, given[6:5],
-            CACHE_STATE_HEAD_FRESH}) : (event_ == EVENT_BE_DIRTY_HEAD) ? ((state ==
-            CACHE_STATE_TAIL) ? {row_part_9, WHO_ARGUMENT, given[6:5], CACHE_STATE_ONLY_DIRTY} :
-            {row_part_9, WHO_ARGUMENT, given[6:5], CACHE_STATE_HEAD_DIRTY}) : {row_part_9,
-            WHO_ARGUMENT, row_part_11}) : row_part_12) : row_part_12};
-    assign row =
-        (event_ == EVENT_NEW_NEXT) ? ((clues[3] && row_part) ? (!clues[0] ? ((state ==
-                CACHE_STATE_HEAD_FRESH) ? {row_part_10, EVENT_DONE, row_part_15, WHO_ARGUMENT,
-                row_part_14, CACHE_STATE_ONLY_FRESH} : (state == CACHE_STATE_HEAD_DIRTY) ?
-                {row_part_10, EVENT_DONE, row_part_15, WHO_ARGUMENT, row_part_14,
-                CACHE_STATE_ONLY_DIRTY} : (state == CACHE_STATE_MID) ? {row_part_10, EVENT_DONE,
-                row_part_15, WHO_ARGUMENT, row_part_14, CACHE_STATE_TAIL} : row_part_17) :
-                row_part_17) : row_part_18) :
-        row_part_2 ? ((follows && clues[2]) ? ((event_ == EVENT_BE_FRESH_HEAD) ? ((state ==
-                CACHE_STATE_TAIL) ? {row_part_10, EVENT_DONE, row_part_9, WHO_ARGUMENT, given[6:5],
-                CACHE_STATE_ONLY_FRESH} : {row_part_10, EVENT_DONE, row_part_9, WHO_ARGUMENT,
-                given[6:5], CACHE_STATE_HEAD_FRESH}) : (event_ == EVENT_BE_DIRTY_HEAD) ? ((state ==
-                CACHE_STATE_TAIL) ? {row_part_10, EVENT_DONE, row_part_9, WHO_ARGUMENT, given[6:5],
-                CACHE_STATE_ONLY_DIRTY} : {row_part_10, EVENT_DONE, row_part_9, WHO_ARGUMENT,
-                given[6:5], CACHE_STATE_HEAD_DIRTY}) : {row_part_10, EVENT_DONE, row_part_9,
-                WHO_ARGUMENT, row_part_11}) : {row_part_10, EVENT_RETRY, row_part_12}) :
-        (event_ == EVENT_PURGE) ? (follows ? {row_part_5, WHO_NEXT, given[28:26], EVENT_DONE,
-                given[20:18], RECALL_INVALIDATE, given[15:13], 6'd0, given[6:5],
-                CACHE_STATE_INVALID} : ((state == CACHE_STATE_UNLINKING) || (state ==
-                CACHE_STATE_BYPASSING)) ? {row_part_5, WHO_NEXT, given[28:26], EVENT_DONE,
-                row_part_6, 6'd0, given[6:5], CACHE_STATE_DROPPED} : {1'b0, row_part_8, WHO_NEXT,
-                given[28:26], EVENT_DONE, row_part_6, 6'd0, row_part_7}) :
-        (event_ == EVENT_ATTACH) ? (row_part_3 ? ((state == CACHE_STATE_ONLY_FRESH) ? {given[33:26],
-                EVENT_DONE, given[20:10], WHO_SENDER, given[6:5], CACHE_STATE_TAIL} : (state ==
-                CACHE_STATE_ONLY_DIRTY) ? {given[33], 1'b1, given[31:26], EVENT_DONE, given[20:18],
-                RECALL_SHARE, given[15:10], WHO_SENDER, given[6:5], CACHE_STATE_TAIL} : (state ==
-                CACHE_STATE_HEAD_DIRTY) ? {given[33], 1'b1, given[31:26], EVENT_DONE, given[20:10],
-                WHO_SENDER, given[6:5], CACHE_STATE_MID} : {given[33:26], EVENT_DONE, given[20:10],
-                WHO_SENDER, given[6:5], CACHE_STATE_MID}) : row_part_4 ? ((state ==
-                CACHE_STATE_FLUSHING) ? {given[33], 4'hc, given[28:26], EVENT_MOVED, given[20:18],
-                RECALL_INVALIDATE, given[15:13], WHO_NOBODY, given[9:5], CACHE_STATE_DROPPED} :
-                {given[33:32], WHO_NEXT, given[28:26], EVENT_MOVED, given[20:13], WHO_NOBODY,
-                given[9:5], CACHE_STATE_DROPPED}) : (follows || (state == CACHE_STATE_INVALID)) ?
-                {1'b0, given[32:26], EVENT_RETRY, given[20:0]} : {given[33:26], EVENT_RETRY,
-                given[20:0]}) :
-        given;
-    assign event_ = situation[4:0];
-    assign state = situation[9:5];
-    assign follows = (state == CACHE_STATE_MID) || (state == CACHE_STATE_TAIL);
-endmodule
-
-/// The rules for requests to a line's home. Memory has no pending state, and refuses no joiner.
-module uncore_sci_directory__memory_rules (
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [13:0] situation,
-    /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [4:0] clues,
-    /* verilator lint_on UNUSEDSIGNAL */
-    input  wire [33:0] given,
-    output wire [33:0] row
-);
-    localparam [4:0] EVENT_JOIN_READ = 5'd4;
-    localparam [4:0] EVENT_JOIN_WRITE = 5'd5;
-    localparam [4:0] EVENT_UPGRADE = 5'd6;
-    localparam [4:0] EVENT_SET_HEAD = 5'd7;
-    localparam [4:0] EVENT_RELEASE = 5'd8;
-    localparam [4:0] EVENT_FLUSH = 5'd9;
-    localparam [4:0] EVENT_DONE = 5'h10;
-    localparam [4:0] EVENT_RETRY = 5'h11;
     localparam [4:0] EVENT_FRESH = 5'h12;
     localparam [4:0] EVENT_GONE = 5'h13;
-    localparam [1:0] MEMORY_STATE_HOME = 2'd0;
-    localparam [1:0] MEMORY_STATE_FRESH = 2'd1;
-    localparam [1:0] MEMORY_STATE_GONE = 2'd2;
-    localparam [1:0] RECALL_INVALIDATE = 2'd2;
-    localparam [2:0] WHO_NOBODY = 3'd0;
-    localparam [2:0] WHO_SENDER = 3'd1;
-    localparam [2:0] WHO_ARGUMENT = 3'd2;
-    localparam [2:0] WHO_HEAD = 3'd5;
+    localparam [4:0] EVENT_MOVED = 5'h14;
+    localparam [4:0] EVENT_BLOCK_READ = 5'h15;
+    localparam [4:0] EVENT_BLOCK_WRITE = 5'h16;
+    localparam [4:0] EVENT_BLOCK_DONE = 5'h17;
 
-    wire [4:0] event_;
-    wire [1:0] state;
-    wire possible;
-    wire [8:0] row_part;
-    wire [6:0] row_part_2;
-    wire [12:0] row_part_3;
-    wire [4:0] row_part_4;
-    wire [1:0] row_part_5;
-    wire [33:0] row_part_6;
-    wire [33:0] row_part_7;
-
-    assign row_part = ((event_ == EVENT_JOIN_READ) || (event_ == EVENT_JOIN_WRITE)) ? ((state !=
-            MEMORY_STATE_GONE) ? ((event_ == EVENT_JOIN_WRITE) ? {3'd1, given[12:7]} : (state ==
-            MEMORY_STATE_HOME) ? {3'd1, given[12:7]} : {WHO_SENDER, given[12:7]}) : {WHO_SENDER,
-            given[12:7]}) : given[15:7];
-    assign row_part_2 = ((event_ == EVENT_JOIN_READ) || (event_ == EVENT_JOIN_WRITE)) ? ((state !=
-            MEMORY_STATE_GONE) ? {4'hd, given[28:26]} : {given[32], WHO_HEAD, given[28:26]}) :
-            given[32:26];
-    assign row_part_3 = ((event_ == EVENT_JOIN_READ) || (event_ == EVENT_JOIN_WRITE)) ? ((state !=
-            MEMORY_STATE_GONE) ? ((event_ == EVENT_JOIN_WRITE) ? {given[12:7], MEMORY_STATE_GONE,
-            given[4:0]} : (state == MEMORY_STATE_HOME) ? {given[12:7], MEMORY_STATE_FRESH,
-            given[4:0]} : given[12:0]) : given[12:0]) : given[12:0];
-    assign row_part_4 = ((event_ == EVENT_JOIN_READ) || (event_ == EVENT_JOIN_WRITE)) ? ((state !=
-            MEMORY_STATE_GONE) ? ((event_ == EVENT_JOIN_WRITE) ? {given[20:18], 2'd2} : (state ==
-            MEMORY_STATE_HOME) ? {given[20:18], 2'd1} : given[20:16]) : given[20:16]) :
-            given[20:16];
-    assign row_part_5 = ((event_ == EVENT_JOIN_READ) || (event_ == EVENT_JOIN_WRITE)) ? ((state !=
-            MEMORY_STATE_GONE) ? ((event_ == EVENT_JOIN_WRITE) ? 2'd2 : (state == MEMORY_STATE_HOME)
-            ? 2'd1 : given[17:16]) : given[17:16]) : given[17:16];
-    assign row_part_6 = {possible && (state == MEMORY_STATE_GONE), row_part_2, EVENT_DONE,
-            given[20:19], 1'b1, (event_ == EVENT_UPGRADE) ? {RECALL_INVALIDATE, row_part,
-            MEMORY_STATE_GONE, given[4:0]} : (event_ == EVENT_SET_HEAD) ? {row_part_5, WHO_ARGUMENT,
-            row_part_3} : {row_part_5, WHO_NOBODY, given[12:7], MEMORY_STATE_HOME, given[4:0]}};
-    assign row_part_7 = {possible, row_part_2, EVENT_RETRY, ((event_ == EVENT_JOIN_READ) || (event_
-            == EVENT_JOIN_WRITE)) ? ((state != MEMORY_STATE_GONE) ? ((event_ == EVENT_JOIN_WRITE) ?
-            {given[20:18], 5'h11, given[12:7], MEMORY_STATE_GONE, given[4:0]} : (state ==
-            MEMORY_STATE_HOME) ? {given[20:18], 5'd9, given[12:7], MEMORY_STATE_FRESH, given[4:0]} :
-            {given[20:16], WHO_SENDER, given[12:0]}) : {given[20:16], WHO_SENDER, given[12:0]}) :
-            given[20:0]};
-    assign row =
-        ((event_ == EVENT_UPGRADE) || (event_ == EVENT_SET_HEAD) || (event_ == EVENT_RELEASE) ||
-                (event_ == EVENT_FLUSH)) ? (clues[4] ? ((event_ == EVENT_FLUSH) ? row_part_6 :
-                (event_ == EVENT_UPGRADE) ? {possible && (state == MEMORY_STATE_FRESH), row_part_2,
-                EVENT_DONE, given[20:18], RECALL_INVALIDATE, row_part, MEMORY_STATE_GONE,
-                given[4:0]} : (event_ == EVENT_SET_HEAD) ? {possible && (state !=
-                MEMORY_STATE_HOME), row_part_2, EVENT_DONE, row_part_4, WHO_ARGUMENT, row_part_3} :
-                {possible && (state != MEMORY_STATE_HOME), row_part_2, EVENT_DONE, row_part_4,
-                WHO_NOBODY, given[12:7], MEMORY_STATE_HOME, given[4:0]}) : row_part_7) :
-        ((event_ == EVENT_JOIN_READ) || (event_ == EVENT_JOIN_WRITE)) ? ((state !=
-                MEMORY_STATE_GONE) ? ((event_ == EVENT_JOIN_WRITE) ? {possible, 4'hd, given[28:26],
-                EVENT_FRESH, given[20:18], 5'h11, given[12:7], MEMORY_STATE_GONE, given[4:0]} :
-                (state == MEMORY_STATE_HOME) ? {possible, 4'hd, given[28:26], EVENT_FRESH,
-                given[20:18], 5'd9, given[12:7], MEMORY_STATE_FRESH, given[4:0]} : {possible, 4'hd,
-                given[28:26], EVENT_FRESH, given[20:16], WHO_SENDER, given[12:0]}) : {possible,
-                given[32], WHO_HEAD, given[28:26], EVENT_GONE, given[20:16], WHO_SENDER,
-                given[12:0]}) :
-        given;
-    assign event_ = situation[4:0];
-    assign state = situation[11:10];
-    assign possible = given[33] && situation[12];
+    assign variant =
+        (code == 5'h17) ? EVENT_BLOCK_DONE :
+        (code == 5'h16) ? EVENT_BLOCK_WRITE :
+        (code == 5'h15) ? EVENT_BLOCK_READ :
+        (code == 5'h14) ? EVENT_MOVED :
+        (code == 5'h13) ? EVENT_GONE :
+        (code == 5'h12) ? EVENT_FRESH :
+        (code == 5'h11) ? EVENT_RETRY :
+        (code == 5'h10) ? EVENT_DONE :
+        (code == 5'hf) ? EVENT_NEW_NEXT :
+        (code == 5'he) ? EVENT_BE_DIRTY_HEAD :
+        (code == 5'hd) ? EVENT_BE_FRESH_HEAD :
+        (code == 5'hc) ? EVENT_NEW_PREVIOUS :
+        (code == 5'hb) ? EVENT_PURGE :
+        (code == 5'ha) ? EVENT_ATTACH :
+        (code == 5'd9) ? EVENT_FLUSH :
+        (code == 5'd8) ? EVENT_RELEASE :
+        (code == 5'd7) ? EVENT_SET_HEAD :
+        (code == 5'd6) ? EVENT_UPGRADE :
+        (code == 5'd5) ? EVENT_JOIN_WRITE :
+        (code == 5'd4) ? EVENT_JOIN_READ :
+        (code == 5'd3) ? EVENT_EVICT :
+        (code == 5'd2) ? EVENT_WRITE :
+        (code == 5'd1) ? EVENT_READ :
+        EVENT_NOTHING;
 endmodule
 
-/// The request that belongs to each pending state.
-module uncore_sci_directory__asking (
-    input  wire at_home,
-    input  wire asks,
-    input  wire [33:0] given,
-    output wire [33:0] row
-);
-    localparam [4:0] CACHE_STATE_JOINING_TO_READ = 5'd7;
-    localparam [4:0] CACHE_STATE_JOINING_TO_WRITE = 5'd8;
-    localparam [4:0] CACHE_STATE_ATTACHING_FRESH = 5'd9;
-    localparam [4:0] CACHE_STATE_ATTACHING_DIRTY = 5'ha;
-    localparam [4:0] CACHE_STATE_ATTACHING_TO_WRITE = 5'hb;
-    localparam [4:0] CACHE_STATE_UPGRADING = 5'hc;
-    localparam [4:0] CACHE_STATE_PURGING = 5'hd;
-    localparam [4:0] CACHE_STATE_UNLINKING = 5'he;
-    localparam [4:0] CACHE_STATE_RESIGNING_FRESH = 5'hf;
-    localparam [4:0] CACHE_STATE_RESIGNING_DIRTY = 5'h10;
-    localparam [4:0] CACHE_STATE_BYPASSING = 5'h11;
-    localparam [4:0] CACHE_STATE_HANDING_OVER = 5'h12;
-    localparam [4:0] CACHE_STATE_RELEASING = 5'h13;
-    localparam [4:0] CACHE_STATE_FLUSHING = 5'h14;
-    localparam [4:0] EVENT_ATTACH = 5'ha;
-    localparam [4:0] EVENT_PURGE = 5'hb;
-    localparam [4:0] EVENT_NEW_PREVIOUS = 5'hc;
-    localparam [4:0] EVENT_BE_FRESH_HEAD = 5'hd;
-    localparam [4:0] EVENT_BE_DIRTY_HEAD = 5'he;
-    localparam [2:0] WHO_PREVIOUS = 3'd3;
-
-    assign row = asks ? ((given[4:0] == CACHE_STATE_JOINING_TO_READ) ? {given[33:29], 8'hc4,
-            given[20:0]} : (given[4:0] == CACHE_STATE_JOINING_TO_WRITE) ? {given[33:29], 8'hc5,
-            given[20:0]} : (given[4:0] == CACHE_STATE_ATTACHING_FRESH) ? {given[33:29],
-            given[12:10], EVENT_ATTACH, given[20:0]} : (given[4:0] == CACHE_STATE_ATTACHING_DIRTY) ?
-            {given[33:29], given[12:10], EVENT_ATTACH, given[20:0]} : (given[4:0] ==
-            CACHE_STATE_ATTACHING_TO_WRITE) ? {given[33:29], given[12:10], EVENT_ATTACH,
-            given[20:0]} : (given[4:0] == CACHE_STATE_UPGRADING) ? {given[33:29], 8'hc6,
-            given[20:0]} : (given[4:0] == CACHE_STATE_PURGING) ? {given[33:29], given[12:10],
-            EVENT_PURGE, given[20:0]} : (given[4:0] == CACHE_STATE_UNLINKING) ? {given[33:32],
-            WHO_PREVIOUS, given[12:10], EVENT_NEW_PREVIOUS, given[20:0]} : (given[4:0] ==
-            CACHE_STATE_RESIGNING_FRESH) ? {given[33:29], given[12:10], EVENT_BE_FRESH_HEAD,
-            given[20:0]} : (given[4:0] == CACHE_STATE_RESIGNING_DIRTY) ? {given[33:29],
-            given[12:10], EVENT_BE_DIRTY_HEAD, given[20:0]} : (given[4:0] == CACHE_STATE_BYPASSING)
-            ? {given[33:32], 11'h46f, given[20:0]} : (given[4:0] == CACHE_STATE_HANDING_OVER) ?
-            {given[33:32], 11'h4c7, given[20:0]} : (given[4:0] == CACHE_STATE_RELEASING) ?
-            {given[33:29], 8'hc8, given[20:0]} : (given[4:0] == CACHE_STATE_FLUSHING) ? (!at_home ?
-            {given[33], 1'b1, given[31:29], 8'hc9, given[20:0]} : {given[33:29], 8'hc8,
-            given[20:0]}) : {1'b0, given[32:29], given[12:10], given[25:0]}) : given;
-endmodule
-
-/// The rules for a node's own work: its processors' events, and the responses to its requests.
+/// Turns a word with a bit for each variant of an enum into the variant whose bit is set.
 ///
-/// With `asks`, the node sends the request of the state that it enters or stays in.
-module uncore_sci_directory__requester_rules (
-    input  wire [13:0] situation,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [4:0] clues,
-    /* verilator lint_on UNUSEDSIGNAL */
-    input  wire [33:0] given,
-    output wire [33:0] row,
-    output wire asks
+/// - Latency: 1 cycle from `one_hot`, and none from `otherwise`.
+/// - Assumes: at most one bit is set.
+module uncore_sci_directory__choice_5 (
+    input  wire clock,
+    input  wire [3:0] one_hot,
+    input  wire [1:0] otherwise,
+    output wire [1:0] variant,
+    output wire made
 );
-    localparam [4:0] CACHE_STATE_INVALID = 5'd0;
-    localparam [4:0] CACHE_STATE_ONLY_FRESH = 5'd1;
-    localparam [4:0] CACHE_STATE_ONLY_DIRTY = 5'd2;
-    localparam [4:0] CACHE_STATE_HEAD_FRESH = 5'd3;
-    localparam [4:0] CACHE_STATE_HEAD_DIRTY = 5'd4;
-    localparam [4:0] CACHE_STATE_MID = 5'd5;
-    localparam [4:0] CACHE_STATE_TAIL = 5'd6;
-    localparam [4:0] CACHE_STATE_JOINING_TO_READ = 5'd7;
-    localparam [4:0] CACHE_STATE_JOINING_TO_WRITE = 5'd8;
-    localparam [4:0] CACHE_STATE_ATTACHING_FRESH = 5'd9;
-    localparam [4:0] CACHE_STATE_ATTACHING_DIRTY = 5'ha;
-    localparam [4:0] CACHE_STATE_ATTACHING_TO_WRITE = 5'hb;
-    localparam [4:0] CACHE_STATE_UPGRADING = 5'hc;
-    localparam [4:0] CACHE_STATE_PURGING = 5'hd;
-    localparam [4:0] CACHE_STATE_UNLINKING = 5'he;
-    localparam [4:0] CACHE_STATE_RESIGNING_FRESH = 5'hf;
-    localparam [4:0] CACHE_STATE_RESIGNING_DIRTY = 5'h10;
-    localparam [4:0] CACHE_STATE_BYPASSING = 5'h11;
-    localparam [4:0] CACHE_STATE_HANDING_OVER = 5'h12;
-    localparam [4:0] CACHE_STATE_RELEASING = 5'h13;
-    localparam [4:0] CACHE_STATE_FLUSHING = 5'h14;
-    localparam [4:0] CACHE_STATE_DROPPED = 5'h15;
-    localparam [4:0] EVENT_READ = 5'd1;
-    localparam [4:0] EVENT_WRITE = 5'd2;
-    localparam [4:0] EVENT_EVICT = 5'd3;
-    localparam [4:0] EVENT_DONE = 5'h10;
-    localparam [4:0] EVENT_RETRY = 5'h11;
-    localparam [4:0] EVENT_FRESH = 5'h12;
-    localparam [4:0] EVENT_GONE = 5'h13;
-    localparam [4:0] EVENT_MOVED = 5'h14;
+    wire [4:0] code;
+    reg  [3:0] held;
+    wire [1:0] decoder_variant;
+    wire [4:0] code_part;
+
+    assign code_part =
+        held[2] ? ((held[1] ? 5'd1 : 5'd0) | 5'd2) :
+        held[1] ? 5'd1 :
+        5'd0;
+    assign variant = made ? decoder_variant : otherwise;
+    assign made = held != 4'd0;
+    assign code = held[3] ? (code_part | 5'd3) : code_part;
+
+    always @(posedge clock) begin
+        held <= one_hot;
+    end
+
+    uncore_sci_directory__decoder_6 decoder (
+        .code(code),
+        .variant(decoder_variant)
+    );
+endmodule
+
+/// Turns a code from a packet or a table back into its enum. Unused codes give the first variant.
+///
+/// - Latency: none.
+module uncore_sci_directory__decoder_6 (
+    input  wire [4:0] code,
+    output wire [1:0] variant
+);
+    localparam [1:0] GRANT_NOTHING = 2'd0;
     localparam [1:0] GRANT_DISMISS = 2'd1;
     localparam [1:0] GRANT_LEND = 2'd2;
     localparam [1:0] GRANT_GIVE = 2'd3;
+
+    assign variant =
+        (code == 5'd3) ? GRANT_GIVE :
+        (code == 5'd2) ? GRANT_LEND :
+        (code == 5'd1) ? GRANT_DISMISS :
+        GRANT_NOTHING;
+endmodule
+
+/// Turns a word with a bit for each variant of an enum into the variant whose bit is set.
+///
+/// - Latency: 1 cycle from `one_hot`, and none from `otherwise`.
+/// - Assumes: at most one bit is set.
+module uncore_sci_directory__choice_4 (
+    input  wire clock,
+    input  wire [2:0] one_hot,
+    input  wire [1:0] otherwise,
+    output wire [1:0] variant,
+    output wire made
+);
+    wire [4:0] code;
+    reg  [2:0] held;
+    wire [1:0] decoder_variant;
+
+    assign variant = made ? decoder_variant : otherwise;
+    assign made = held != 3'd0;
+    assign code =
+        held[2] ? ((held[1] ? 5'd1 : 5'd0) | 5'd2) :
+        held[1] ? 5'd1 :
+        5'd0;
+
+    always @(posedge clock) begin
+        held <= one_hot;
+    end
+
+    uncore_sci_directory__decoder_5 decoder (
+        .code(code),
+        .variant(decoder_variant)
+    );
+endmodule
+
+/// Turns a code from a packet or a table back into its enum. Unused codes give the first variant.
+///
+/// - Latency: none.
+module uncore_sci_directory__decoder_5 (
+    input  wire [4:0] code,
+    output wire [1:0] variant
+);
+    localparam [1:0] RECALL_NOTHING = 2'd0;
+    localparam [1:0] RECALL_SHARE = 2'd1;
+    localparam [1:0] RECALL_INVALIDATE = 2'd2;
+
+    assign variant =
+        (code == 5'd2) ? RECALL_INVALIDATE :
+        (code == 5'd1) ? RECALL_SHARE :
+        RECALL_NOTHING;
+endmodule
+
+/// Turns a word with a bit for each variant of an enum into the variant whose bit is set.
+///
+/// - Latency: 1 cycle from `one_hot`, and none from `otherwise`.
+/// - Assumes: at most one bit is set.
+module uncore_sci_directory__choice_3 (
+    input  wire clock,
+    input  wire [6:0] one_hot,
+    input  wire [2:0] otherwise,
+    output wire [2:0] variant,
+    output wire made
+);
+    wire [4:0] code;
+    reg  [6:0] held;
+    wire [2:0] decoder_variant;
+    wire [4:0] code_part;
+    wire [4:0] code_part_2;
+
+    assign code_part =
+        held[2] ? ((held[1] ? 5'd1 : 5'd0) | 5'd2) :
+        held[1] ? 5'd1 :
+        5'd0;
+    assign code_part_2 =
+        held[4] ? ((held[3] ? (code_part | 5'd3) : code_part) | 5'd4) :
+        held[3] ? (code_part | 5'd3) :
+        code_part;
+    assign variant = made ? decoder_variant : otherwise;
+    assign made = held != 7'd0;
+    assign code =
+        held[6] ? ((held[5] ? (code_part_2 | 5'd5) : code_part_2) | 5'd6) :
+        held[5] ? (code_part_2 | 5'd5) :
+        code_part_2;
+
+    always @(posedge clock) begin
+        held <= one_hot;
+    end
+
+    uncore_sci_directory__decoder_4 decoder (
+        .code(code),
+        .variant(decoder_variant)
+    );
+endmodule
+
+/// Turns a code from a packet or a table back into its enum. Unused codes give the first variant.
+///
+/// - Latency: none.
+module uncore_sci_directory__decoder_4 (
+    input  wire [4:0] code,
+    output wire [2:0] variant
+);
+    localparam [2:0] WHO_NOBODY = 3'd0;
+    localparam [2:0] WHO_SENDER = 3'd1;
+    localparam [2:0] WHO_ARGUMENT = 3'd2;
+    localparam [2:0] WHO_PREVIOUS = 3'd3;
+    localparam [2:0] WHO_NEXT = 3'd4;
+    localparam [2:0] WHO_HEAD = 3'd5;
+    localparam [2:0] WHO_HOME = 3'd6;
+
+    assign variant =
+        (code == 5'd6) ? WHO_HOME :
+        (code == 5'd5) ? WHO_HEAD :
+        (code == 5'd4) ? WHO_NEXT :
+        (code == 5'd3) ? WHO_PREVIOUS :
+        (code == 5'd2) ? WHO_ARGUMENT :
+        (code == 5'd1) ? WHO_SENDER :
+        WHO_NOBODY;
+endmodule
+
+/// Turns a word with a bit for each variant of an enum into the variant whose bit is set.
+///
+/// - Latency: 1 cycle from `one_hot`, and none from `otherwise`.
+/// - Assumes: at most one bit is set.
+module uncore_sci_directory__choice_2 (
+    input  wire clock,
+    input  wire [2:0] one_hot,
+    input  wire [1:0] otherwise,
+    output wire [1:0] variant,
+    output wire made
+);
+    wire [4:0] code;
+    reg  [2:0] held;
+    wire [1:0] decoder_variant;
+
+    assign variant = made ? decoder_variant : otherwise;
+    assign made = held != 3'd0;
+    assign code =
+        held[2] ? ((held[1] ? 5'd1 : 5'd0) | 5'd2) :
+        held[1] ? 5'd1 :
+        5'd0;
+
+    always @(posedge clock) begin
+        held <= one_hot;
+    end
+
+    uncore_sci_directory__decoder_3 decoder (
+        .code(code),
+        .variant(decoder_variant)
+    );
+endmodule
+
+/// Turns a code from a packet or a table back into its enum. Unused codes give the first variant.
+///
+/// - Latency: none.
+module uncore_sci_directory__decoder_3 (
+    input  wire [4:0] code,
+    output wire [1:0] variant
+);
     localparam [1:0] MEMORY_STATE_HOME = 2'd0;
     localparam [1:0] MEMORY_STATE_FRESH = 2'd1;
-    localparam [1:0] RECALL_NOTHING = 2'd0;
-    localparam [1:0] RECALL_INVALIDATE = 2'd2;
-    localparam [2:0] WHO_ARGUMENT = 3'd2;
+    localparam [1:0] MEMORY_STATE_GONE = 2'd2;
 
-    wire [4:0] event_;
-    wire [4:0] state;
-    wire more;
-    wire has_next;
-    wire owns;
-    wire asks_part;
-    wire asks_part_2;
-    wire asks_part_3;
-    wire asks_part_4;
-    wire asks_part_5;
-    wire [4:0] row_part;
-    wire [14:0] row_part_2;
-    wire [9:0] row_part_3;
-    wire [13:0] row_part_4;
-    wire [9:0] row_part_5;
-    wire [14:0] row_part_6;
-    wire [13:0] row_part_7;
-    wire [12:0] row_part_8;
-    wire [13:0] row_part_9;
-    wire [12:0] row_part_10;
-    wire [12:0] row_part_11;
-    wire [14:0] row_part_12;
-    wire [28:0] row_part_13;
-    wire [28:0] row_part_14;
-    wire [9:0] row_part_15;
-    wire [20:0] row_part_16;
-    wire row_part_17;
-    wire [32:0] row_part_18;
-    wire [33:0] row_part_19;
-    wire [27:0] row_part_20;
-    wire [27:0] row_part_21;
-    wire [28:0] row_part_22;
-    wire [10:0] row_part_23;
-    wire [10:0] row_part_24;
-    wire row_part_25;
-    wire [15:0] row_part_26;
-    wire [15:0] row_part_27;
-    wire [15:0] row_part_28;
-    wire row_part_29;
-    wire [32:0] row_part_30;
-    wire [19:0] row_part_31;
-    wire [33:0] row_part_32;
-    wire [5:0] row_part_33;
-    wire [13:0] row_part_34;
-    wire [13:0] row_part_35;
-    wire [12:0] row_part_36;
-    wire [12:0] row_part_37;
-    wire asks_part_6;
-    wire owns_part;
-    wire owns_part_2;
+    assign variant =
+        (code == 5'd2) ? MEMORY_STATE_GONE :
+        (code == 5'd1) ? MEMORY_STATE_FRESH :
+        MEMORY_STATE_HOME;
+endmodule
 
-    assign asks_part = (event_ == EVENT_READ) || (event_ == EVENT_WRITE) || (event_ == EVENT_EVICT);
-    assign asks_part_2 = (event_ == EVENT_EVICT) && (situation[12] || (state ==
-            CACHE_STATE_INVALID));
-    assign asks_part_3 = (state == CACHE_STATE_ONLY_DIRTY) && (event_ != EVENT_EVICT);
-    assign asks_part_4 = (event_ == EVENT_READ) && ((state == CACHE_STATE_ONLY_FRESH) || (state ==
-            CACHE_STATE_HEAD_FRESH) || (state == CACHE_STATE_HEAD_DIRTY) || (state ==
-            CACHE_STATE_MID) || (state == CACHE_STATE_TAIL));
-    assign asks_part_5 = (event_ == EVENT_WRITE) && ((state == CACHE_STATE_ONLY_FRESH) || (state ==
-            CACHE_STATE_HEAD_FRESH));
-    assign row_part = asks_part ? (asks_part_2 ? given[17:13] : situation[12] ? given[17:13] :
-            asks_part_3 ? given[17:13] : asks_part_4 ? given[17:13] : situation[13] ? (((event_ ==
-            EVENT_READ) && (state == CACHE_STATE_INVALID)) ? given[17:13] : (state ==
-            CACHE_STATE_INVALID) ? given[17:13] : asks_part_5 ? given[17:13] : ((event_ ==
-            EVENT_WRITE) && (state == CACHE_STATE_HEAD_DIRTY)) ? given[17:13] : (state ==
-            CACHE_STATE_ONLY_FRESH) ? {RECALL_INVALIDATE, given[15:13]} : (state ==
-            CACHE_STATE_ONLY_DIRTY) ? {RECALL_INVALIDATE, given[15:13]} : (state ==
-            CACHE_STATE_HEAD_FRESH) ? {RECALL_INVALIDATE, given[15:13]} : (state ==
-            CACHE_STATE_HEAD_DIRTY) ? {RECALL_INVALIDATE, given[15:13]} : (state == CACHE_STATE_MID)
-            ? {RECALL_INVALIDATE, given[15:13]} : (state == CACHE_STATE_TAIL) ? {RECALL_INVALIDATE,
-            given[15:13]} : {RECALL_NOTHING, given[15:13]}) : given[17:13]) : given[17:13];
-    assign row_part_2 = asks_part ? (asks_part_2 ? {given[33:21], GRANT_DISMISS} : situation[12] ?
-            ((situation[11:10] == MEMORY_STATE_HOME) ? {given[33:21], GRANT_GIVE} :
-            ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ? {given[33:21],
-            GRANT_LEND} : given[33:19]) : asks_part_3 ? {given[33:21], GRANT_GIVE} : asks_part_4 ?
-            {given[33:21], GRANT_LEND} : given[33:19]) : given[33:19];
-    assign row_part_3 = asks_part ? (asks_part_2 ? given[9:0] : situation[12] ? ((situation[11:10]
-            == MEMORY_STATE_HOME) ? given[9:0] : ((situation[11:10] == MEMORY_STATE_FRESH) &&
-            (event_ == EVENT_READ)) ? given[9:0] : ((state == CACHE_STATE_INVALID) && situation[13])
-            ? {given[9:5], CACHE_STATE_JOINING_TO_WRITE} : given[9:0]) : asks_part_3 ? given[9:0] :
-            asks_part_4 ? given[9:0] : situation[13] ? (((event_ == EVENT_READ) && (state ==
-            CACHE_STATE_INVALID)) ? {given[9:5], CACHE_STATE_JOINING_TO_READ} : (state ==
-            CACHE_STATE_INVALID) ? {given[9:5], CACHE_STATE_JOINING_TO_WRITE} : asks_part_5 ?
-            {given[9:5], CACHE_STATE_UPGRADING} : ((event_ == EVENT_WRITE) && (state ==
-            CACHE_STATE_HEAD_DIRTY)) ? {given[9:5], CACHE_STATE_PURGING} : (state ==
-            CACHE_STATE_ONLY_FRESH) ? {given[9:5], CACHE_STATE_RELEASING} : (state ==
-            CACHE_STATE_ONLY_DIRTY) ? {given[9:5], CACHE_STATE_FLUSHING} : (state ==
-            CACHE_STATE_HEAD_FRESH) ? {given[9:5], CACHE_STATE_RESIGNING_FRESH} : (state ==
-            CACHE_STATE_HEAD_DIRTY) ? {given[9:5], CACHE_STATE_RESIGNING_DIRTY} : (state ==
-            CACHE_STATE_MID) ? {given[9:5], CACHE_STATE_UNLINKING} : (state == CACHE_STATE_TAIL) ?
-            {given[9:5], CACHE_STATE_BYPASSING} : given[9:0]) : given[9:0]) : given[9:0];
-    assign row_part_4 = asks_part ? (asks_part_2 ? {given[32:21], GRANT_DISMISS} : situation[12] ?
-            ((situation[11:10] == MEMORY_STATE_HOME) ? {given[32:21], GRANT_GIVE} :
-            ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ? {given[32:21],
-            GRANT_LEND} : given[32:19]) : asks_part_3 ? {given[32:21], GRANT_GIVE} : asks_part_4 ?
-            {given[32:21], GRANT_LEND} : given[32:19]) : given[32:19];
-    assign row_part_5 = ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-            CACHE_STATE_JOINING_TO_WRITE) ? {given[9:5], CACHE_STATE_ATTACHING_TO_WRITE} : (state !=
-            CACHE_STATE_JOINING_TO_READ) ? row_part_3 : (event_ == EVENT_GONE) ? {given[9:5],
-            CACHE_STATE_ATTACHING_DIRTY} : more ? {given[9:5], CACHE_STATE_ATTACHING_FRESH} :
-            {given[9:5], CACHE_STATE_ONLY_FRESH}) : row_part_3;
-    assign row_part_6 = ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-            CACHE_STATE_JOINING_TO_WRITE) ? row_part_2 : (state != CACHE_STATE_JOINING_TO_READ) ?
-            {1'b0, row_part_4} : (event_ == EVENT_GONE) ? row_part_2 : more ? row_part_2 :
-            {given[33:21], GRANT_LEND}) : row_part_2;
-    assign row_part_7 = ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-            CACHE_STATE_JOINING_TO_WRITE) ? row_part_4 : (state != CACHE_STATE_JOINING_TO_READ) ?
-            row_part_4 : (event_ == EVENT_GONE) ? row_part_4 : more ? row_part_4 : {given[32:21],
-            GRANT_LEND}) : row_part_4;
-    assign row_part_8 = ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-            CACHE_STATE_JOINING_TO_WRITE) ? given[33:21] : (state != CACHE_STATE_JOINING_TO_READ) ?
-            {1'b0, given[32:21]} : given[33:21]) : given[33:21];
-    assign row_part_9 =
-        (event_ == EVENT_MOVED) ? {!more, row_part, WHO_ARGUMENT, given[9:5]} :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? {event_ == EVENT_FRESH, row_part,
-                WHO_ARGUMENT, given[9:5]} :
-        asks_part ? (asks_part_2 ? given[18:5] : situation[12] ? given[18:5] : asks_part_3 ?
-                given[18:5] : asks_part_4 ? given[18:5] : situation[13] ? (((event_ == EVENT_READ)
-                && (state == CACHE_STATE_INVALID)) ? given[18:5] : (state == CACHE_STATE_INVALID) ?
-                given[18:5] : asks_part_5 ? given[18:5] : ((event_ == EVENT_WRITE) && (state ==
-                CACHE_STATE_HEAD_DIRTY)) ? given[18:5] : (state == CACHE_STATE_ONLY_FRESH) ?
-                {given[18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_ONLY_DIRTY) ?
-                {given[18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_HEAD_FRESH) ?
-                {given[18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_HEAD_DIRTY) ?
-                {given[18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_MID) ?
-                {given[18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_TAIL) ?
-                {given[18], RECALL_INVALIDATE, given[15:5]} : {given[18], RECALL_NOTHING,
-                given[15:5]}) : given[18:5]) :
-        given[18:5];
-    assign row_part_10 = (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) ||
-            (state == CACHE_STATE_ATTACHING_TO_WRITE)) ? row_part_8 : (state !=
-            CACHE_STATE_ATTACHING_FRESH) ? {1'b0, given[32:21]} : row_part_8) : row_part_8;
-    assign row_part_11 =
-        (event_ == EVENT_MOVED) ? {row_part, WHO_ARGUMENT, given[9:5]} :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? {row_part, WHO_ARGUMENT, given[9:5]} :
-        asks_part ? (asks_part_2 ? given[17:5] : situation[12] ? given[17:5] : asks_part_3 ?
-                given[17:5] : asks_part_4 ? given[17:5] : situation[13] ? (((event_ == EVENT_READ)
-                && (state == CACHE_STATE_INVALID)) ? given[17:5] : (state == CACHE_STATE_INVALID) ?
-                given[17:5] : asks_part_5 ? given[17:5] : ((event_ == EVENT_WRITE) && (state ==
-                CACHE_STATE_HEAD_DIRTY)) ? given[17:5] : (state == CACHE_STATE_ONLY_FRESH) ?
-                {RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_ONLY_DIRTY) ?
-                {RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_HEAD_FRESH) ?
-                {RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_HEAD_DIRTY) ?
-                {RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_MID) ? {RECALL_INVALIDATE,
-                given[15:5]} : (state == CACHE_STATE_TAIL) ? {RECALL_INVALIDATE, given[15:5]} :
-                {RECALL_NOTHING, given[15:5]}) : given[17:5]) :
-        given[17:5];
-    assign row_part_12 = (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) ||
-            (state == CACHE_STATE_ATTACHING_TO_WRITE)) ? row_part_6 : (state !=
-            CACHE_STATE_ATTACHING_FRESH) ? {1'b0, row_part_7} : !more ? {row_part_8, GRANT_LEND} :
-            row_part_6) : row_part_6;
-    assign row_part_13 = {row_part_2, event_ == EVENT_FRESH, row_part, WHO_ARGUMENT, given[9:5]};
-    assign row_part_14 =
-        (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) || (state ==
-                CACHE_STATE_ATTACHING_TO_WRITE)) ? {row_part_6, !more, row_part, WHO_ARGUMENT,
-                given[9:5]} : (state != CACHE_STATE_ATTACHING_FRESH) ? {1'b0, row_part_7, !more,
-                row_part, WHO_ARGUMENT, given[9:5]} : !more ? {row_part_8, GRANT_LEND, !more,
-                row_part, WHO_ARGUMENT, given[9:5]} : {row_part_6, !more, row_part, WHO_ARGUMENT,
-                given[9:5]}) :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-                CACHE_STATE_JOINING_TO_WRITE) ? row_part_13 : (state != CACHE_STATE_JOINING_TO_READ)
-                ? {1'b0, row_part_4, event_ == EVENT_FRESH, row_part, WHO_ARGUMENT, given[9:5]} :
-                (event_ == EVENT_GONE) ? row_part_13 : more ? row_part_13 : {given[33:21],
-                GRANT_LEND, event_ == EVENT_FRESH, row_part, WHO_ARGUMENT, given[9:5]}) :
-        asks_part ? (asks_part_2 ? {given[33:21], GRANT_DISMISS, given[18:5]} : situation[12] ?
-                ((situation[11:10] == MEMORY_STATE_HOME) ? {given[33:21], GRANT_GIVE, given[18:5]} :
-                ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ?
-                {given[33:21], GRANT_LEND, given[18:5]} : given[33:5]) : asks_part_3 ?
-                {given[33:21], GRANT_GIVE, given[18:5]} : asks_part_4 ? {given[33:21], GRANT_LEND,
-                given[18:5]} : situation[13] ? (((event_ == EVENT_READ) && (state ==
-                CACHE_STATE_INVALID)) ? given[33:5] : (state == CACHE_STATE_INVALID) ? given[33:5] :
-                asks_part_5 ? given[33:5] : ((event_ == EVENT_WRITE) && (state ==
-                CACHE_STATE_HEAD_DIRTY)) ? given[33:5] : (state == CACHE_STATE_ONLY_FRESH) ?
-                {given[33:18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_ONLY_DIRTY) ?
-                {given[33:18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_HEAD_FRESH) ?
-                {given[33:18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_HEAD_DIRTY) ?
-                {given[33:18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_MID) ?
-                {given[33:18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_TAIL) ?
-                {given[33:18], RECALL_INVALIDATE, given[15:5]} : {given[33:18], RECALL_NOTHING,
-                given[15:5]}) : given[33:5]) :
-        given[33:5];
-    assign row_part_15 = (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) ||
-            (state == CACHE_STATE_ATTACHING_TO_WRITE)) ? row_part_5 : (state !=
-            CACHE_STATE_ATTACHING_FRESH) ? row_part_5 : !more ? {given[9:5], CACHE_STATE_ONLY_FRESH}
-            : row_part_5) : row_part_5;
-    assign row_part_16 =
-        (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) || (state ==
-                CACHE_STATE_ATTACHING_TO_WRITE)) ? {row_part_6, !more, row_part} : (state !=
-                CACHE_STATE_ATTACHING_FRESH) ? {1'b0, row_part_7, !more, row_part} : !more ?
-                {row_part_8, GRANT_LEND, !more, row_part} : {row_part_6, !more, row_part}) :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-                CACHE_STATE_JOINING_TO_WRITE) ? {row_part_2, event_ == EVENT_FRESH, row_part} :
-                (state != CACHE_STATE_JOINING_TO_READ) ? {1'b0, row_part_4, event_ == EVENT_FRESH,
-                row_part} : (event_ == EVENT_GONE) ? {row_part_2, event_ == EVENT_FRESH, row_part} :
-                more ? {row_part_2, event_ == EVENT_FRESH, row_part} : {given[33:21], GRANT_LEND,
-                event_ == EVENT_FRESH, row_part}) :
-        asks_part ? (asks_part_2 ? {given[33:21], GRANT_DISMISS, given[18:13]} : situation[12] ?
-                ((situation[11:10] == MEMORY_STATE_HOME) ? {given[33:21], GRANT_GIVE, given[18:13]}
-                : ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ?
-                {given[33:21], GRANT_LEND, given[18:13]} : given[33:13]) : asks_part_3 ?
-                {given[33:21], GRANT_GIVE, given[18:13]} : asks_part_4 ? {given[33:21], GRANT_LEND,
-                given[18:13]} : situation[13] ? (((event_ == EVENT_READ) && (state ==
-                CACHE_STATE_INVALID)) ? given[33:13] : (state == CACHE_STATE_INVALID) ? given[33:13]
-                : asks_part_5 ? given[33:13] : ((event_ == EVENT_WRITE) && (state ==
-                CACHE_STATE_HEAD_DIRTY)) ? given[33:13] : (state == CACHE_STATE_ONLY_FRESH) ?
-                {given[33:18], RECALL_INVALIDATE, given[15:13]} : (state == CACHE_STATE_ONLY_DIRTY)
-                ? {given[33:18], RECALL_INVALIDATE, given[15:13]} : (state ==
-                CACHE_STATE_HEAD_FRESH) ? {given[33:18], RECALL_INVALIDATE, given[15:13]} : (state
-                == CACHE_STATE_HEAD_DIRTY) ? {given[33:18], RECALL_INVALIDATE, given[15:13]} :
-                (state == CACHE_STATE_MID) ? {given[33:18], RECALL_INVALIDATE, given[15:13]} :
-                (state == CACHE_STATE_TAIL) ? {given[33:18], RECALL_INVALIDATE, given[15:13]} :
-                {given[33:18], RECALL_NOTHING, given[15:13]}) : given[33:13]) :
-        given[33:13];
-    assign row_part_17 = (state == CACHE_STATE_BYPASSING) || (state == CACHE_STATE_HANDING_OVER) ||
-            (state == CACHE_STATE_RELEASING) || (state == CACHE_STATE_FLUSHING) || (state ==
-            CACHE_STATE_DROPPED);
-    assign row_part_18 =
-        (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) || (state ==
-                CACHE_STATE_ATTACHING_TO_WRITE)) ? {row_part_7, !more, row_part, WHO_ARGUMENT,
-                row_part_5} : (state != CACHE_STATE_ATTACHING_FRESH) ? {row_part_7, !more, row_part,
-                WHO_ARGUMENT, row_part_5} : !more ? {given[32:21], GRANT_LEND, !more, row_part,
-                WHO_ARGUMENT, given[9:5], CACHE_STATE_ONLY_FRESH} : {row_part_7, !more, row_part,
-                WHO_ARGUMENT, row_part_5}) :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-                CACHE_STATE_JOINING_TO_WRITE) ? {row_part_4, event_ == EVENT_FRESH, row_part,
-                WHO_ARGUMENT, given[9:5], CACHE_STATE_ATTACHING_TO_WRITE} : (state !=
-                CACHE_STATE_JOINING_TO_READ) ? {row_part_4, event_ == EVENT_FRESH, row_part,
-                WHO_ARGUMENT, row_part_3} : (event_ == EVENT_GONE) ? {row_part_4, event_ ==
-                EVENT_FRESH, row_part, WHO_ARGUMENT, given[9:5], CACHE_STATE_ATTACHING_DIRTY} : more
-                ? {row_part_4, event_ == EVENT_FRESH, row_part, WHO_ARGUMENT, given[9:5],
-                CACHE_STATE_ATTACHING_FRESH} : {given[32:21], GRANT_LEND, event_ == EVENT_FRESH,
-                row_part, WHO_ARGUMENT, given[9:5], CACHE_STATE_ONLY_FRESH}) :
-        asks_part ? (asks_part_2 ? {given[32:21], GRANT_DISMISS, given[18:0]} : situation[12] ?
-                ((situation[11:10] == MEMORY_STATE_HOME) ? {given[32:21], GRANT_GIVE, given[18:0]} :
-                ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ?
-                {given[32:21], GRANT_LEND, given[18:0]} : ((state == CACHE_STATE_INVALID) &&
-                situation[13]) ? {given[32:5], CACHE_STATE_JOINING_TO_WRITE} : given[32:0]) :
-                asks_part_3 ? {given[32:21], GRANT_GIVE, given[18:0]} : asks_part_4 ? {given[32:21],
-                GRANT_LEND, given[18:0]} : situation[13] ? (((event_ == EVENT_READ) && (state ==
-                CACHE_STATE_INVALID)) ? {given[32:5], CACHE_STATE_JOINING_TO_READ} : (state ==
-                CACHE_STATE_INVALID) ? {given[32:5], CACHE_STATE_JOINING_TO_WRITE} : asks_part_5 ?
-                {given[32:5], CACHE_STATE_UPGRADING} : ((event_ == EVENT_WRITE) && (state ==
-                CACHE_STATE_HEAD_DIRTY)) ? {given[32:5], CACHE_STATE_PURGING} : (state ==
-                CACHE_STATE_ONLY_FRESH) ? {given[32:18], RECALL_INVALIDATE, given[15:5],
-                CACHE_STATE_RELEASING} : (state == CACHE_STATE_ONLY_DIRTY) ? {given[32:18],
-                RECALL_INVALIDATE, given[15:5], CACHE_STATE_FLUSHING} : (state ==
-                CACHE_STATE_HEAD_FRESH) ? {given[32:18], RECALL_INVALIDATE, given[15:5],
-                CACHE_STATE_RESIGNING_FRESH} : (state == CACHE_STATE_HEAD_DIRTY) ? {given[32:18],
-                RECALL_INVALIDATE, given[15:5], CACHE_STATE_RESIGNING_DIRTY} : (state ==
-                CACHE_STATE_MID) ? {given[32:18], RECALL_INVALIDATE, given[15:5],
-                CACHE_STATE_UNLINKING} : (state == CACHE_STATE_TAIL) ? {given[32:18],
-                RECALL_INVALIDATE, given[15:5], CACHE_STATE_BYPASSING} : {given[32:18],
-                RECALL_NOTHING, given[15:0]}) : given[32:0]) :
-        given[32:0];
-    assign row_part_19 =
-        (event_ == EVENT_DONE) ? ((state == CACHE_STATE_ATTACHING_FRESH) ? {row_part_10, GRANT_LEND,
-                row_part_9, CACHE_STATE_HEAD_FRESH} : (state == CACHE_STATE_ATTACHING_DIRTY) ?
-                {row_part_10, 3'd5, row_part_11, CACHE_STATE_HEAD_DIRTY} : (state ==
-                CACHE_STATE_ATTACHING_TO_WRITE) ? {row_part_12, 1'b1, row_part_11,
-                CACHE_STATE_PURGING} : (state == CACHE_STATE_UPGRADING) ? {row_part_14,
-                CACHE_STATE_PURGING} : (state == CACHE_STATE_PURGING) ? {row_part_16, WHO_ARGUMENT,
-                row_part_15} : (state == CACHE_STATE_UNLINKING) ? {row_part_14,
-                CACHE_STATE_BYPASSING} : (state == CACHE_STATE_RESIGNING_FRESH) ? {row_part_14,
-                CACHE_STATE_HANDING_OVER} : (state == CACHE_STATE_RESIGNING_DIRTY) ? {row_part_14,
-                CACHE_STATE_HANDING_OVER} : row_part_17 ? {row_part_16, 6'd0, given[6:5],
-                CACHE_STATE_INVALID} : {1'b0, row_part_18}) :
-        (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) || (state ==
-                CACHE_STATE_ATTACHING_TO_WRITE)) ? {row_part_6, !more, row_part, WHO_ARGUMENT,
-                row_part_5} : (state != CACHE_STATE_ATTACHING_FRESH) ? {1'b0, row_part_7, !more,
-                row_part, WHO_ARGUMENT, row_part_5} : !more ? {row_part_8, GRANT_LEND, !more,
-                row_part, WHO_ARGUMENT, given[9:5], CACHE_STATE_ONLY_FRESH} : {row_part_6, !more,
-                row_part, WHO_ARGUMENT, row_part_5}) :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-                CACHE_STATE_JOINING_TO_WRITE) ? {row_part_2, event_ == EVENT_FRESH, row_part,
-                WHO_ARGUMENT, given[9:5], CACHE_STATE_ATTACHING_TO_WRITE} : (state !=
-                CACHE_STATE_JOINING_TO_READ) ? {1'b0, row_part_4, event_ == EVENT_FRESH, row_part,
-                WHO_ARGUMENT, row_part_3} : (event_ == EVENT_GONE) ? {row_part_2, event_ ==
-                EVENT_FRESH, row_part, WHO_ARGUMENT, given[9:5], CACHE_STATE_ATTACHING_DIRTY} : more
-                ? {row_part_2, event_ == EVENT_FRESH, row_part, WHO_ARGUMENT, given[9:5],
-                CACHE_STATE_ATTACHING_FRESH} : {given[33:21], GRANT_LEND, event_ == EVENT_FRESH,
-                row_part, WHO_ARGUMENT, given[9:5], CACHE_STATE_ONLY_FRESH}) :
-        asks_part ? (asks_part_2 ? {given[33:21], GRANT_DISMISS, given[18:0]} : situation[12] ?
-                ((situation[11:10] == MEMORY_STATE_HOME) ? {given[33:21], GRANT_GIVE, given[18:0]} :
-                ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ?
-                {given[33:21], GRANT_LEND, given[18:0]} : ((state == CACHE_STATE_INVALID) &&
-                situation[13]) ? {given[33:5], CACHE_STATE_JOINING_TO_WRITE} : given) : asks_part_3
-                ? {given[33:21], GRANT_GIVE, given[18:0]} : asks_part_4 ? {given[33:21], GRANT_LEND,
-                given[18:0]} : situation[13] ? (((event_ == EVENT_READ) && (state ==
-                CACHE_STATE_INVALID)) ? {given[33:5], CACHE_STATE_JOINING_TO_READ} : (state ==
-                CACHE_STATE_INVALID) ? {given[33:5], CACHE_STATE_JOINING_TO_WRITE} : asks_part_5 ?
-                {given[33:5], CACHE_STATE_UPGRADING} : ((event_ == EVENT_WRITE) && (state ==
-                CACHE_STATE_HEAD_DIRTY)) ? {given[33:5], CACHE_STATE_PURGING} : (state ==
-                CACHE_STATE_ONLY_FRESH) ? {given[33:18], RECALL_INVALIDATE, given[15:5],
-                CACHE_STATE_RELEASING} : (state == CACHE_STATE_ONLY_DIRTY) ? {given[33:18],
-                RECALL_INVALIDATE, given[15:5], CACHE_STATE_FLUSHING} : (state ==
-                CACHE_STATE_HEAD_FRESH) ? {given[33:18], RECALL_INVALIDATE, given[15:5],
-                CACHE_STATE_RESIGNING_FRESH} : (state == CACHE_STATE_HEAD_DIRTY) ? {given[33:18],
-                RECALL_INVALIDATE, given[15:5], CACHE_STATE_RESIGNING_DIRTY} : (state ==
-                CACHE_STATE_MID) ? {given[33:18], RECALL_INVALIDATE, given[15:5],
-                CACHE_STATE_UNLINKING} : (state == CACHE_STATE_TAIL) ? {given[33:18],
-                RECALL_INVALIDATE, given[15:5], CACHE_STATE_BYPASSING} : {given[33:18],
-                RECALL_NOTHING, given[15:0]}) : given) :
-        given;
-    assign row_part_20 = {row_part_4, event_ == EVENT_FRESH, row_part, WHO_ARGUMENT, given[9:5]};
-    assign row_part_21 =
-        (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) || (state ==
-                CACHE_STATE_ATTACHING_TO_WRITE)) ? {row_part_7, !more, row_part, WHO_ARGUMENT,
-                given[9:5]} : (state != CACHE_STATE_ATTACHING_FRESH) ? {row_part_7, !more, row_part,
-                WHO_ARGUMENT, given[9:5]} : !more ? {given[32:21], GRANT_LEND, !more, row_part,
-                WHO_ARGUMENT, given[9:5]} : {row_part_7, !more, row_part, WHO_ARGUMENT, given[9:5]})
-                :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-                CACHE_STATE_JOINING_TO_WRITE) ? row_part_20 : (state != CACHE_STATE_JOINING_TO_READ)
-                ? row_part_20 : (event_ == EVENT_GONE) ? row_part_20 : more ? row_part_20 :
-                {given[32:21], GRANT_LEND, event_ == EVENT_FRESH, row_part, WHO_ARGUMENT,
-                given[9:5]}) :
-        asks_part ? (asks_part_2 ? {given[32:21], GRANT_DISMISS, given[18:5]} : situation[12] ?
-                ((situation[11:10] == MEMORY_STATE_HOME) ? {given[32:21], GRANT_GIVE, given[18:5]} :
-                ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ?
-                {given[32:21], GRANT_LEND, given[18:5]} : given[32:5]) : asks_part_3 ?
-                {given[32:21], GRANT_GIVE, given[18:5]} : asks_part_4 ? {given[32:21], GRANT_LEND,
-                given[18:5]} : situation[13] ? (((event_ == EVENT_READ) && (state ==
-                CACHE_STATE_INVALID)) ? given[32:5] : (state == CACHE_STATE_INVALID) ? given[32:5] :
-                asks_part_5 ? given[32:5] : ((event_ == EVENT_WRITE) && (state ==
-                CACHE_STATE_HEAD_DIRTY)) ? given[32:5] : (state == CACHE_STATE_ONLY_FRESH) ?
-                {given[32:18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_ONLY_DIRTY) ?
-                {given[32:18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_HEAD_FRESH) ?
-                {given[32:18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_HEAD_DIRTY) ?
-                {given[32:18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_MID) ?
-                {given[32:18], RECALL_INVALIDATE, given[15:5]} : (state == CACHE_STATE_TAIL) ?
-                {given[32:18], RECALL_INVALIDATE, given[15:5]} : {given[32:18], RECALL_NOTHING,
-                given[15:5]}) : given[32:5]) :
-        given[32:5];
-    assign row_part_22 = (event_ == EVENT_DONE) ? ((state == CACHE_STATE_ATTACHING_FRESH) ?
-            {row_part_10, GRANT_LEND, row_part_9} : (state == CACHE_STATE_ATTACHING_DIRTY) ?
-            {row_part_10, 3'd5, row_part_11} : (state == CACHE_STATE_ATTACHING_TO_WRITE) ?
-            {row_part_12, 1'b1, row_part_11} : (state == CACHE_STATE_UPGRADING) ? row_part_14 :
-            (state == CACHE_STATE_PURGING) ? {row_part_16, WHO_ARGUMENT, given[9:5]} : (state ==
-            CACHE_STATE_UNLINKING) ? row_part_14 : (state == CACHE_STATE_RESIGNING_FRESH) ?
-            row_part_14 : (state == CACHE_STATE_RESIGNING_DIRTY) ? row_part_14 : row_part_17 ?
-            {row_part_16, 6'd0, given[6:5]} : {1'b0, row_part_21}) : row_part_14;
-    assign row_part_23 =
-        (event_ == EVENT_MOVED) ? {given[15:13], WHO_ARGUMENT, given[9:5]} :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? {given[15:13], WHO_ARGUMENT,
-                given[9:5]} :
-        given[15:5];
-    assign row_part_24 = (event_ == EVENT_DONE) ? ((state == CACHE_STATE_ATTACHING_FRESH) ?
-            row_part_23 : (state == CACHE_STATE_ATTACHING_DIRTY) ? row_part_23 : (state ==
-            CACHE_STATE_ATTACHING_TO_WRITE) ? row_part_23 : (state == CACHE_STATE_UPGRADING) ?
-            row_part_23 : (state == CACHE_STATE_PURGING) ? {given[15:13], WHO_ARGUMENT, given[9:5]}
-            : (state == CACHE_STATE_UNLINKING) ? row_part_23 : (state ==
-            CACHE_STATE_RESIGNING_FRESH) ? row_part_23 : (state == CACHE_STATE_RESIGNING_DIRTY) ?
-            row_part_23 : row_part_17 ? {given[15:13], 6'd0, given[6:5]} : row_part_23) :
-            row_part_23;
-    assign row_part_25 =
-        (event_ == EVENT_MOVED) ? !more :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? (event_ == EVENT_FRESH) :
-        given[18];
-    assign row_part_26 =
-        (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) || (state ==
-                CACHE_STATE_ATTACHING_TO_WRITE)) ? {row_part_6, !more} : (state !=
-                CACHE_STATE_ATTACHING_FRESH) ? {1'b0, row_part_7, !more} : !more ? {row_part_8,
-                GRANT_LEND, !more} : {row_part_6, !more}) :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-                CACHE_STATE_JOINING_TO_WRITE) ? {row_part_2, event_ == EVENT_FRESH} : (state !=
-                CACHE_STATE_JOINING_TO_READ) ? {1'b0, row_part_4, event_ == EVENT_FRESH} : (event_
-                == EVENT_GONE) ? {row_part_2, event_ == EVENT_FRESH} : more ? {row_part_2, event_ ==
-                EVENT_FRESH} : {given[33:21], GRANT_LEND, event_ == EVENT_FRESH}) :
-        asks_part ? (asks_part_2 ? {given[33:21], GRANT_DISMISS, given[18]} : situation[12] ?
-                ((situation[11:10] == MEMORY_STATE_HOME) ? {given[33:21], GRANT_GIVE, given[18]} :
-                ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ?
-                {given[33:21], GRANT_LEND, given[18]} : given[33:18]) : asks_part_3 ? {given[33:21],
-                GRANT_GIVE, given[18]} : asks_part_4 ? {given[33:21], GRANT_LEND, given[18]} :
-                given[33:18]) :
-        given[33:18];
-    assign row_part_27 = {1'b0, (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY)
-            || (state == CACHE_STATE_ATTACHING_TO_WRITE)) ? {row_part_7, !more} : (state !=
-            CACHE_STATE_ATTACHING_FRESH) ? {row_part_7, !more} : !more ? {given[32:21], GRANT_LEND,
-            !more} : {row_part_7, !more}) : ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ?
-            ((state == CACHE_STATE_JOINING_TO_WRITE) ? {row_part_4, event_ == EVENT_FRESH} : (state
-            != CACHE_STATE_JOINING_TO_READ) ? {row_part_4, event_ == EVENT_FRESH} : (event_ ==
-            EVENT_GONE) ? {row_part_4, event_ == EVENT_FRESH} : more ? {row_part_4, event_ ==
-            EVENT_FRESH} : {given[32:21], GRANT_LEND, event_ == EVENT_FRESH}) : asks_part ?
-            (asks_part_2 ? {given[32:21], GRANT_DISMISS, given[18]} : situation[12] ?
-            ((situation[11:10] == MEMORY_STATE_HOME) ? {given[32:21], GRANT_GIVE, given[18]} :
-            ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ? {given[32:21],
-            GRANT_LEND, given[18]} : given[32:18]) : asks_part_3 ? {given[32:21], GRANT_GIVE,
-            given[18]} : asks_part_4 ? {given[32:21], GRANT_LEND, given[18]} : given[32:18]) :
-            given[32:18]};
-    assign row_part_28 = (event_ == EVENT_DONE) ? ((state == CACHE_STATE_ATTACHING_FRESH) ?
-            {row_part_10, GRANT_LEND, row_part_25} : (state == CACHE_STATE_ATTACHING_DIRTY) ?
-            {row_part_10, 3'd5} : (state == CACHE_STATE_ATTACHING_TO_WRITE) ? {row_part_12, 1'b1} :
-            (state == CACHE_STATE_UPGRADING) ? row_part_26 : (state == CACHE_STATE_PURGING) ?
-            row_part_26 : (state == CACHE_STATE_UNLINKING) ? row_part_26 : (state ==
-            CACHE_STATE_RESIGNING_FRESH) ? row_part_26 : (state == CACHE_STATE_RESIGNING_DIRTY) ?
-            row_part_26 : row_part_17 ? row_part_26 : row_part_27) : row_part_26;
-    assign row_part_29 = (state == CACHE_STATE_JOINING_TO_READ) || (state ==
-            CACHE_STATE_JOINING_TO_WRITE) || (state == CACHE_STATE_PURGING);
-    assign row_part_30 = {(event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) ||
-            (state == CACHE_STATE_ATTACHING_TO_WRITE)) ? row_part_7 : (state !=
-            CACHE_STATE_ATTACHING_FRESH) ? row_part_7 : !more ? {given[32:21], GRANT_LEND} :
-            row_part_7) : row_part_7, 1'b1, row_part_11, CACHE_STATE_PURGING};
-    assign row_part_31 =
-        (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) || (state ==
-                CACHE_STATE_ATTACHING_TO_WRITE)) ? {row_part_7, !more, row_part} : (state !=
-                CACHE_STATE_ATTACHING_FRESH) ? {row_part_7, !more, row_part} : !more ?
-                {given[32:21], GRANT_LEND, !more, row_part} : {row_part_7, !more, row_part}) :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-                CACHE_STATE_JOINING_TO_WRITE) ? {row_part_4, event_ == EVENT_FRESH, row_part} :
-                (state != CACHE_STATE_JOINING_TO_READ) ? {row_part_4, event_ == EVENT_FRESH,
-                row_part} : (event_ == EVENT_GONE) ? {row_part_4, event_ == EVENT_FRESH, row_part} :
-                more ? {row_part_4, event_ == EVENT_FRESH, row_part} : {given[32:21], GRANT_LEND,
-                event_ == EVENT_FRESH, row_part}) :
-        asks_part ? (asks_part_2 ? {given[32:21], GRANT_DISMISS, given[18:13]} : situation[12] ?
-                ((situation[11:10] == MEMORY_STATE_HOME) ? {given[32:21], GRANT_GIVE, given[18:13]}
-                : ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ?
-                {given[32:21], GRANT_LEND, given[18:13]} : given[32:13]) : asks_part_3 ?
-                {given[32:21], GRANT_GIVE, given[18:13]} : asks_part_4 ? {given[32:21], GRANT_LEND,
-                given[18:13]} : situation[13] ? (((event_ == EVENT_READ) && (state ==
-                CACHE_STATE_INVALID)) ? given[32:13] : (state == CACHE_STATE_INVALID) ? given[32:13]
-                : asks_part_5 ? given[32:13] : ((event_ == EVENT_WRITE) && (state ==
-                CACHE_STATE_HEAD_DIRTY)) ? given[32:13] : (state == CACHE_STATE_ONLY_FRESH) ?
-                {given[32:18], RECALL_INVALIDATE, given[15:13]} : (state == CACHE_STATE_ONLY_DIRTY)
-                ? {given[32:18], RECALL_INVALIDATE, given[15:13]} : (state ==
-                CACHE_STATE_HEAD_FRESH) ? {given[32:18], RECALL_INVALIDATE, given[15:13]} : (state
-                == CACHE_STATE_HEAD_DIRTY) ? {given[32:18], RECALL_INVALIDATE, given[15:13]} :
-                (state == CACHE_STATE_MID) ? {given[32:18], RECALL_INVALIDATE, given[15:13]} :
-                (state == CACHE_STATE_TAIL) ? {given[32:18], RECALL_INVALIDATE, given[15:13]} :
-                {given[32:18], RECALL_NOTHING, given[15:13]}) : given[32:13]) :
-        given[32:13];
-    assign row_part_32 = {1'b0, (event_ == EVENT_DONE) ? ((state == CACHE_STATE_ATTACHING_FRESH) ?
-            {given[32:21], GRANT_LEND, row_part_9, CACHE_STATE_HEAD_FRESH} : (state ==
-            CACHE_STATE_ATTACHING_DIRTY) ? {given[32:21], 3'd5, row_part_11, CACHE_STATE_HEAD_DIRTY}
-            : (state == CACHE_STATE_ATTACHING_TO_WRITE) ? row_part_30 : (state ==
-            CACHE_STATE_UPGRADING) ? {row_part_21, CACHE_STATE_PURGING} : (state ==
-            CACHE_STATE_PURGING) ? {row_part_31, WHO_ARGUMENT, row_part_15} : (state ==
-            CACHE_STATE_UNLINKING) ? {row_part_21, CACHE_STATE_BYPASSING} : (state ==
-            CACHE_STATE_RESIGNING_FRESH) ? {row_part_21, CACHE_STATE_HANDING_OVER} : (state ==
-            CACHE_STATE_RESIGNING_DIRTY) ? {row_part_21, CACHE_STATE_HANDING_OVER} : row_part_17 ?
-            {row_part_31, 6'd0, given[6:5], CACHE_STATE_INVALID} : row_part_18) : row_part_18};
-    assign row_part_33 =
-        (event_ == EVENT_MOVED) ? {!more, row_part} :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? {event_ == EVENT_FRESH, row_part} :
-        asks_part ? (asks_part_2 ? given[18:13] : situation[12] ? given[18:13] : asks_part_3 ?
-                given[18:13] : asks_part_4 ? given[18:13] : situation[13] ? (((event_ == EVENT_READ)
-                && (state == CACHE_STATE_INVALID)) ? given[18:13] : (state == CACHE_STATE_INVALID) ?
-                given[18:13] : asks_part_5 ? given[18:13] : ((event_ == EVENT_WRITE) && (state ==
-                CACHE_STATE_HEAD_DIRTY)) ? given[18:13] : (state == CACHE_STATE_ONLY_FRESH) ?
-                {given[18], RECALL_INVALIDATE, given[15:13]} : (state == CACHE_STATE_ONLY_DIRTY) ?
-                {given[18], RECALL_INVALIDATE, given[15:13]} : (state == CACHE_STATE_HEAD_FRESH) ?
-                {given[18], RECALL_INVALIDATE, given[15:13]} : (state == CACHE_STATE_HEAD_DIRTY) ?
-                {given[18], RECALL_INVALIDATE, given[15:13]} : (state == CACHE_STATE_MID) ?
-                {given[18], RECALL_INVALIDATE, given[15:13]} : (state == CACHE_STATE_TAIL) ?
-                {given[18], RECALL_INVALIDATE, given[15:13]} : {given[18], RECALL_NOTHING,
-                given[15:13]}) : given[18:13]) :
-        given[18:13];
-    assign row_part_34 = (event_ == EVENT_DONE) ? ((state == CACHE_STATE_ATTACHING_FRESH) ?
-            row_part_9 : (state == CACHE_STATE_ATTACHING_DIRTY) ? {1'b1, row_part_11} : (state ==
-            CACHE_STATE_ATTACHING_TO_WRITE) ? {1'b1, row_part_11} : (state == CACHE_STATE_UPGRADING)
-            ? row_part_9 : (state == CACHE_STATE_PURGING) ? {row_part_33, WHO_ARGUMENT, given[9:5]}
-            : (state == CACHE_STATE_UNLINKING) ? row_part_9 : (state == CACHE_STATE_RESIGNING_FRESH)
-            ? row_part_9 : (state == CACHE_STATE_RESIGNING_DIRTY) ? row_part_9 : row_part_17 ?
-            {row_part_33, 6'd0, given[6:5]} : row_part_9) : row_part_9;
-    assign row_part_35 = (event_ == EVENT_RETRY) ? ((state == CACHE_STATE_DROPPED) ? row_part_34 :
-            (state == CACHE_STATE_UPGRADING) ? {(event_ == EVENT_DONE) ? ((state ==
-            CACHE_STATE_ATTACHING_FRESH) ? row_part_25 : (state == CACHE_STATE_ATTACHING_DIRTY) ?
-            1'b1 : (state == CACHE_STATE_ATTACHING_TO_WRITE) ? 1'b1 : row_part_25) : row_part_25,
-            RECALL_INVALIDATE, row_part_24} : row_part_34) : row_part_34;
-    assign row_part_36 = (event_ == EVENT_DONE) ? ((state == CACHE_STATE_ATTACHING_FRESH) ?
-            row_part_10 : (state == CACHE_STATE_ATTACHING_DIRTY) ? row_part_10 : (state ==
-            CACHE_STATE_ATTACHING_TO_WRITE) ? row_part_10 : (state == CACHE_STATE_UPGRADING) ?
-            row_part_10 : (state == CACHE_STATE_PURGING) ? row_part_10 : (state ==
-            CACHE_STATE_UNLINKING) ? row_part_10 : (state == CACHE_STATE_RESIGNING_FRESH) ?
-            row_part_10 : (state == CACHE_STATE_RESIGNING_DIRTY) ? row_part_10 : row_part_17 ?
-            row_part_10 : {1'b0, given[32:21]}) : row_part_10;
-    assign row_part_37 = (event_ == EVENT_RETRY) ? ((state == CACHE_STATE_DROPPED) ? row_part_36 :
-            (state == CACHE_STATE_UPGRADING) ? row_part_36 : row_part_29 ? {1'b0, given[32:21]} :
-            row_part_36) : row_part_36;
-    assign asks_part_6 =
-        (event_ == EVENT_MOVED) ? more :
-        ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-                CACHE_STATE_JOINING_TO_WRITE) ? 1'b1 : (state != CACHE_STATE_JOINING_TO_READ) ? 1'b1
-                : (event_ == EVENT_GONE) ? 1'b1 : more) :
-        asks_part ? (asks_part_2 ? 1'b0 : situation[12] ? ((situation[11:10] == MEMORY_STATE_HOME) ?
-                1'b0 : ((situation[11:10] == MEMORY_STATE_FRESH) && (event_ == EVENT_READ)) ? 1'b0 :
-                (state == CACHE_STATE_INVALID) && situation[13]) : asks_part_3 ? 1'b0 : asks_part_4
-                ? 1'b0 : situation[13] ? (((event_ == EVENT_READ) && (state == CACHE_STATE_INVALID))
-                ? 1'b1 : (state == CACHE_STATE_INVALID) ? 1'b1 : asks_part_5 ? 1'b1 : ((event_ ==
-                EVENT_WRITE) && (state == CACHE_STATE_HEAD_DIRTY)) ? 1'b1 : (state ==
-                CACHE_STATE_ONLY_FRESH) ? 1'b1 : (state == CACHE_STATE_ONLY_DIRTY) ? 1'b1 : (state
-                == CACHE_STATE_HEAD_FRESH) ? 1'b1 : (state == CACHE_STATE_HEAD_DIRTY) ? 1'b1 :
-                (state == CACHE_STATE_MID) ? 1'b1 : state == CACHE_STATE_TAIL) : 1'b0) :
-        1'b0;
-    assign owns_part = ((event_ == EVENT_FRESH) || (event_ == EVENT_GONE)) ? ((state ==
-            CACHE_STATE_JOINING_TO_WRITE) ? ((event_ == EVENT_FRESH) && !more) : 1'b0) : 1'b0;
-    assign owns_part_2 = (event_ == EVENT_MOVED) ? (((state == CACHE_STATE_ATTACHING_DIRTY) ||
-            (state == CACHE_STATE_ATTACHING_TO_WRITE)) ? !more : owns_part) : owns_part;
-    assign row =
-        owns ? (situation[12] ? {row_part_37, GRANT_GIVE, row_part_35, CACHE_STATE_FLUSHING} :
-                {row_part_37, GRANT_GIVE, row_part_35, CACHE_STATE_ONLY_DIRTY}) :
-        (event_ == EVENT_RETRY) ? ((state == CACHE_STATE_DROPPED) ? {row_part_22,
-                CACHE_STATE_INVALID} : (state == CACHE_STATE_UPGRADING) ? (has_next ? {row_part_28,
-                RECALL_INVALIDATE, row_part_24, CACHE_STATE_RESIGNING_FRESH} : {row_part_28,
-                RECALL_INVALIDATE, row_part_24, CACHE_STATE_RELEASING}) : row_part_29 ? row_part_32
-                : !has_next ? ((state == CACHE_STATE_UNLINKING) ? {row_part_22,
-                CACHE_STATE_BYPASSING} : (state == CACHE_STATE_RESIGNING_FRESH) ? {row_part_22,
-                CACHE_STATE_RELEASING} : (state == CACHE_STATE_RESIGNING_DIRTY) ? {row_part_22,
-                CACHE_STATE_FLUSHING} : row_part_19) : row_part_19) :
-        row_part_19;
-    assign asks =
-        owns ? situation[12] :
-        (event_ == EVENT_RETRY) ? (state != CACHE_STATE_DROPPED) :
-        (event_ == EVENT_DONE) ? ((state == CACHE_STATE_ATTACHING_FRESH) ? asks_part_6 : (state ==
-                CACHE_STATE_ATTACHING_DIRTY) ? asks_part_6 : (state ==
-                CACHE_STATE_ATTACHING_TO_WRITE) ? 1'b1 : (state == CACHE_STATE_UPGRADING) ? 1'b1 :
-                (state == CACHE_STATE_PURGING) ? 1'b1 : (state == CACHE_STATE_UNLINKING) ? 1'b1 :
-                (state == CACHE_STATE_RESIGNING_FRESH) ? 1'b1 : (state ==
-                CACHE_STATE_RESIGNING_DIRTY) ? 1'b1 : asks_part_6) :
-        asks_part_6;
-    assign event_ = situation[4:0];
-    assign state = situation[9:5];
-    assign more = clues[0];
-    assign has_next = clues[1];
-    assign owns = (event_ == EVENT_DONE) ? ((state == CACHE_STATE_ATTACHING_FRESH) ? owns_part_2 :
-            (state == CACHE_STATE_ATTACHING_DIRTY) ? owns_part_2 : (state ==
-            CACHE_STATE_ATTACHING_TO_WRITE) ? owns_part_2 : (state == CACHE_STATE_UPGRADING) ?
-            !has_next : (state == CACHE_STATE_PURGING) ? !more : owns_part_2) : owns_part_2;
+/// Turns a word with a bit for each variant of an enum into the variant whose bit is set.
+///
+/// - Latency: 1 cycle from `one_hot`, and none from `otherwise`.
+/// - Assumes: at most one bit is set.
+module uncore_sci_directory__choice (
+    input  wire clock,
+    input  wire [21:0] one_hot,
+    input  wire [4:0] otherwise,
+    output wire [4:0] variant,
+    output wire made
+);
+    wire [4:0] code;
+    reg  [21:0] held;
+    wire [4:0] decoder_variant;
+    wire [4:0] code_part;
+    wire [4:0] code_part_2;
+    wire [4:0] code_part_3;
+    wire [4:0] code_part_4;
+    wire [4:0] code_part_5;
+    wire [4:0] code_part_6;
+    wire [4:0] code_part_7;
+    wire [4:0] code_part_8;
+    wire [4:0] code_part_9;
+    wire [4:0] code_part_10;
+
+    assign code_part =
+        held[2] ? ((held[1] ? 5'd1 : 5'd0) | 5'd2) :
+        held[1] ? 5'd1 :
+        5'd0;
+    assign code_part_2 =
+        held[4] ? ((held[3] ? (code_part | 5'd3) : code_part) | 5'd4) :
+        held[3] ? (code_part | 5'd3) :
+        code_part;
+    assign code_part_3 =
+        held[6] ? ((held[5] ? (code_part_2 | 5'd5) : code_part_2) | 5'd6) :
+        held[5] ? (code_part_2 | 5'd5) :
+        code_part_2;
+    assign code_part_4 =
+        held[8] ? ((held[7] ? (code_part_3 | 5'd7) : code_part_3) | 5'd8) :
+        held[7] ? (code_part_3 | 5'd7) :
+        code_part_3;
+    assign code_part_5 =
+        held[10] ? ((held[9] ? (code_part_4 | 5'd9) : code_part_4) | 5'ha) :
+        held[9] ? (code_part_4 | 5'd9) :
+        code_part_4;
+    assign code_part_6 =
+        held[12] ? ((held[11] ? (code_part_5 | 5'hb) : code_part_5) | 5'hc) :
+        held[11] ? (code_part_5 | 5'hb) :
+        code_part_5;
+    assign code_part_7 =
+        held[14] ? ((held[13] ? (code_part_6 | 5'hd) : code_part_6) | 5'he) :
+        held[13] ? (code_part_6 | 5'hd) :
+        code_part_6;
+    assign code_part_8 =
+        held[16] ? ((held[15] ? (code_part_7 | 5'hf) : code_part_7) | 5'h10) :
+        held[15] ? (code_part_7 | 5'hf) :
+        code_part_7;
+    assign code_part_9 =
+        held[18] ? ((held[17] ? (code_part_8 | 5'h11) : code_part_8) | 5'h12) :
+        held[17] ? (code_part_8 | 5'h11) :
+        code_part_8;
+    assign code_part_10 =
+        held[20] ? ((held[19] ? (code_part_9 | 5'h13) : code_part_9) | 5'h14) :
+        held[19] ? (code_part_9 | 5'h13) :
+        code_part_9;
+    assign variant = made ? decoder_variant : otherwise;
+    assign made = held != 22'd0;
+    assign code = held[21] ? (code_part_10 | 5'h15) : code_part_10;
+
+    always @(posedge clock) begin
+        held <= one_hot;
+    end
+
+    uncore_sci_directory__decoder decoder (
+        .code(code),
+        .variant(decoder_variant)
+    );
+endmodule
+
+/// The protocol's rows as logic: from a line's states and an event, to its next states and the
+/// actions. `uncore explore numaq --table` prints them.
+///
+/// Inputs and outputs are one-hot, so this is one plane of products and one of sums, four LUTs
+/// deep. From the lowest bit, `inputs` has the events, the cache states and the memory states in
+/// the order of their codes, and then 7 flags.
+///
+/// - Latency: none.
+module uncore_sci_directory__protocol_table (
+    input  wire [55:0] inputs,
+    output wire [93:0] actions
+);
+    localparam [87:0] ASKERS_93 = 88'd1;
+    localparam [55:0] EVENTS_3 = 56'd2;
+    localparam [55:0] EVENTS_4 = 56'd2;
+    localparam [55:0] EVENTS_8 = 56'd2;
+    localparam [55:0] EVENTS_9 = 56'd2;
+    localparam [55:0] EVENTS_10 = 56'd4;
+    localparam [55:0] EVENTS_11 = 56'd4;
+    localparam [55:0] EVENTS_12 = 56'd4;
+    localparam [55:0] EVENTS_5 = 56'd4;
+    localparam [55:0] EVENTS_2 = 56'd6;
+    localparam [55:0] EVENTS_7 = 56'd6;
+    localparam [55:0] EVENTS_1 = 56'd8;
+    localparam [55:0] EVENTS_15 = 56'd8;
+    localparam [55:0] EVENTS_16 = 56'd8;
+    localparam [55:0] EVENTS_17 = 56'd8;
+    localparam [55:0] EVENTS_18 = 56'd8;
+    localparam [55:0] EVENTS_6 = 56'd8;
+    localparam [55:0] EVENTS_13 = 56'hc;
+    localparam [55:0] EVENTS_14 = 56'hc;
+    localparam [55:0] EVENTS_19 = 56'h10;
+    localparam [55:0] EVENTS_20 = 56'h10;
+    localparam [55:0] EVENTS_21 = 56'h20;
+    localparam [55:0] EVENTS_22 = 56'h30;
+    localparam [55:0] EVENTS_23 = 56'h40;
+    localparam [87:0] ASKERS_64 = 88'h42;
+    localparam [55:0] EVENTS_24 = 56'h80;
+    localparam [55:0] EVENTS_25 = 56'h100;
+    localparam [87:0] ASKERS_7 = 88'h200;
+    localparam [87:0] ASKERS_71 = 88'h200;
+    localparam [55:0] EVENTS_26 = 56'h200;
+    localparam [55:0] EVENTS_27 = 56'h3c0;
+    localparam [55:0] EVENTS_28 = 56'h400;
+    localparam [55:0] EVENTS_29 = 56'h400;
+    localparam [55:0] EVENTS_30 = 56'h400;
+    localparam [55:0] EVENTS_31 = 56'h400;
+    localparam [55:0] EVENTS_32 = 56'h400;
+    localparam [55:0] EVENTS_33 = 56'h400;
+    localparam [55:0] EVENTS_34 = 56'h400;
+    localparam [55:0] EVENTS_35 = 56'h400;
+    localparam [87:0] ASKERS_72 = 88'h430;
+    localparam [87:0] ASKERS_8 = 88'h430;
+    localparam [87:0] ASKERS_12 = 88'h800;
+    localparam [87:0] ASKERS_73 = 88'h800;
+    localparam [55:0] EVENTS_36 = 56'h800;
+    localparam [55:0] EVENTS_37 = 56'h800;
+    localparam [55:0] EVENTS_38 = 56'h1000;
+    localparam [87:0] ASKERS_14 = 88'h2000;
+    localparam [55:0] EVENTS_39 = 56'h2000;
+    localparam [55:0] EVENTS_40 = 56'h2000;
+    localparam [55:0] EVENTS_41 = 56'h4000;
+    localparam [55:0] EVENTS_42 = 56'h4000;
+    localparam [55:0] EVENTS_43 = 56'h7000;
+    localparam [55:0] EVENTS_44 = 56'h7000;
+    localparam [55:0] EVENTS_45 = 56'h8000;
+    localparam [55:0] EVENTS_46 = 56'h8000;
+    localparam [55:0] EVENTS_47 = 56'h8000;
+    localparam [55:0] EVENTS_48 = 56'h8000;
+    localparam [55:0] EVENTS_49 = 56'h8000;
+    localparam [55:0] EVENTS_50 = 56'h8000;
+    localparam [55:0] EVENTS_59 = 56'h10000;
+    localparam [55:0] EVENTS_60 = 56'h10000;
+    localparam [55:0] EVENTS_61 = 56'h10000;
+    localparam [55:0] EVENTS_62 = 56'h10000;
+    localparam [55:0] EVENTS_63 = 56'h10000;
+    localparam [55:0] EVENTS_66 = 56'h10000;
+    localparam [55:0] EVENTS_67 = 56'h10000;
+    localparam [55:0] EVENTS_70 = 56'h10000;
+    localparam [55:0] EVENTS_73 = 56'h10000;
+    localparam [55:0] EVENTS_74 = 56'h10000;
+    localparam [55:0] EVENTS_75 = 56'h10000;
+    localparam [55:0] EVENTS_58 = 56'h20000;
+    localparam [55:0] EVENTS_64 = 56'h20000;
+    localparam [55:0] EVENTS_65 = 56'h20000;
+    localparam [55:0] EVENTS_76 = 56'h20000;
+    localparam [55:0] EVENTS_77 = 56'h20000;
+    localparam [55:0] EVENTS_78 = 56'h20000;
+    localparam [55:0] EVENTS_79 = 56'h20000;
+    localparam [55:0] EVENTS_80 = 56'h20000;
+    localparam [55:0] EVENTS_81 = 56'h20000;
+    localparam [55:0] EVENTS_82 = 56'h20000;
+    localparam [55:0] EVENTS_83 = 56'h20000;
+    localparam [55:0] EVENTS_84 = 56'h20000;
+    localparam [55:0] EVENTS_85 = 56'h20000;
+    localparam [55:0] EVENTS_86 = 56'h20000;
+    localparam [55:0] EVENTS_87 = 56'h20000;
+    localparam [87:0] ASKERS_16 = 88'h40000;
+    localparam [55:0] EVENTS_51 = 56'h40000;
+    localparam [55:0] EVENTS_52 = 56'h40000;
+    localparam [55:0] EVENTS_53 = 56'h40000;
+    localparam [55:0] EVENTS_68 = 56'h40000;
+    localparam [55:0] EVENTS_71 = 56'h40000;
+    localparam [87:0] ASKERS_23 = 88'h80000;
+    localparam [55:0] EVENTS_54 = 56'h80000;
+    localparam [55:0] EVENTS_55 = 56'h80000;
+    localparam [55:0] EVENTS_56 = 56'h100000;
+    localparam [55:0] EVENTS_57 = 56'h100000;
+    localparam [55:0] EVENTS_69 = 56'h100000;
+    localparam [55:0] EVENTS_72 = 56'h100000;
+    localparam [87:0] ASKERS_85 = 88'h380000;
+    localparam [87:0] ASKERS_86 = 88'h400000;
+    localparam [87:0] ASKERS_58 = 88'h700000;
+    localparam [87:0] ASKERS_40 = 88'h780000;
+    localparam [87:0] ASKERS_24 = 88'ha00000;
+    localparam [55:0] EVENTS_0 = 56'he0000f;
+    localparam [87:0] ASKERS_41 = 88'h1000000;
+    localparam [55:0] STATES_10 = 56'h1000000;
+    localparam [55:0] STATES_4 = 56'h1000000;
+    localparam [55:0] STATES_5 = 56'h1000000;
+    localparam [55:0] STATES_6 = 56'h1000000;
+    localparam [55:0] STATES_9 = 56'h1000000;
+    localparam [55:0] STATES_15 = 56'h2000000;
+    localparam [55:0] STATES_28 = 56'h2000000;
+    localparam [55:0] STATES_16 = 56'h4000000;
+    localparam [55:0] STATES_29 = 56'h4000000;
+    localparam [55:0] STATES_7 = 56'h4000000;
+    localparam [87:0] ASKERS_22 = 88'h6000000;
+    localparam [87:0] ASKERS_39 = 88'h6000000;
+    localparam [55:0] STATES_17 = 56'h8000000;
+    localparam [55:0] STATES_30 = 56'h8000000;
+    localparam [55:0] STATES_46 = 56'h8000000;
+    localparam [55:0] STATES_11 = 56'ha000000;
+    localparam [55:0] STATES_12 = 56'h10000000;
+    localparam [55:0] STATES_18 = 56'h10000000;
+    localparam [55:0] STATES_31 = 56'h10000000;
+    localparam [55:0] STATES_47 = 56'h10000000;
+    localparam [55:0] STATES_13 = 56'h20000000;
+    localparam [55:0] STATES_39 = 56'h20000000;
+    localparam [55:0] STATES_41 = 56'h20000000;
+    localparam [55:0] STATES_48 = 56'h20000000;
+    localparam [87:0] ASKERS_61 = 88'h20080000;
+    localparam [55:0] STATES_14 = 56'h40000000;
+    localparam [55:0] STATES_40 = 56'h40000000;
+    localparam [55:0] STATES_42 = 56'h40000000;
+    localparam [55:0] SHUNS_43 = 56'h60000000;
+    localparam [55:0] STATES_36 = 56'h60000000;
+    localparam [55:0] STATES_38 = 56'h60000000;
+    localparam [55:0] STATES_8 = 56'h7a000000;
+    localparam [55:0] STATES_51 = 56'h80000000;
+    localparam [55:0] STATES_52 = 56'h80000000;
+    localparam [55:0] STATES_54 = 56'h80000000;
+    localparam [87:0] ASKERS_5 = 88'hc0000000;
+    localparam [87:0] ASKERS_26 = 88'hf0000000;
+    localparam [55:0] STATES_53 = 56'h100000000;
+    localparam [55:0] STATES_55 = 56'h100000000;
+    localparam [55:0] STATES_68 = 56'h100000000;
+    localparam [55:0] STATES_71 = 56'h100000000;
+    localparam [55:0] STATES_57 = 56'h200000000;
+    localparam [55:0] STATES_59 = 56'h200000000;
+    localparam [55:0] STATES_60 = 56'h400000000;
+    localparam [87:0] ASKERS_87 = 88'h700000000;
+    localparam [55:0] STATES_61 = 56'h800000000;
+    localparam [55:0] STATES_72 = 56'h800000000;
+    localparam [55:0] STATES_69 = 56'hc00000000;
+    localparam [55:0] STATES_56 = 56'he00000000;
+    localparam [55:0] STATES_58 = 56'he00000000;
+    localparam [55:0] STATES_62 = 56'h1000000000;
+    localparam [55:0] STATES_64 = 56'h1000000000;
+    localparam [55:0] STATES_65 = 56'h1000000000;
+    localparam [55:0] STATES_66 = 56'h1000000000;
+    localparam [55:0] STATES_63 = 56'h2000000000;
+    localparam [55:0] STATES_67 = 56'h2000000000;
+    localparam [55:0] STATES_70 = 56'h2000000000;
+    localparam [87:0] ASKERS_21 = 88'h2700000000;
+    localparam [87:0] ASKERS_27 = 88'h4000000000;
+    localparam [55:0] STATES_73 = 56'h4000000000;
+    localparam [55:0] STATES_76 = 56'h4000000000;
+    localparam [55:0] STATES_77 = 56'h4000000000;
+    localparam [55:0] STATES_78 = 56'h8000000000;
+    localparam [55:0] STATES_79 = 56'h8000000000;
+    localparam [55:0] STATES_80 = 56'h10000000000;
+    localparam [55:0] STATES_81 = 56'h10000000000;
+    localparam [55:0] STATES_74 = 56'h18000000000;
+    localparam [55:0] SHUNS_49 = 56'h1d038000000;
+    localparam [55:0] STATES_45 = 56'h1d038000000;
+    localparam [55:0] STATES_82 = 56'h20000000000;
+    localparam [55:0] STATES_37 = 56'h24000000000;
+    localparam [55:0] STATES_32 = 56'h40000000000;
+    localparam [55:0] STATES_83 = 56'h40000000000;
+    localparam [55:0] STATES_33 = 56'h80000000000;
+    localparam [55:0] STATES_84 = 56'h80000000000;
+    localparam [55:0] STATES_34 = 56'h100000000000;
+    localparam [55:0] STATES_85 = 56'h100000000000;
+    localparam [55:0] STATES_86 = 56'h100000000000;
+    localparam [55:0] STATES_87 = 56'h200000000000;
+    localparam [55:0] STATES_35 = 56'h23ff80000000;
+    localparam [87:0] ASKERS_83 = 88'h27f0f7800000;
+    localparam [55:0] STATES_75 = 56'h3e0000000000;
+    localparam [55:0] MEMORIES_19 = 56'h400000000000;
+    localparam [55:0] MEMORIES_2 = 56'h400000000000;
+    localparam [55:0] MEMORIES_20 = 56'h800000000000;
+    localparam [55:0] MEMORIES_23 = 56'h800000000000;
+    localparam [55:0] MEMORIES_3 = 56'h800000000000;
+    localparam [55:0] MEMORIES_21 = 56'hc00000000000;
+    localparam [55:0] MEMORIES_22 = 56'h1000000000000;
+    localparam [55:0] MEMORIES_26 = 56'h1000000000000;
+    localparam [55:0] MEMORIES_4 = 56'h1000000000000;
+    localparam [87:0] ASKERS_6 = 88'h1000030000000;
+    localparam [55:0] MEMORIES_24 = 56'h1800000000000;
+    localparam [55:0] MEMORIES_25 = 56'h1800000000000;
+    localparam [55:0] MEMORIES_5 = 56'h1800000000000;
+    localparam [55:0] NEEDS_1 = 56'h2000000000000;
+    localparam [55:0] NEEDS_19 = 56'h2000000000000;
+    localparam [55:0] NEEDS_2 = 56'h2000000000000;
+    localparam [55:0] NEEDS_21 = 56'h2000000000000;
+    localparam [55:0] NEEDS_27 = 56'h2000000000000;
+    localparam [55:0] NEEDS_70 = 56'h2000000000000;
+    localparam [55:0] NEEDS_71 = 56'h2000000000000;
+    localparam [55:0] NEEDS_72 = 56'h2000000000000;
+    localparam [55:0] NEEDS_85 = 56'h2000000000000;
+    localparam [55:0] SHUNS_10 = 56'h2000000000000;
+    localparam [55:0] SHUNS_6 = 56'h2000000000000;
+    localparam [55:0] SHUNS_86 = 56'h2000000000000;
+    localparam [55:0] SHUNS_9 = 56'h2000000000000;
+    localparam [55:0] NEEDS_10 = 56'h4000000000000;
+    localparam [55:0] NEEDS_11 = 56'h4000000000000;
+    localparam [55:0] NEEDS_12 = 56'h4000000000000;
+    localparam [55:0] NEEDS_13 = 56'h4000000000000;
+    localparam [55:0] NEEDS_14 = 56'h4000000000000;
+    localparam [55:0] NEEDS_15 = 56'h4000000000000;
+    localparam [55:0] NEEDS_16 = 56'h4000000000000;
+    localparam [55:0] NEEDS_17 = 56'h4000000000000;
+    localparam [55:0] NEEDS_18 = 56'h4000000000000;
+    localparam [55:0] NEEDS_4 = 56'h4000000000000;
+    localparam [55:0] NEEDS_5 = 56'h4000000000000;
+    localparam [55:0] NEEDS_9 = 56'h4000000000000;
+    localparam [87:0] ASKERS_84 = 88'h6180808000000;
+    localparam [55:0] NEEDS_52 = 56'h8000000000000;
+    localparam [55:0] NEEDS_53 = 56'h8000000000000;
+    localparam [55:0] NEEDS_54 = 56'h8000000000000;
+    localparam [55:0] NEEDS_55 = 56'h8000000000000;
+    localparam [55:0] NEEDS_56 = 56'h8000000000000;
+    localparam [55:0] NEEDS_63 = 56'h8000000000000;
+    localparam [55:0] SHUNS_46 = 56'h8000000000000;
+    localparam [55:0] SHUNS_47 = 56'h8000000000000;
+    localparam [55:0] SHUNS_48 = 56'h8000000000000;
+    localparam [55:0] SHUNS_51 = 56'h8000000000000;
+    localparam [55:0] SHUNS_57 = 56'h8000000000000;
+    localparam [55:0] SHUNS_70 = 56'h8000000000000;
+    localparam [55:0] SHUNS_71 = 56'h8000000000000;
+    localparam [55:0] SHUNS_72 = 56'h8000000000000;
+    localparam [55:0] SHUNS_67 = 56'ha000000000000;
+    localparam [55:0] SHUNS_68 = 56'ha000000000000;
+    localparam [55:0] SHUNS_69 = 56'ha000000000000;
+    localparam [87:0] ASKERS_9 = 88'h10000000000000;
+    localparam [55:0] NEEDS_62 = 56'h10000000000000;
+    localparam [55:0] NEEDS_64 = 56'h10000000000000;
+    localparam [55:0] NEEDS_76 = 56'h10000000000000;
+    localparam [55:0] NEEDS_78 = 56'h10000000000000;
+    localparam [55:0] NEEDS_80 = 56'h10000000000000;
+    localparam [55:0] SHUNS_65 = 56'h10000000000000;
+    localparam [55:0] SHUNS_66 = 56'h10000000000000;
+    localparam [55:0] SHUNS_77 = 56'h10000000000000;
+    localparam [55:0] SHUNS_79 = 56'h10000000000000;
+    localparam [55:0] SHUNS_81 = 56'h10000000000000;
+    localparam [55:0] NEEDS_38 = 56'h20000000000000;
+    localparam [55:0] NEEDS_39 = 56'h20000000000000;
+    localparam [55:0] NEEDS_40 = 56'h20000000000000;
+    localparam [55:0] NEEDS_41 = 56'h20000000000000;
+    localparam [55:0] NEEDS_42 = 56'h20000000000000;
+    localparam [55:0] NEEDS_43 = 56'h20000000000000;
+    localparam [55:0] SHUNS_44 = 56'h20000000000000;
+    localparam [87:0] ASKERS_10 = 88'h40000000000000;
+    localparam [55:0] NEEDS_45 = 56'h40000000000000;
+    localparam [55:0] NEEDS_46 = 56'h40000000000000;
+    localparam [55:0] NEEDS_47 = 56'h40000000000000;
+    localparam [55:0] NEEDS_48 = 56'h40000000000000;
+    localparam [55:0] NEEDS_49 = 56'h40000000000000;
+    localparam [55:0] SHUNS_50 = 56'h40000000000000;
+    localparam [55:0] NEEDS_23 = 56'h80000000000000;
+    localparam [55:0] NEEDS_24 = 56'h80000000000000;
+    localparam [55:0] NEEDS_25 = 56'h80000000000000;
+    localparam [55:0] NEEDS_26 = 56'h80000000000000;
+    localparam [55:0] SHUNS_27 = 56'h80000000000000;
+    localparam [87:0] ASKERS_11 = 88'ha0000000000000;
+    localparam [87:0] ASKERS_1 = 88'h208410000000000;
+    localparam [87:0] ASKERS_77 = 88'h5f0000000000000;
+    localparam [87:0] ASKERS_3 = 88'h800008000000000;
+    localparam [87:0] ASKERS_4 = 88'h1000020000000000;
+    localparam [87:0] ASKERS_65 = 88'h1a08000000000108;
+    localparam [87:0] ASKERS_13 = 88'h6000000000001000;
+    localparam [87:0] ASKERS_48 = 88'h81f0000000000000;
+    localparam [87:0] ASKERS_34 = 88'h81f0200000000000;
+    localparam [87:0] ASKERS_78 = 88'he000000000001000;
+    localparam [87:0] ASKERS_15 = 88'h10000000000020000;
+    localparam [87:0] ASKERS_62 = 88'h30000001400a7e000;
+    localparam [87:0] ASKERS_2 = 88'h3c0000840000000000;
+    localparam [87:0] ASKERS_91 = 88'h1b03238000004000000;
+    localparam [87:0] ASKERS_66 = 88'h1fc0000000000000084;
+    localparam [87:0] ASKERS_18 = 88'h4000000000000000000;
+    localparam [87:0] ASKERS_25 = 88'h800000007b000000000;
+    localparam [87:0] ASKERS_32 = 88'h9680200003100000000;
+    localparam [87:0] ASKERS_56 = 88'h10000000000000002000;
+    localparam [87:0] ASKERS_79 = 88'h10000000000000002000;
+    localparam [87:0] ASKERS_17 = 88'h22000000000000004000;
+    localparam [87:0] ASKERS_80 = 88'h40010000000000020000;
+    localparam [87:0] ASKERS_19 = 88'h80020000000000008000;
+    localparam [87:0] ASKERS_81 = 88'h100000000000000040000;
+    localparam [87:0] ASKERS_50 = 88'h150016400000000063000;
+    localparam [87:0] ASKERS_20 = 88'h201c00000000000010000;
+    localparam [87:0] ASKERS_49 = 88'h422000000000000004000;
+    localparam [87:0] ASKERS_82 = 88'h422000000000000004000;
+    localparam [87:0] ASKERS_74 = 88'h804000000000000000000;
+    localparam [87:0] ASKERS_57 = 88'hc06000000003100000000;
+    localparam [87:0] ASKERS_75 = 88'h3081c20000000000008000;
+    localparam [87:0] ASKERS_76 = 88'h4200000000000000010000;
+    localparam [87:0] ASKERS_92 = 88'h42000000000004a0390000;
+    localparam [87:0] ASKERS_52 = 88'h7a85c20000000000018e30;
+    localparam [87:0] ASKERS_0 = 88'h8008000000001000000000;
+
+    wire [87:0] applies;
+    wire applies_part;
+    wire applies_part_2;
+    wire applies_part_3;
+    wire applies_part_4;
+    wire applies_part_5;
+    wire applies_part_6;
+    wire applies_part_7;
+    wire applies_part_8;
+    wire applies_part_9;
+    wire applies_part_10;
+
+    assign applies_part = ((inputs & EVENTS_4) != 56'd0) && ((inputs & STATES_4) != 56'd0) &&
+            ((inputs & MEMORIES_4) != 56'd0) && ((~inputs & NEEDS_4) == 56'd0);
+    assign applies_part_2 = ((inputs & EVENTS_5) != 56'd0) && ((inputs & STATES_5) != 56'd0) &&
+            ((inputs & MEMORIES_5) != 56'd0) && ((~inputs & NEEDS_5) == 56'd0);
+    assign applies_part_3 = ((inputs & EVENTS_9) != 56'd0) && ((inputs & STATES_9) != 56'd0) &&
+            ((~inputs & NEEDS_9) == 56'd0) && ((inputs & SHUNS_9) == 56'd0);
+    assign applies_part_4 = ((inputs & EVENTS_10) != 56'd0) && ((inputs & STATES_10) != 56'd0) &&
+            ((~inputs & NEEDS_10) == 56'd0) && ((inputs & SHUNS_10) == 56'd0);
+    assign applies_part_5 = ((inputs & EVENTS_46) != 56'd0) && ((inputs & STATES_46) != 56'd0) &&
+            ((~inputs & NEEDS_46) == 56'd0) && ((inputs & SHUNS_46) == 56'd0);
+    assign applies_part_6 = ((inputs & EVENTS_47) != 56'd0) && ((inputs & STATES_47) != 56'd0) &&
+            ((~inputs & NEEDS_47) == 56'd0) && ((inputs & SHUNS_47) == 56'd0);
+    assign applies_part_7 = ((inputs & EVENTS_48) != 56'd0) && ((inputs & STATES_48) != 56'd0) &&
+            ((~inputs & NEEDS_48) == 56'd0) && ((inputs & SHUNS_48) == 56'd0);
+    assign applies_part_8 = ((inputs & EVENTS_70) != 56'd0) && ((inputs & STATES_70) != 56'd0) &&
+            ((~inputs & NEEDS_70) == 56'd0) && ((inputs & SHUNS_70) == 56'd0);
+    assign applies_part_9 = ((inputs & EVENTS_71) != 56'd0) && ((inputs & STATES_71) != 56'd0) &&
+            ((~inputs & NEEDS_71) == 56'd0) && ((inputs & SHUNS_71) == 56'd0);
+    assign applies_part_10 = ((inputs & EVENTS_72) != 56'd0) && ((inputs & STATES_72) != 56'd0) &&
+            ((~inputs & NEEDS_72) == 56'd0) && ((inputs & SHUNS_72) == 56'd0);
+    assign actions = {(applies & ASKERS_93) != 88'd0, (applies & ASKERS_92) != 88'd0, (applies &
+            ASKERS_91) != 88'd0, 3'd0, (applies & ASKERS_87) != 88'd0, (applies & ASKERS_86) !=
+            88'd0, (applies & ASKERS_85) != 88'd0, (applies & ASKERS_84) != 88'd0, (applies &
+            ASKERS_83) != 88'd0, (applies & ASKERS_82) != 88'd0, (applies & ASKERS_81) != 88'd0,
+            (applies & ASKERS_80) != 88'd0, (applies & ASKERS_79) != 88'd0, (applies & ASKERS_78) !=
+            88'd0, (applies & ASKERS_77) != 88'd0, (applies & ASKERS_76) != 88'd0, (applies &
+            ASKERS_75) != 88'd0, (applies & ASKERS_74) != 88'd0, (applies & ASKERS_73) != 88'd0,
+            (applies & ASKERS_72) != 88'd0, (applies & ASKERS_71) != 88'd0, 4'd0, (applies &
+            ASKERS_66) != 88'd0, (applies & ASKERS_65) != 88'd0, (applies & ASKERS_64) != 88'd0,
+            1'b0, (applies & ASKERS_62) != 88'd0, (applies & ASKERS_61) != 88'd0, 2'd0, (applies &
+            ASKERS_58) != 88'd0, (applies & ASKERS_57) != 88'd0, (applies & ASKERS_56) != 88'd0,
+            3'd0, (applies & ASKERS_52) != 88'd0, 1'b0, (applies & ASKERS_50) != 88'd0, (applies &
+            ASKERS_49) != 88'd0, (applies & ASKERS_48) != 88'd0, 6'd0, (applies & ASKERS_41) !=
+            88'd0, (applies & ASKERS_40) != 88'd0, (applies & ASKERS_39) != 88'd0, 4'd0, (applies &
+            ASKERS_34) != 88'd0, 1'b0, (applies & ASKERS_32) != 88'd0, 4'd0, (applies & ASKERS_27)
+            != 88'd0, (applies & ASKERS_26) != 88'd0, (applies & ASKERS_25) != 88'd0, (applies &
+            ASKERS_24) != 88'd0, (applies & ASKERS_23) != 88'd0, (applies & ASKERS_22) != 88'd0,
+            (applies & ASKERS_21) != 88'd0, (applies & ASKERS_20) != 88'd0, (applies & ASKERS_19) !=
+            88'd0, (applies & ASKERS_18) != 88'd0, (applies & ASKERS_17) != 88'd0, (applies &
+            ASKERS_16) != 88'd0, (applies & ASKERS_15) != 88'd0, (applies & ASKERS_14) != 88'd0,
+            (applies & ASKERS_13) != 88'd0, (applies & ASKERS_12) != 88'd0, (applies & ASKERS_11) !=
+            88'd0, (applies & ASKERS_10) != 88'd0, (applies & ASKERS_9) != 88'd0, (applies &
+            ASKERS_8) != 88'd0, (applies & ASKERS_7) != 88'd0, (applies & ASKERS_6) != 88'd0,
+            (applies & ASKERS_5) != 88'd0, (applies & ASKERS_4) != 88'd0, (applies & ASKERS_3) !=
+            88'd0, (applies & ASKERS_2) != 88'd0, (applies & ASKERS_1) != 88'd0, (applies &
+            ASKERS_0) != 88'd0};
+    assign applies = {((inputs & EVENTS_87) != 56'd0) && ((inputs & STATES_87) != 56'd0), ((inputs &
+            EVENTS_86) != 56'd0) && ((inputs & STATES_86) != 56'd0) && ((inputs & SHUNS_86) ==
+            56'd0), ((inputs & EVENTS_85) != 56'd0) && ((inputs & STATES_85) != 56'd0) && ((~inputs
+            & NEEDS_85) == 56'd0), ((inputs & EVENTS_84) != 56'd0) && ((inputs & STATES_84) !=
+            56'd0), ((inputs & EVENTS_83) != 56'd0) && ((inputs & STATES_83) != 56'd0), ((inputs &
+            EVENTS_82) != 56'd0) && ((inputs & STATES_82) != 56'd0), ((inputs & EVENTS_81) != 56'd0)
+            && ((inputs & STATES_81) != 56'd0) && ((inputs & SHUNS_81) == 56'd0), ((inputs &
+            EVENTS_80) != 56'd0) && ((inputs & STATES_80) != 56'd0) && ((~inputs & NEEDS_80) ==
+            56'd0), ((inputs & EVENTS_79) != 56'd0) && ((inputs & STATES_79) != 56'd0) && ((inputs &
+            SHUNS_79) == 56'd0), ((inputs & EVENTS_78) != 56'd0) && ((inputs & STATES_78) != 56'd0)
+            && ((~inputs & NEEDS_78) == 56'd0), ((inputs & EVENTS_77) != 56'd0) && ((inputs &
+            STATES_77) != 56'd0) && ((inputs & SHUNS_77) == 56'd0), ((inputs & EVENTS_76) != 56'd0)
+            && ((inputs & STATES_76) != 56'd0) && ((~inputs & NEEDS_76) == 56'd0), ((inputs &
+            EVENTS_75) != 56'd0) && ((inputs & STATES_75) != 56'd0), ((inputs & EVENTS_74) != 56'd0)
+            && ((inputs & STATES_74) != 56'd0), ((inputs & EVENTS_73) != 56'd0) && ((inputs &
+            STATES_73) != 56'd0), applies_part_10, applies_part_9, applies_part_8, ((inputs &
+            EVENTS_69) != 56'd0) && ((inputs & STATES_69) != 56'd0) && ((inputs & SHUNS_69) ==
+            56'd0), ((inputs & EVENTS_68) != 56'd0) && ((inputs & STATES_68) != 56'd0) && ((inputs &
+            SHUNS_68) == 56'd0), ((inputs & EVENTS_67) != 56'd0) && ((inputs & STATES_67) != 56'd0)
+            && ((inputs & SHUNS_67) == 56'd0), ((inputs & EVENTS_66) != 56'd0) && ((inputs &
+            STATES_66) != 56'd0) && ((inputs & SHUNS_66) == 56'd0), ((inputs & EVENTS_65) != 56'd0)
+            && ((inputs & STATES_65) != 56'd0) && ((inputs & SHUNS_65) == 56'd0), ((inputs &
+            EVENTS_64) != 56'd0) && ((inputs & STATES_64) != 56'd0) && ((~inputs & NEEDS_64) ==
+            56'd0), ((inputs & EVENTS_63) != 56'd0) && ((inputs & STATES_63) != 56'd0) && ((~inputs
+            & NEEDS_63) == 56'd0), ((inputs & EVENTS_62) != 56'd0) && ((inputs & STATES_62) !=
+            56'd0) && ((~inputs & NEEDS_62) == 56'd0), ((inputs & EVENTS_61) != 56'd0) && ((inputs &
+            STATES_61) != 56'd0), ((inputs & EVENTS_60) != 56'd0) && ((inputs & STATES_60) !=
+            56'd0), ((inputs & EVENTS_59) != 56'd0) && ((inputs & STATES_59) != 56'd0), ((inputs &
+            EVENTS_58) != 56'd0) && ((inputs & STATES_58) != 56'd0), ((inputs & EVENTS_57) != 56'd0)
+            && ((inputs & STATES_57) != 56'd0) && ((inputs & SHUNS_57) == 56'd0), ((inputs &
+            EVENTS_56) != 56'd0) && ((inputs & STATES_56) != 56'd0) && ((~inputs & NEEDS_56) ==
+            56'd0), ((inputs & EVENTS_55) != 56'd0) && ((inputs & STATES_55) != 56'd0) && ((~inputs
+            & NEEDS_55) == 56'd0), ((inputs & EVENTS_54) != 56'd0) && ((inputs & STATES_54) !=
+            56'd0) && ((~inputs & NEEDS_54) == 56'd0), ((inputs & EVENTS_53) != 56'd0) && ((inputs &
+            STATES_53) != 56'd0) && ((~inputs & NEEDS_53) == 56'd0), ((inputs & EVENTS_52) != 56'd0)
+            && ((inputs & STATES_52) != 56'd0) && ((~inputs & NEEDS_52) == 56'd0), ((inputs &
+            EVENTS_51) != 56'd0) && ((inputs & STATES_51) != 56'd0) && ((inputs & SHUNS_51) ==
+            56'd0), ((inputs & EVENTS_50) != 56'd0) && ((inputs & SHUNS_50) == 56'd0), ((inputs &
+            EVENTS_49) != 56'd0) && ((~inputs & NEEDS_49) == 56'd0) && ((inputs & SHUNS_49) ==
+            56'd0), applies_part_7, applies_part_6, applies_part_5, ((inputs & EVENTS_45) != 56'd0)
+            && ((inputs & STATES_45) != 56'd0) && ((~inputs & NEEDS_45) == 56'd0), ((inputs &
+            EVENTS_44) != 56'd0) && ((inputs & SHUNS_44) == 56'd0), ((inputs & EVENTS_43) != 56'd0)
+            && ((~inputs & NEEDS_43) == 56'd0) && ((inputs & SHUNS_43) == 56'd0), ((inputs &
+            EVENTS_42) != 56'd0) && ((inputs & STATES_42) != 56'd0) && ((~inputs & NEEDS_42) ==
+            56'd0), ((inputs & EVENTS_41) != 56'd0) && ((inputs & STATES_41) != 56'd0) && ((~inputs
+            & NEEDS_41) == 56'd0), ((inputs & EVENTS_40) != 56'd0) && ((inputs & STATES_40) !=
+            56'd0) && ((~inputs & NEEDS_40) == 56'd0), ((inputs & EVENTS_39) != 56'd0) && ((inputs &
+            STATES_39) != 56'd0) && ((~inputs & NEEDS_39) == 56'd0), ((inputs & EVENTS_38) != 56'd0)
+            && ((inputs & STATES_38) != 56'd0) && ((~inputs & NEEDS_38) == 56'd0), ((inputs &
+            EVENTS_37) != 56'd0) && ((inputs & STATES_37) != 56'd0), ((inputs & EVENTS_36) != 56'd0)
+            && ((inputs & STATES_36) != 56'd0), ((inputs & EVENTS_35) != 56'd0) && ((inputs &
+            STATES_35) != 56'd0), ((inputs & EVENTS_34) != 56'd0) && ((inputs & STATES_34) !=
+            56'd0), ((inputs & EVENTS_33) != 56'd0) && ((inputs & STATES_33) != 56'd0), ((inputs &
+            EVENTS_32) != 56'd0) && ((inputs & STATES_32) != 56'd0), ((inputs & EVENTS_31) != 56'd0)
+            && ((inputs & STATES_31) != 56'd0), ((inputs & EVENTS_30) != 56'd0) && ((inputs &
+            STATES_30) != 56'd0), ((inputs & EVENTS_29) != 56'd0) && ((inputs & STATES_29) !=
+            56'd0), ((inputs & EVENTS_28) != 56'd0) && ((inputs & STATES_28) != 56'd0), ((inputs &
+            EVENTS_27) != 56'd0) && ((~inputs & NEEDS_27) == 56'd0) && ((inputs & SHUNS_27) ==
+            56'd0), ((inputs & EVENTS_26) != 56'd0) && ((inputs & MEMORIES_26) != 56'd0) &&
+            ((~inputs & NEEDS_26) == 56'd0), ((inputs & EVENTS_25) != 56'd0) && ((inputs &
+            MEMORIES_25) != 56'd0) && ((~inputs & NEEDS_25) == 56'd0), ((inputs & EVENTS_24) !=
+            56'd0) && ((inputs & MEMORIES_24) != 56'd0) && ((~inputs & NEEDS_24) == 56'd0), ((inputs
+            & EVENTS_23) != 56'd0) && ((inputs & MEMORIES_23) != 56'd0) && ((~inputs & NEEDS_23) ==
+            56'd0), ((inputs & EVENTS_22) != 56'd0) && ((inputs & MEMORIES_22) != 56'd0), ((inputs &
+            EVENTS_21) != 56'd0) && ((inputs & MEMORIES_21) != 56'd0) && ((~inputs & NEEDS_21) ==
+            56'd0), ((inputs & EVENTS_20) != 56'd0) && ((inputs & MEMORIES_20) != 56'd0), ((inputs &
+            EVENTS_19) != 56'd0) && ((inputs & MEMORIES_19) != 56'd0) && ((~inputs & NEEDS_19) ==
+            56'd0), ((inputs & EVENTS_18) != 56'd0) && ((inputs & STATES_18) != 56'd0) && ((~inputs
+            & NEEDS_18) == 56'd0), ((inputs & EVENTS_17) != 56'd0) && ((inputs & STATES_17) !=
+            56'd0) && ((~inputs & NEEDS_17) == 56'd0), ((inputs & EVENTS_16) != 56'd0) && ((inputs &
+            STATES_16) != 56'd0) && ((~inputs & NEEDS_16) == 56'd0), ((inputs & EVENTS_15) != 56'd0)
+            && ((inputs & STATES_15) != 56'd0) && ((~inputs & NEEDS_15) == 56'd0), ((inputs &
+            EVENTS_14) != 56'd0) && ((inputs & STATES_14) != 56'd0) && ((~inputs & NEEDS_14) ==
+            56'd0), ((inputs & EVENTS_13) != 56'd0) && ((inputs & STATES_13) != 56'd0) && ((~inputs
+            & NEEDS_13) == 56'd0), ((inputs & EVENTS_12) != 56'd0) && ((inputs & STATES_12) !=
+            56'd0) && ((~inputs & NEEDS_12) == 56'd0), ((inputs & EVENTS_11) != 56'd0) && ((inputs &
+            STATES_11) != 56'd0) && ((~inputs & NEEDS_11) == 56'd0), applies_part_4, applies_part_3,
+            ((inputs & EVENTS_8) != 56'd0) && ((inputs & STATES_8) != 56'd0), ((inputs & EVENTS_7)
+            != 56'd0) && ((inputs & STATES_7) != 56'd0), ((inputs & EVENTS_6) != 56'd0) && ((inputs
+            & STATES_6) != 56'd0) && ((inputs & SHUNS_6) == 56'd0), applies_part_2, applies_part,
+            ((inputs & EVENTS_3) != 56'd0) && ((inputs & MEMORIES_3) != 56'd0), ((inputs & EVENTS_2)
+            != 56'd0) && ((inputs & MEMORIES_2) != 56'd0) && ((~inputs & NEEDS_2) == 56'd0),
+            ((inputs & EVENTS_1) != 56'd0) && ((~inputs & NEEDS_1) == 56'd0), (inputs & EVENTS_0) !=
+            56'd0};
 endmodule
 
 /// Turns a code from a packet or a table back into its enum. Unused codes give the first variant.
 ///
 /// - Latency: none.
 module uncore_sci_directory__decoder_2 (
-    input  wire [6:0] code,
+    input  wire [1:0] code,
+    output wire [1:0] variant
+);
+    localparam [1:0] MEMORY_STATE_HOME = 2'd0;
+    localparam [1:0] MEMORY_STATE_FRESH = 2'd1;
+    localparam [1:0] MEMORY_STATE_GONE = 2'd2;
+
+    assign variant =
+        (code == 2'd2) ? MEMORY_STATE_GONE :
+        (code == 2'd1) ? MEMORY_STATE_FRESH :
+        MEMORY_STATE_HOME;
+endmodule
+
+/// The entries of a direct-mapped remote cache, and the home's own while it takes a line back,
+/// which needs no place in the cache.
+///
+/// An entry has `E` bits. From the lowest: `N` of previous node, `N` of next, 7 of state, and the
+/// tag, which is the home below the line's upper bits.
+///
+/// - Latency: the entry comes 4 cycles after `look`, and holds. A write takes effect after 2.
+/// - Reset: no entries, once `ready` is high.
+/// - Assumes: `home`, `line`, `at_home` and `claims` hold from the cycle after `look` until the
+///   entry comes. The new neighbours are read in the cycle after `write`, and `new_state` in both.
+///
+/// Parameters: remote_bits = 6, node_bits = 6, state_shift = 12, tag_shift = 19, index_mask = 63
+module uncore_sci_directory__cache_directory (
+    input  wire clock,
+    input  wire reset,
+    output wire ready,
+    input  wire look,
+    input  wire [5:0] home,
+    input  wire [25:0] line,
+    input  wire at_home,
+    input  wire claims,
+    output wire replaces,
+    output wire [5:0] subject_home,
+    output wire [25:0] subject_line,
+    output wire [4:0] state,
+    output wire [5:0] predecessor,
+    output wire [5:0] successor,
+    input  wire write,
+    input  wire [4:0] new_state,
+    input  wire [5:0] new_predecessor,
+    input  wire [5:0] new_successor
+);
+    localparam [25:0] INDEX_MASK = 26'h3f;
+    localparam [4:0] CACHE_STATE_INVALID = 5'd0;
+
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [35:0] tag;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [4:0] code;
+    wire evicts;
+    wire changes;
+    wire entries_ready;
+    wire [35:0] entries_entry;
+    wire [4:0] decoder_variant;
+    reg  [2:0] stage;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    reg  [35:0] fetched;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  same_line;
+    reg  occupied;
+    reg  [4:0] own_state;
+    reg  [5:0] own_successor;
+    reg  [25:0] own_line;
+    reg  is_own;
+    reg  replacing;
+    reg  [5:0] found_home;
+    reg  [25:0] found_line;
+    reg  [4:0] found_state;
+    reg  [5:0] found_predecessor;
+    reg  [5:0] found_successor;
+    reg  writes_entry;
+    reg  writes_own;
+
+    assign ready = entries_ready;
+    assign replaces = replacing;
+    assign subject_home = found_home;
+    assign subject_line = found_line;
+    assign state = found_state;
+    assign predecessor = found_predecessor;
+    assign successor = found_successor;
+    assign tag = {30'd0, subject_home} | {10'd0, subject_line[25:6], 6'd0};
+    assign code = new_state;
+    assign evicts = occupied && claims;
+    assign changes = write && ((state != CACHE_STATE_INVALID) || (new_state !=
+            CACHE_STATE_INVALID));
+
+    always @(posedge clock) begin
+        if (reset) stage <= 3'd0;
+        else stage <= {stage[1:0], look};
+    end
+
+    always @(posedge clock) begin
+        if (stage[0]) fetched <= entries_entry;
+    end
+
+    always @(posedge clock) begin
+        if (stage[1]) same_line <= (fetched[24:19] == home) && ({15'd0, fetched[35:25]} == {6'd0,
+                line[25:6]});
+    end
+
+    always @(posedge clock) begin
+        if (stage[1]) occupied <= !at_home && (fetched[16:12] != 5'd0);
+    end
+
+    always @(posedge clock) begin
+        if (reset) own_state <= CACHE_STATE_INVALID;
+        else if (writes_own) own_state <= new_state;
+    end
+
+    always @(posedge clock) begin
+        if (reset) own_successor <= 6'd0;
+        else if (writes_own) own_successor <= new_successor;
+    end
+
+    always @(posedge clock) begin
+        if (reset) own_line <= 26'd0;
+        else if (writes_own) own_line <= subject_line;
+    end
+
+    always @(posedge clock) begin
+        if (stage[1]) is_own <= own_line == line;
+    end
+
+    always @(posedge clock) begin
+        if (reset) replacing <= 1'b0;
+        else if (stage[2]) replacing <= evicts && !same_line;
+    end
+
+    always @(posedge clock) begin
+        if (reset) found_home <= 6'd0;
+        else if (stage[2]) begin
+            if (evicts) found_home <= fetched[24:19];
+            else found_home <= home;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (reset) found_line <= 26'd0;
+        else if (stage[2]) begin
+            if (evicts) found_line <= (line & INDEX_MASK) | {9'd0, fetched[35:25], 6'd0};
+            else found_line <= line;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (stage[2]) begin
+            if (occupied && (same_line || claims)) found_state <= decoder_variant;
+            else if (at_home && is_own) found_state <= own_state;
+            else found_state <= CACHE_STATE_INVALID;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (stage[2]) begin
+            if (occupied && (same_line || claims)) found_predecessor <= fetched[5:0];
+            else found_predecessor <= 6'd0;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (stage[2]) begin
+            if (occupied && (same_line || claims)) found_successor <= fetched[11:6];
+            else if (at_home && is_own) found_successor <= own_successor;
+            else found_successor <= 6'd0;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (reset) writes_entry <= 1'b0;
+        else writes_entry <= changes && !at_home;
+    end
+
+    always @(posedge clock) begin
+        if (reset) writes_own <= 1'b0;
+        else writes_own <= changes && at_home;
+    end
+
+    uncore_sci_directory__table_2 entries (
+        .clock(clock),
+        .reset(reset),
+        .ready(entries_ready),
+        .read(look),
+        .read_address({1'b0, line}),
+        .entry(entries_entry),
+        .write(writes_entry),
+        .write_address({1'b0, subject_line}),
+        .written({30'd0, new_predecessor} | {24'd0, new_successor, 6'd0} | {19'd0, code, 12'd0} |
+                {tag[16:0], 19'd0})
+    );
+
+    uncore_sci_directory__decoder decoder (
+        .code(fetched[16:12]),
+        .variant(decoder_variant)
+    );
+endmodule
+
+/// Turns a code from a packet or a table back into its enum. Unused codes give the first variant.
+///
+/// - Latency: none.
+module uncore_sci_directory__decoder (
+    input  wire [4:0] code,
     output wire [4:0] variant
 );
     localparam [4:0] CACHE_STATE_INVALID = 5'd0;
@@ -1491,84 +1867,67 @@ module uncore_sci_directory__decoder_2 (
     localparam [4:0] CACHE_STATE_DROPPED = 5'h15;
 
     assign variant =
-        (code == 7'h15) ? CACHE_STATE_DROPPED :
-        (code == 7'h14) ? CACHE_STATE_FLUSHING :
-        (code == 7'h13) ? CACHE_STATE_RELEASING :
-        (code == 7'h12) ? CACHE_STATE_HANDING_OVER :
-        (code == 7'h11) ? CACHE_STATE_BYPASSING :
-        (code == 7'h10) ? CACHE_STATE_RESIGNING_DIRTY :
-        (code == 7'hf) ? CACHE_STATE_RESIGNING_FRESH :
-        (code == 7'he) ? CACHE_STATE_UNLINKING :
-        (code == 7'hd) ? CACHE_STATE_PURGING :
-        (code == 7'hc) ? CACHE_STATE_UPGRADING :
-        (code == 7'hb) ? CACHE_STATE_ATTACHING_TO_WRITE :
-        (code == 7'ha) ? CACHE_STATE_ATTACHING_DIRTY :
-        (code == 7'd9) ? CACHE_STATE_ATTACHING_FRESH :
-        (code == 7'd8) ? CACHE_STATE_JOINING_TO_WRITE :
-        (code == 7'd7) ? CACHE_STATE_JOINING_TO_READ :
-        (code == 7'd6) ? CACHE_STATE_TAIL :
-        (code == 7'd5) ? CACHE_STATE_MID :
-        (code == 7'd4) ? CACHE_STATE_HEAD_DIRTY :
-        (code == 7'd3) ? CACHE_STATE_HEAD_FRESH :
-        (code == 7'd2) ? CACHE_STATE_ONLY_DIRTY :
-        (code == 7'd1) ? CACHE_STATE_ONLY_FRESH :
+        (code == 5'h15) ? CACHE_STATE_DROPPED :
+        (code == 5'h14) ? CACHE_STATE_FLUSHING :
+        (code == 5'h13) ? CACHE_STATE_RELEASING :
+        (code == 5'h12) ? CACHE_STATE_HANDING_OVER :
+        (code == 5'h11) ? CACHE_STATE_BYPASSING :
+        (code == 5'h10) ? CACHE_STATE_RESIGNING_DIRTY :
+        (code == 5'hf) ? CACHE_STATE_RESIGNING_FRESH :
+        (code == 5'he) ? CACHE_STATE_UNLINKING :
+        (code == 5'hd) ? CACHE_STATE_PURGING :
+        (code == 5'hc) ? CACHE_STATE_UPGRADING :
+        (code == 5'hb) ? CACHE_STATE_ATTACHING_TO_WRITE :
+        (code == 5'ha) ? CACHE_STATE_ATTACHING_DIRTY :
+        (code == 5'd9) ? CACHE_STATE_ATTACHING_FRESH :
+        (code == 5'd8) ? CACHE_STATE_JOINING_TO_WRITE :
+        (code == 5'd7) ? CACHE_STATE_JOINING_TO_READ :
+        (code == 5'd6) ? CACHE_STATE_TAIL :
+        (code == 5'd5) ? CACHE_STATE_MID :
+        (code == 5'd4) ? CACHE_STATE_HEAD_DIRTY :
+        (code == 5'd3) ? CACHE_STATE_HEAD_FRESH :
+        (code == 5'd2) ? CACHE_STATE_ONLY_DIRTY :
+        (code == 5'd1) ? CACHE_STATE_ONLY_FRESH :
         CACHE_STATE_INVALID;
-endmodule
-
-/// Turns a code from a packet or a table back into its enum. Unused codes give the first variant.
-///
-/// - Latency: none.
-module uncore_sci_directory__decoder (
-    input  wire [1:0] code,
-    output wire [1:0] variant
-);
-    localparam [1:0] MEMORY_STATE_HOME = 2'd0;
-    localparam [1:0] MEMORY_STATE_FRESH = 2'd1;
-    localparam [1:0] MEMORY_STATE_GONE = 2'd2;
-
-    assign variant =
-        (code == 2'd2) ? MEMORY_STATE_GONE :
-        (code == 2'd1) ? MEMORY_STATE_FRESH :
-        MEMORY_STATE_HOME;
 endmodule
 
 /// A memory whose entries are zero after reset. It ignores address bits above its size.
 ///
 /// - Latency: `entry` changes on the edge at which `read` is high, and holds.
 /// - Reset: clears an entry a cycle, and then raises `ready`. Writes before that are lost.
+/// - Assumes: no read before `ready`, and none of the entry that is being written.
 module uncore_sci_directory__table_2 (
     input  wire clock,
     input  wire reset,
     output wire ready,
     input  wire read,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [47:0] read_address,
-    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [26:0] read_address,
     output wire [35:0] entry,
     input  wire write,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [47:0] write_address,
-    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [26:0] write_address,
     input  wire [35:0] written
 );
     localparam [35:0] ZERO = 36'd0;
 
-    reg  [35:0] memory_read_data;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [47:0] sweep_address;
-    /* verilator lint_on UNUSEDSIGNAL */
+    wire [35:0] memory_read_data;
+    wire [26:0] sweep_address;
     wire sweep_done;
-    wire [5:0] memory_part;
-    reg  [35:0] memory [0:63];
 
-    assign memory_part = sweep_done ? write_address[5:0] : sweep_address[5:0];
     assign ready = sweep_done;
     assign entry = memory_read_data;
 
-    always @(posedge clock) begin
-        if (write || !sweep_done) memory[memory_part] <= sweep_done ? written : ZERO;
-        if (read) memory_read_data <= memory[read_address[5:0]];
-    end
+    uncore_sci_directory__lean_memory_2 memory (
+        .clock(clock),
+        .write_enable(write || !sweep_done),
+        .write_address(sweep_done ? write_address : sweep_address),
+        .write_data(sweep_done ? written : ZERO),
+        .read_enable(read),
+        .read_address(read_address),
+        .read_data(memory_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
 
     uncore_sci_directory__sweep_2 sweep (
         .clock(clock),
@@ -1587,59 +1946,111 @@ endmodule
 module uncore_sci_directory__sweep_2 (
     input  wire clock,
     input  wire reset,
-    output wire [47:0] address,
+    output wire [26:0] address,
     output wire done
 );
-    localparam [47:0] MASK = 48'h7f;
+    localparam [26:0] MASK = 27'h7f;
 
-    reg  [47:0] count;
+    reg  [26:0] count;
 
     assign address = count & MASK;
     assign done = count[6];
 
     always @(posedge clock) begin
-        if (reset) count <= 48'd0;
-        else if (!done) count <= (count + 48'd1) & MASK;
+        if (reset) count <= 27'd0;
+        else if (!done) count <= (count + 27'd1) & MASK;
     end
+endmodule
+
+/// A memory that never reads the word that it is writing.
+///
+/// Block RAM cannot give the old data of such a read, so a plain `Memory` costs registers and a
+/// multiplexer after the RAM's slow output. This one asserts that there is no such read, and
+/// the export lets synthesis leave that logic out.
+///
+/// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
+/// - Reset: only turns the assertion off. Hardware must clear what it relies on.
+///
+/// Parameters: address_bits = 6
+module uncore_sci_directory__lean_memory_2 (
+    input  wire clock,
+    input  wire write_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [26:0] write_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [35:0] write_data,
+    input  wire read_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [26:0] read_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output wire [35:0] read_data
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    reg  [35:0] words_read_data;
+    (* no_rw_check *) reg  [35:0] words [0:63];
+
+`ifdef FORMAL
+    localparam [26:0] USED_BITS = 27'h3f;
+
+    wire no_word_is_read_while_written_holds;
+`endif
+
+    assign read_data = words_read_data;
+
+    always @(posedge clock) begin
+        if (write_enable) words[write_address[5:0]] <= write_data;
+        if (read_enable) words_read_data <= words[read_address[5:0]];
+    end
+
+`ifdef FORMAL
+    assign no_word_is_read_while_written_holds = !read_enable || !write_enable || (((read_address ^
+            write_address) & USED_BITS) != 27'd0);
+
+    always @(posedge clock) if (!reset) begin
+        no_word_is_read_while_written: assert (no_word_is_read_while_written_holds);
+    end
+`endif
 endmodule
 
 /// A memory whose entries are zero after reset. It ignores address bits above its size.
 ///
 /// - Latency: `entry` changes on the edge at which `read` is high, and holds.
 /// - Reset: clears an entry a cycle, and then raises `ready`. Writes before that are lost.
+/// - Assumes: no read before `ready`, and none of the entry that is being written.
 module uncore_sci_directory__table (
     input  wire clock,
     input  wire reset,
     output wire ready,
     input  wire read,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [47:0] read_address,
-    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [26:0] read_address,
     output wire [7:0] entry,
     input  wire write,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [47:0] write_address,
-    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [26:0] write_address,
     input  wire [7:0] written
 );
     localparam [7:0] ZERO = 8'd0;
 
-    reg  [7:0] memory_read_data;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [47:0] sweep_address;
-    /* verilator lint_on UNUSEDSIGNAL */
+    wire [7:0] memory_read_data;
+    wire [26:0] sweep_address;
     wire sweep_done;
-    wire [9:0] memory_part;
-    reg  [7:0] memory [0:1023];
 
-    assign memory_part = sweep_done ? write_address[9:0] : sweep_address[9:0];
     assign ready = sweep_done;
     assign entry = memory_read_data;
 
-    always @(posedge clock) begin
-        if (write || !sweep_done) memory[memory_part] <= sweep_done ? written : ZERO;
-        if (read) memory_read_data <= memory[read_address[9:0]];
-    end
+    uncore_sci_directory__lean_memory memory (
+        .clock(clock),
+        .write_enable(write || !sweep_done),
+        .write_address(sweep_done ? write_address : sweep_address),
+        .write_data(sweep_done ? written : ZERO),
+        .read_enable(read),
+        .read_address(read_address),
+        .read_data(memory_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
 
     uncore_sci_directory__sweep sweep (
         .clock(clock),
@@ -1658,20 +2069,72 @@ endmodule
 module uncore_sci_directory__sweep (
     input  wire clock,
     input  wire reset,
-    output wire [47:0] address,
+    output wire [26:0] address,
     output wire done
 );
-    localparam [47:0] MASK = 48'h7ff;
+    localparam [26:0] MASK = 27'h7ff;
 
-    reg  [47:0] count;
+    reg  [26:0] count;
 
     assign address = count & MASK;
     assign done = count[10];
 
     always @(posedge clock) begin
-        if (reset) count <= 48'd0;
-        else if (!done) count <= (count + 48'd1) & MASK;
+        if (reset) count <= 27'd0;
+        else if (!done) count <= (count + 27'd1) & MASK;
     end
+endmodule
+
+/// A memory that never reads the word that it is writing.
+///
+/// Block RAM cannot give the old data of such a read, so a plain `Memory` costs registers and a
+/// multiplexer after the RAM's slow output. This one asserts that there is no such read, and
+/// the export lets synthesis leave that logic out.
+///
+/// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
+/// - Reset: only turns the assertion off. Hardware must clear what it relies on.
+///
+/// Parameters: address_bits = 10
+module uncore_sci_directory__lean_memory (
+    input  wire clock,
+    input  wire write_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [26:0] write_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [7:0] write_data,
+    input  wire read_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [26:0] read_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output wire [7:0] read_data
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    reg  [7:0] words_read_data;
+    (* no_rw_check *) reg  [7:0] words [0:1023];
+
+`ifdef FORMAL
+    localparam [26:0] USED_BITS = 27'h3ff;
+
+    wire no_word_is_read_while_written_holds;
+`endif
+
+    assign read_data = words_read_data;
+
+    always @(posedge clock) begin
+        if (write_enable) words[write_address[9:0]] <= write_data;
+        if (read_enable) words_read_data <= words[read_address[9:0]];
+    end
+
+`ifdef FORMAL
+    assign no_word_is_read_while_written_holds = !read_enable || !write_enable || (((read_address ^
+            write_address) & USED_BITS) != 27'd0);
+
+    always @(posedge clock) if (!reset) begin
+        no_word_is_read_while_written: assert (no_word_is_read_while_written_holds);
+    end
+`endif
 endmodule
 
 /* verilator lint_on DECLFILENAME */

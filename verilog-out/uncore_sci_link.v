@@ -9,8 +9,10 @@
 /// adds the CRC and the command's top 6 bits. Received packets come out in the same form.
 ///
 /// - Latency: a symbol for another node passes in 4 cycles, unless the link is in use.
-/// - Reset: all nodes together. `ready` rises after a sweep of 8 cycles a node, or up to twice that.
+/// - Reset: all nodes together. `ready` rises after a cycle for each slot of each node, or up
+///   to twice that.
 /// - Assumes: a packet's target is on the ring, its source is `id`, and its length fits its size.
+///   All links of a ring have the same shape, and nothing arrives before `ready`.
 module uncore_sci_link (
     input  wire clock,
     input  wire reset,
@@ -30,9 +32,10 @@ module uncore_sci_link (
     input  wire responses_ready,
     output wire [16:0] responses_data
 );
-    wire [18:0] stripper_taken;
-    wire [18:0] stripper_passing;
-    wire [5:0] stripper_hops;
+    wire [16:0] station_link_out;
+    wire [18:0] station_taken;
+    wire station_own_ready;
+    wire [5:0] station_hops_in;
     wire [18:0] checker_body;
     wire checker_parsed;
     wire [15:0] checker_command;
@@ -50,8 +53,6 @@ module uncore_sci_link (
     wire inboxes_1_stored;
     wire inboxes_1_pop_valid;
     wire [16:0] inboxes_1_pop_data;
-    wire echoer_pop_valid;
-    wire [16:0] echoer_pop_data;
     wire outbox_ready;
     wire outbox_room_0;
     wire outbox_room_1;
@@ -59,13 +60,10 @@ module uncore_sci_link (
     wire [16:0] outbox_pop_data;
     wire [5:0] fairness_hops_out;
     wire fairness_may_send;
-    wire pump_echo_ready;
-    wire pump_own_ready;
-    wire [16:0] pump_leaving;
     reg  [11:0] receipt;
 
     assign ready = outbox_ready && admission_ready;
-    assign link_out = pump_leaving;
+    assign link_out = station_link_out;
     assign request_room = outbox_room_0;
     assign response_room = outbox_room_1;
     assign requests_valid = inboxes_0_pop_valid;
@@ -78,20 +76,29 @@ module uncore_sci_link (
         else receipt <= checker_receipt;
     end
 
-    uncore_sci_link__stripper stripper (
+    uncore_sci_link__station station (
         .clock(clock),
         .reset(reset),
         .id(id),
-        .arriving(link_in),
-        .taken(stripper_taken),
-        .passing(stripper_passing),
-        .hops(stripper_hops)
+        .link_in(link_in),
+        .link_out(station_link_out),
+        .taken(station_taken),
+        .answer(admission_answer),
+        .busy(admission_busy),
+        .command(checker_command),
+        .source(checker_source),
+        .own_valid(outbox_pop_valid),
+        .own_ready(station_own_ready),
+        .own_data(outbox_pop_data),
+        .may_send(fairness_may_send),
+        .hops_in(station_hops_in),
+        .hops_out(fairness_hops_out)
     );
 
     uncore_sci_link__checker checker_ (
         .clock(clock),
         .reset(reset),
-        .taken(stripper_taken),
+        .taken(station_taken),
         .body(checker_body),
         .parsed(checker_parsed),
         .command(checker_command),
@@ -138,19 +145,6 @@ module uncore_sci_link (
         .pop_data(inboxes_1_pop_data)
     );
 
-    uncore_sci_link__echoer echoer (
-        .clock(clock),
-        .reset(reset),
-        .id(id),
-        .answer(admission_answer),
-        .busy(admission_busy),
-        .command(checker_command),
-        .source(checker_source),
-        .pop_valid(echoer_pop_valid),
-        .pop_ready(pump_echo_ready),
-        .pop_data(echoer_pop_data)
-    );
-
     uncore_sci_link__outbox outbox (
         .clock(clock),
         .reset(reset),
@@ -162,405 +156,18 @@ module uncore_sci_link (
         .room_1(outbox_room_1),
         .receipt(receipt),
         .pop_valid(outbox_pop_valid),
-        .pop_ready(pump_own_ready),
+        .pop_ready(station_own_ready),
         .pop_data(outbox_pop_data)
     );
 
     uncore_sci_link__fairness fairness (
         .clock(clock),
         .reset(reset),
-        .waiting(outbox_pop_valid && !pump_own_ready),
-        .hops(stripper_hops),
+        .waiting(outbox_pop_valid && !station_own_ready),
+        .hops(station_hops_in),
         .hops_out(fairness_hops_out),
         .may_send(fairness_may_send)
     );
-
-    uncore_sci_link__pump pump (
-        .clock(clock),
-        .reset(reset),
-        .passing(stripper_passing),
-        .echo_valid(echoer_pop_valid),
-        .echo_ready(pump_echo_ready),
-        .echo_data(echoer_pop_data),
-        .own_valid(outbox_pop_valid),
-        .own_ready(pump_own_ready),
-        .own_data(outbox_pop_data),
-        .may_send(fairness_may_send),
-        .hops(fairness_hops_out),
-        .leaving(pump_leaving)
-    );
-endmodule
-
-/// The data pump: puts echoes, passing packets and the node's own on the link, in that order.
-///
-/// What arrives while the link is in use waits in the bypass FIFO. The node's own packet starts
-/// only when that is empty, so it never holds much more than one packet. An idle symbol follows
-/// every packet.
-///
-/// - Latency: 2 cycles for a passing symbol, when the link is free.
-/// - Reset: sends idle symbols.
-/// - Assumes: a packet that has begun has no gaps.
-module uncore_sci_link__pump (
-    input  wire clock,
-    input  wire reset,
-    input  wire [18:0] passing,
-    input  wire echo_valid,
-    output wire echo_ready,
-    input  wire [16:0] echo_data,
-    input  wire own_valid,
-    output wire own_ready,
-    input  wire [16:0] own_data,
-    input  wire may_send,
-    input  wire [5:0] hops,
-    output wire [16:0] leaving
-);
-    wire open;
-    wire passes;
-    wire [15:0] data;
-    wire flag;
-    wire bypass_pop_valid;
-    wire [16:0] bypass_pop_data;
-    reg  [16:0] held;
-    reg  queues;
-    reg  [2:0] recent;
-    reg  backlog;
-    reg  busy;
-    reg  echoing;
-    reg  relaying;
-    reg  passing_on;
-    reg  sending;
-    reg  [16:0] outgoing;
-    wire [15:0] data_part;
-    wire [15:0] data_part_2;
-
-`ifdef FORMAL
-    wire a_packet_has_no_gaps_holds;
-    wire a_packet_waits_in_the_bypass_fifo_holds;
-`endif
-
-    assign data_part = !busy ? {2'd0, hops, 8'd0} : 16'd0;
-    assign data_part_2 =
-        relaying ? ((echoing ? (data_part | echo_data[15:0]) : data_part) | bypass_pop_data[15:0]) :
-        echoing ? (data_part | echo_data[15:0]) :
-        data_part;
-    assign echo_ready = echoing;
-    assign own_ready = sending;
-    assign leaving = outgoing;
-    assign open = !busy && !echo_valid && !backlog;
-    assign passes = (open && passing[17]) || (passing_on && held[16]);
-    assign data =
-        sending ? ((passing_on ? (data_part_2 | held[15:0]) : data_part_2) | own_data[15:0]) :
-        passing_on ? (data_part_2 | held[15:0]) :
-        data_part_2;
-    assign flag = (echoing && echo_data[16]) || (relaying && bypass_pop_data[16]) || (passing_on &&
-            held[16]) || (sending && own_data[16]);
-
-    always @(posedge clock) begin
-        if (reset) held <= 17'd0;
-        else held <= passing[16:0];
-    end
-
-    always @(posedge clock) begin
-        if (reset) queues <= 1'b0;
-        else queues <= passing[18] && !passes;
-    end
-
-    always @(posedge clock) begin
-        if (reset) recent <= 3'd0;
-        else recent <= {recent[1:0], queues};
-    end
-
-    always @(posedge clock) begin
-        if (reset) backlog <= 1'b0;
-        else backlog <= queues || (recent != 3'd0) || bypass_pop_valid;
-    end
-
-    always @(posedge clock) begin
-        if (reset) busy <= 1'b0;
-        else busy <= flag || (!busy && (echo_valid || bypass_pop_valid || (!backlog && (passing[17]
-                || (own_valid && may_send)))));
-    end
-
-    always @(posedge clock) begin
-        if (reset) echoing <= 1'b0;
-        else echoing <= (!busy && echo_valid) || (echoing && echo_data[16]);
-    end
-
-    always @(posedge clock) begin
-        if (reset) relaying <= 1'b0;
-        else relaying <= (!busy && !echo_valid && bypass_pop_valid) || (relaying &&
-                bypass_pop_data[16]);
-    end
-
-    always @(posedge clock) begin
-        if (reset) passing_on <= 1'b0;
-        else passing_on <= passes;
-    end
-
-    always @(posedge clock) begin
-        if (reset) sending <= 1'b0;
-        else sending <= (open && !passing[17] && own_valid && may_send) || (sending &&
-                own_data[16]);
-    end
-
-    always @(posedge clock) begin
-        if (reset) outgoing <= 17'd0;
-        else outgoing <= {flag, data};
-    end
-
-    uncore_sci_link__queue_2 bypass (
-        .clock(clock),
-        .reset(reset),
-        .valid(queues),
-        .symbol(held),
-        .pop_valid(bypass_pop_valid),
-        .pop_ready(relaying),
-        .pop_data(bypass_pop_data)
-    );
-
-`ifdef FORMAL
-    assign a_packet_has_no_gaps_holds = (!echoing || echo_valid) && (!relaying || bypass_pop_valid)
-            && (!sending || own_valid);
-    assign a_packet_waits_in_the_bypass_fifo_holds = queues && sending;
-
-    always @(posedge clock) if (!reset) begin
-        a_packet_has_no_gaps: assert (a_packet_has_no_gaps_holds);
-        a_packet_waits_in_the_bypass_fifo: cover (a_packet_waits_in_the_bypass_fifo_holds);
-    end
-`endif
-endmodule
-
-/// A FIFO of `DEPTH` symbols behind a source that cannot wait.
-///
-/// - Latency: 3 cycles.
-/// - Reset: empty.
-/// - Assumes: it is never full when a symbol comes.
-module uncore_sci_link__queue_2 (
-    input  wire clock,
-    input  wire reset,
-    input  wire valid,
-    input  wire [16:0] symbol,
-    output wire pop_valid,
-    input  wire pop_ready,
-    output wire [16:0] pop_data
-);
-    wire fifo_pop_valid;
-    wire [16:0] fifo_pop_data;
-
-`ifdef FORMAL
-    wire fifo_push_ready;
-    wire never_overflows_holds;
-`endif
-
-    assign pop_valid = fifo_pop_valid;
-    assign pop_data = fifo_pop_data;
-
-    uncore_sci_link__fifo_3 fifo (
-        .clock(clock),
-        .reset(reset),
-        .push_valid(valid),
-        .push_data(symbol),
-        .pop_valid(fifo_pop_valid),
-        .pop_ready(pop_ready),
-        .pop_data(fifo_pop_data)
-`ifdef FORMAL
-        , .push_ready(fifo_push_ready)
-`endif
-    );
-
-`ifdef FORMAL
-    assign never_overflows_holds = !valid || fifo_push_ready;
-
-    always @(posedge clock) if (!reset) begin
-        never_overflows: assert (never_overflows_holds);
-    end
-`endif
-endmodule
-
-/// A first-in, first-out queue of exactly `depth` words.
-///
-/// Up to 8 words it is all registers; a deeper one keeps the rest in block RAM. Every output
-/// comes from a register, so a full queue takes no word in the cycle in which it gives one.
-///
-/// - Latency: 1 cycle up to depth 8, and 3 beyond.
-/// - Room: a pop frees a place after 1 cycle up to depth 8, and after 2 beyond.
-/// - Rate: a word a cycle, and every other cycle at depth 1.
-/// - Reset: empty.
-/// - Assumes: a word offered on `push` stays until it is taken.
-///
-/// Parameters: depth = 256
-module uncore_sci_link__fifo_3 (
-    input  wire clock,
-    input  wire reset,
-    input  wire push_valid,
-    input  wire [16:0] push_data,
-    output wire pop_valid,
-    input  wire pop_ready,
-    output wire [16:0] pop_data
-`ifdef FORMAL
-    , output wire push_ready
-`endif
-);
-    wire backlog_0_pop_valid;
-    wire [16:0] backlog_0_pop_data;
-    wire head_push_ready;
-    wire head_pop_valid;
-    wire [16:0] head_pop_data;
-
-`ifdef FORMAL
-    wire backlog_0_push_ready;
-`endif
-
-    assign pop_valid = head_pop_valid;
-    assign pop_data = head_pop_data;
-
-    uncore_sci_link__ram_queue_2 backlog_0 (
-        .clock(clock),
-        .reset(reset),
-        .push_valid(push_valid),
-        .push_data(push_data),
-        .pop_valid(backlog_0_pop_valid),
-        .pop_ready(head_push_ready),
-        .pop_data(backlog_0_pop_data)
-`ifdef FORMAL
-        , .push_ready(backlog_0_push_ready)
-`endif
-    );
-
-    uncore_sci_link__shift_queue head (
-        .clock(clock),
-        .reset(reset),
-        .push_valid(backlog_0_pop_valid),
-        .push_ready(head_push_ready),
-        .push_data(backlog_0_pop_data),
-        .pop_valid(head_pop_valid),
-        .pop_ready(pop_ready),
-        .pop_data(head_pop_data)
-    );
-
-`ifdef FORMAL
-    assign push_ready = backlog_0_push_ready;
-
-    uncore_sci_link__stream_in_rules push_rules (
-        .clock(clock),
-        .reset(reset),
-        .valid(push_valid),
-        .ready(push_ready),
-        .data(push_data)
-    );
-
-    uncore_sci_link__stream_out_rules pop_rules (
-        .clock(clock),
-        .reset(reset),
-        .valid(pop_valid),
-        .ready(pop_ready),
-        .data(pop_data)
-    );
-`endif
-endmodule
-
-/// A queue in block RAM, which holds `words` and one more in the RAM's output register.
-///
-/// - Latency: 2 cycles.
-/// - Reset: empty.
-///
-/// Parameters: words = 253
-module uncore_sci_link__ram_queue_2 (
-    input  wire clock,
-    input  wire reset,
-    input  wire push_valid,
-    input  wire [16:0] push_data,
-    output wire pop_valid,
-    input  wire pop_ready,
-    output wire [16:0] pop_data
-`ifdef FORMAL
-    , output wire push_ready
-`endif
-);
-    localparam [15:0] ADDRESS_MASK = 16'hff;
-
-    wire writes;
-    wire reads;
-    reg  [16:0] memory_read_data;
-    reg  [15:0] write_address;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [15:0] read_address;
-    /* verilator lint_on UNUSEDSIGNAL */
-    reg  [15:0] last_address;
-    reg  [15:0] following_address;
-    reg  has_room;
-    reg  has_words;
-    reg  fetched;
-    reg  [16:0] memory [0:255];
-
-`ifdef FORMAL
-    localparam [15:0] WORDS = 16'hfd;
-
-    wire [15:0] stored;
-    wire addresses_move_together_holds;
-    wire flags_follow_the_addresses_holds;
-`endif
-
-    assign pop_valid = fetched;
-    assign pop_data = memory_read_data;
-    assign writes = push_valid && has_room;
-    assign reads = has_words && (pop_ready || !fetched);
-
-    always @(posedge clock) begin
-        if (writes) memory[write_address[7:0]] <= push_data;
-        if (reads) memory_read_data <= memory[read_address[7:0]];
-    end
-
-    always @(posedge clock) begin
-        if (reset) write_address <= 16'd0;
-        else if (writes) write_address <= (write_address + 16'd1) & ADDRESS_MASK;
-    end
-
-    always @(posedge clock) begin
-        if (reset) read_address <= 16'd0;
-        else if (reads) read_address <= following_address;
-    end
-
-    always @(posedge clock) begin
-        if (reset) last_address <= 16'hfc;
-        else if (reads) last_address <= (last_address + 16'd1) & ADDRESS_MASK;
-    end
-
-    always @(posedge clock) begin
-        if (reset) following_address <= 16'd1;
-        else if (reads) following_address <= (following_address + 16'd1) & ADDRESS_MASK;
-    end
-
-    always @(posedge clock) begin
-        if (reset) has_room <= 1'b1;
-        else if (writes && !reads) has_room <= write_address != last_address;
-        else if (reads && !writes) has_room <= 1'b1;
-    end
-
-    always @(posedge clock) begin
-        if (reset) has_words <= 1'b0;
-        else if (writes && !reads) has_words <= 1'b1;
-        else if (reads && !writes) has_words <= write_address != following_address;
-    end
-
-    always @(posedge clock) begin
-        if (reset) fetched <= 1'b0;
-        else fetched <= has_words || (fetched && !pop_ready);
-    end
-
-`ifdef FORMAL
-    assign push_ready = has_room;
-    assign stored = (write_address - read_address) & ADDRESS_MASK;
-    assign addresses_move_together_holds = (following_address == ((read_address + 16'd1) &
-            ADDRESS_MASK)) && (last_address == (((read_address + WORDS) - 16'd1) & ADDRESS_MASK));
-    assign flags_follow_the_addresses_holds = has_room ? ((stored < WORDS) && (has_words == (stored
-            != 16'd0))) : has_words && (stored == 16'hfd);
-
-    always @(posedge clock) if (!reset) begin
-        addresses_move_together: assert (addresses_move_together_holds);
-        flags_follow_the_addresses: assert (flags_follow_the_addresses_holds);
-    end
-`endif
 endmodule
 
 /// Shares the ring: a node that cannot get a packet in stops all others until it has.
@@ -572,7 +179,7 @@ endmodule
 /// - Latency: 2 cycles from `hops` to `hops_out`.
 /// - Reset: not hungry, and not stopped.
 ///
-/// Parameters: others = 3, overdue_bit = 11
+/// Parameters: others = 3, impatient_bit = 5, overdue_bit = 11
 module uncore_sci_link__fairness (
     input  wire clock,
     input  wire reset,
@@ -605,14 +212,12 @@ module uncore_sci_link__fairness (
     end
 
     always @(posedge clock) begin
-        if (reset) age <= 16'd0;
-        else if (waits) age <= age + 16'd1;
+        if (waits) age <= age + 16'd1;
         else age <= 16'd0;
     end
 
     always @(posedge clock) begin
-        if (reset) impatient <= 1'b0;
-        else impatient <= waits && (impatient || age[5]);
+        impatient <= waits && (impatient || age[5]);
     end
 
     always @(posedge clock) begin
@@ -626,8 +231,7 @@ module uncore_sci_link__fairness (
     end
 
     always @(posedge clock) begin
-        if (reset) fewer <= 6'd0;
-        else fewer <= hops - 6'd1;
+        fewer <= hops - 6'd1;
     end
 
     always @(posedge clock) begin
@@ -638,8 +242,7 @@ module uncore_sci_link__fairness (
     end
 
     always @(posedge clock) begin
-        if (reset) allowed <= 1'b0;
-        else allowed <= hungry || !stopped;
+        allowed <= hungry || !stopped;
     end
 
 `ifdef FORMAL
@@ -721,10 +324,6 @@ module uncore_sci_link__outbox (
     reg  [2:0] played_slot;
     reg  starting;
 
-`ifdef FORMAL
-    wire a_packet_begins_only_with_room_holds;
-`endif
-
     assign ready = stamper_ready;
     assign room_0 = has_room_0;
     assign room_1 = has_room_1;
@@ -755,16 +354,14 @@ module uncore_sci_link__outbox (
     end
 
     always @(posedge clock) begin
-        if (reset) spare_0 <= 3'd0;
-        else if (!slots_6_occupied) spare_0 <= 3'd6;
+        if (!slots_6_occupied) spare_0 <= 3'd6;
         else if (!slots_4_occupied) spare_0 <= 3'd4;
         else if (!slots_2_occupied) spare_0 <= 3'd2;
         else if (!slots_0_occupied) spare_0 <= 3'd0;
     end
 
     always @(posedge clock) begin
-        if (reset) spare_1 <= 3'd0;
-        else if (!slots_7_occupied) spare_1 <= 3'd7;
+        if (!slots_7_occupied) spare_1 <= 3'd7;
         else if (!slots_5_occupied) spare_1 <= 3'd5;
         else if (!slots_3_occupied) spare_1 <= 3'd3;
         else if (!slots_1_occupied) spare_1 <= 3'd1;
@@ -785,8 +382,7 @@ module uncore_sci_link__outbox (
     end
 
     always @(posedge clock) begin
-        if (reset) filled_slot <= 3'd0;
-        else if (first && response) filled_slot <= spare_1;
+        if (first && response) filled_slot <= spare_1;
         else if (first && !response) filled_slot <= spare_0;
     end
 
@@ -836,8 +432,7 @@ module uncore_sci_link__outbox (
     end
 
     always @(posedge clock) begin
-        if (reset) played_slot <= 3'd0;
-        else if (turn[7] && !playing) played_slot <= 3'd7;
+        if (turn[7] && !playing) played_slot <= 3'd7;
         else if (turn[6] && !playing) played_slot <= 3'd6;
         else if (turn[5] && !playing) played_slot <= 3'd5;
         else if (turn[4] && !playing) played_slot <= 3'd4;
@@ -998,14 +593,52 @@ module uncore_sci_link__outbox (
     );
 
 `ifdef FORMAL
-    assign a_packet_begins_only_with_room_holds = !first || (response && has_room_1) || (!response
-            && has_room_0);
+    uncore_sci_link__user_rules rules (
+        .clock(clock),
+        .reset(reset),
+        .valid(valid),
+        .flag(symbol[16]),
+        .room(response ? room_1 : room_0)
+    );
+`endif
+endmodule
+
+`ifdef FORMAL
+/// What a link assumes of the packets that its user gives it.
+///
+/// Parameters: most = 134
+module uncore_sci_link__user_rules (
+    input  wire clock,
+    input  wire reset,
+    input  wire valid,
+    input  wire flag,
+    input  wire room
+);
+    localparam [7:0] SHORTEST = 8'd6;
+    localparam [7:0] MOST = 8'h86;
+
+    reg  [7:0] given;
+    wire a_packet_begins_only_with_room_holds;
+    wire a_packet_has_a_header_and_fits_a_slot_holds;
+
+    assign a_packet_begins_only_with_room_holds = !valid || (given != 8'd0) || room;
+    assign a_packet_has_a_header_and_fits_a_slot_holds =
+        (valid && flag) ? (given < MOST) :
+        valid ? (given >= SHORTEST) :
+        1'b1;
+
+    always @(posedge clock) begin
+        if (reset) given <= 8'd0;
+        else if (valid && flag) given <= given + 8'd1;
+        else if (valid) given <= 8'd0;
+    end
 
     always @(posedge clock) if (!reset) begin
         a_packet_begins_only_with_room: assert (a_packet_begins_only_with_room_holds);
+        a_packet_has_a_header_and_fits_a_slot: assert (a_packet_has_a_header_and_fits_a_slot_holds);
     end
-`endif
 endmodule
+`endif
 
 /// Keeps one sent packet until an echo accepts it. A busy echo, or none, makes it due again.
 ///
@@ -1039,6 +672,7 @@ module uncore_sci_link__slot (
 
 `ifdef FORMAL
     wire only_a_free_slot_is_loaded_holds;
+    wire only_a_pending_packet_is_due_holds;
     wire a_busy_echo_brings_a_retry_holds;
     wire a_lost_packet_is_sent_again_holds;
 `endif
@@ -1049,13 +683,11 @@ module uncore_sci_link__slot (
             addressee) && (receipt[9] == expected);
 
     always @(posedge clock) begin
-        if (reset) addressee <= 6'd0;
-        else if (load) addressee <= target;
+        if (load) addressee <= target;
     end
 
     always @(posedge clock) begin
-        if (reset) expected <= 1'b0;
-        else if (load) expected <= sequence_;
+        if (load) expected <= sequence_;
     end
 
     always @(posedge clock) begin
@@ -1075,8 +707,7 @@ module uncore_sci_link__slot (
     end
 
     always @(posedge clock) begin
-        if (reset) accepted <= 1'b0;
-        else accepted <= answers && !receipt[10];
+        accepted <= answers && !receipt[10];
     end
 
     always @(posedge clock) begin
@@ -1085,34 +716,36 @@ module uncore_sci_link__slot (
     end
 
     always @(posedge clock) begin
-        if (reset) ticks <= 1'b0;
-        else ticks <= pending && !playing;
+        ticks <= pending && !playing;
     end
 
     always @(posedge clock) begin
-        if (reset) timer <= 13'd0;
-        else if (owed) timer <= 13'd0;
+        if (owed) timer <= 13'd0;
         else if (ticks) timer <= timer + 13'd1;
     end
 
 `ifdef FORMAL
     assign only_a_free_slot_is_loaded_holds = !(load && occupied);
+    assign only_a_pending_packet_is_due_holds = !owed || pending;
     assign a_busy_echo_brings_a_retry_holds = refused;
     assign a_lost_packet_is_sent_again_holds = pending && timer[9];
 
     always @(posedge clock) if (!reset) begin
         only_a_free_slot_is_loaded: assert (only_a_free_slot_is_loaded_holds);
+        only_a_pending_packet_is_due: assert (only_a_pending_packet_is_due_holds);
         a_busy_echo_brings_a_retry: cover (a_busy_echo_brings_a_retry_holds);
         a_lost_packet_is_sent_again: cover (a_lost_packet_is_sent_again_holds);
     end
 `endif
 endmodule
 
-/// Slots of 256 symbols, from which one packet at a time is played out, as often as need be.
+/// Slots from which one packet at a time is played out, as often as need be.
 ///
 /// - Latency: the first symbol comes 4 cycles after `play`, and the rest without gaps.
 /// - Reset: plays nothing.
 /// - Assumes: `play` comes only while `playing` is low, for a slot that holds a whole packet.
+///
+/// Parameters: offset_bits = 8, offset_mask = 255
 module uncore_sci_link__packet_ram_2 (
     input  wire clock,
     input  wire reset,
@@ -1125,7 +758,7 @@ module uncore_sci_link__packet_ram_2 (
     input  wire pop_ready,
     output wire [16:0] pop_data
 );
-    reg  [16:0] memory_read_data;
+    wire [16:0] memory_read_data;
     wire front_push_ready;
     wire front_pop_valid;
     wire [16:0] front_pop_data;
@@ -1136,20 +769,10 @@ module uncore_sci_link__packet_ram_2 (
     reg  [7:0] read_offset;
     reg  [2:0] filled;
     reg  [16:0] staged;
-    wire [10:0] memory_part;
-    wire [10:0] memory_part_2;
-    reg  [16:0] memory [0:2047];
 
-    assign memory_part = {slot, 8'd0} | {3'd0, read_offset};
-    assign memory_part_2 = {write_slot, 8'd0} | {3'd0, write_offset};
     assign playing = filled[0];
     assign pop_valid = front_pop_valid;
     assign pop_data = front_pop_data;
-
-    always @(posedge clock) begin
-        if (writes) memory[memory_part_2] <= incoming;
-        if (playing && front_push_ready) memory_read_data <= memory[memory_part];
-    end
 
     always @(posedge clock) begin
         if (reset) writes <= 1'b0;
@@ -1161,19 +784,16 @@ module uncore_sci_link__packet_ram_2 (
     end
 
     always @(posedge clock) begin
-        if (reset) write_offset <= 8'd0;
-        else if (written[17]) write_offset <= 8'd0;
+        if (written[17]) write_offset <= 8'd0;
         else if (written[18]) write_offset <= write_offset + 8'd1;
     end
 
     always @(posedge clock) begin
-        if (reset) slot <= 3'd0;
-        else if (!playing) slot <= play_slot;
+        if (!playing) slot <= play_slot;
     end
 
     always @(posedge clock) begin
-        if (reset) read_offset <= 8'd0;
-        else if (!playing) read_offset <= 8'd0;
+        if (!playing) read_offset <= 8'd0;
         else if (playing && front_push_ready) read_offset <= read_offset + 8'd1;
     end
 
@@ -1190,7 +810,20 @@ module uncore_sci_link__packet_ram_2 (
         if (playing && front_push_ready) staged <= memory_read_data;
     end
 
-    uncore_sci_link__fifo front (
+    uncore_sci_link__lean_memory_4 memory (
+        .clock(clock),
+        .write_enable(writes),
+        .write_address({write_slot, 8'd0} | {3'd0, write_offset}),
+        .write_data(incoming),
+        .read_enable(playing && front_push_ready),
+        .read_address({slot, 8'd0} | {3'd0, read_offset}),
+        .read_data(memory_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_sci_link__fifo_3 front (
         .clock(clock),
         .reset(reset),
         .push_valid(filled[2]),
@@ -1200,6 +833,52 @@ module uncore_sci_link__packet_ram_2 (
         .pop_ready(pop_ready),
         .pop_data(front_pop_data)
     );
+endmodule
+
+/// A memory that never reads the word that it is writing.
+///
+/// Block RAM cannot give the old data of such a read, so a plain `Memory` costs registers and a
+/// multiplexer after the RAM's slow output. This one asserts that there is no such read, and
+/// the export lets synthesis leave that logic out.
+///
+/// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
+/// - Reset: only turns the assertion off. Hardware must clear what it relies on.
+///
+/// Parameters: address_bits = 11
+module uncore_sci_link__lean_memory_4 (
+    input  wire clock,
+    input  wire write_enable,
+    input  wire [10:0] write_address,
+    input  wire [16:0] write_data,
+    input  wire read_enable,
+    input  wire [10:0] read_address,
+    output wire [16:0] read_data
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    reg  [16:0] words_read_data;
+    (* no_rw_check *) reg  [16:0] words [0:2047];
+
+`ifdef FORMAL
+    wire no_word_is_read_while_written_holds;
+`endif
+
+    assign read_data = words_read_data;
+
+    always @(posedge clock) begin
+        if (write_enable) words[write_address] <= write_data;
+        if (read_enable) words_read_data <= words[read_address];
+    end
+
+`ifdef FORMAL
+    assign no_word_is_read_while_written_holds = !read_enable || !write_enable || ((read_address ^
+            write_address) != 11'd0);
+
+    always @(posedge clock) if (!reset) begin
+        no_word_is_read_while_written: assert (no_word_is_read_while_written_holds);
+    end
+`endif
 endmodule
 
 /// Writes a new packet's slot and sequence bit into its command. The bit alternates for each
@@ -1220,12 +899,12 @@ module uncore_sci_link__stamper (
     output wire [5:0] target,
     output wire sequence_
 );
-    wire [9:0] place;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     wire [15:0] ticket;
     /* verilator lint_on UNUSEDSIGNAL */
     wire sequences_ready;
     wire sequences_entry;
+    wire [9:0] place_address;
     reg  [18:0] looking;
     reg  [18:0] waiting;
     reg  [18:0] stamping;
@@ -1233,11 +912,16 @@ module uncore_sci_link__stamper (
     reg  bit_;
     reg  command_is_next;
 
+`ifdef FORMAL
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire watcher_is_new;
+    /* verilator lint_on UNUSEDSIGNAL */
+`endif
+
     assign ready = sequences_ready;
     assign stamped = stamping;
     assign target = addressee;
     assign sequence_ = bit_;
-    assign place = {1'b0, addressee, 3'd0} | {7'd0, slot};
     assign ticket = {12'd0, slot, bit_};
 
     always @(posedge clock) begin
@@ -1258,13 +942,11 @@ module uncore_sci_link__stamper (
     end
 
     always @(posedge clock) begin
-        if (reset) addressee <= 6'd0;
-        else if (first) addressee <= symbol[5:0];
+        if (first) addressee <= symbol[5:0];
     end
 
     always @(posedge clock) begin
-        if (reset) bit_ <= 1'b0;
-        else if (waiting[17]) bit_ <= !sequences_entry;
+        if (waiting[17]) bit_ <= !sequences_entry;
     end
 
     always @(posedge clock) begin
@@ -1277,51 +959,69 @@ module uncore_sci_link__stamper (
         .reset(reset),
         .ready(sequences_ready),
         .read(looking[17]),
-        .read_address(place),
+        .read_address(place_address),
         .entry(sequences_entry),
         .write(stamping[17]),
-        .write_address(place),
+        .write_address(place_address),
         .written(bit_)
     );
+
+    uncore_sci_link__place place (
+        .node(addressee),
+        .slot(slot),
+        .address(place_address)
+    );
+
+`ifdef FORMAL
+    uncore_sci_link__watcher watcher (
+        .clock(clock),
+        .reset(reset),
+        .place(place_address),
+        .sequence_(bit_),
+        .follow(stamping[15]),
+        .queued(stamping[17]),
+        .is_new(watcher_is_new)
+    );
+`endif
 endmodule
 
 /// A memory whose entries are zero after reset. It ignores address bits above its size.
 ///
 /// - Latency: `entry` changes on the edge at which `read` is high, and holds.
 /// - Reset: clears an entry a cycle, and then raises `ready`. Writes before that are lost.
+/// - Assumes: no read before `ready`, and none of the entry that is being written.
 module uncore_sci_link__table_2 (
     input  wire clock,
     input  wire reset,
     output wire ready,
     input  wire read,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [9:0] read_address,
-    /* verilator lint_on UNUSEDSIGNAL */
     output wire entry,
     input  wire write,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [9:0] write_address,
-    /* verilator lint_on UNUSEDSIGNAL */
     input  wire written
 );
     localparam [0:0] ZERO = 1'b0;
 
-    reg  memory_read_data;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire memory_read_data;
     wire [9:0] sweep_address;
-    /* verilator lint_on UNUSEDSIGNAL */
     wire sweep_done;
-    wire [5:0] memory_part;
-    reg  memory [0:63];
 
-    assign memory_part = sweep_done ? write_address[5:0] : sweep_address[5:0];
     assign ready = sweep_done;
     assign entry = memory_read_data;
 
-    always @(posedge clock) begin
-        if (write || !sweep_done) memory[memory_part] <= sweep_done ? written : ZERO;
-        if (read) memory_read_data <= memory[read_address[5:0]];
-    end
+    uncore_sci_link__lean_memory_3 memory (
+        .clock(clock),
+        .write_enable(write || !sweep_done),
+        .write_address(sweep_done ? write_address : sweep_address),
+        .write_data(sweep_done ? written : ZERO),
+        .read_enable(read),
+        .read_address(read_address),
+        .read_data(memory_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
 
     uncore_sci_link__sweep sweep (
         .clock(clock),
@@ -1331,76 +1031,1316 @@ module uncore_sci_link__table_2 (
     );
 endmodule
 
-/// Makes an echo for each verdict, and queues it for the pump.
+/// A memory that never reads the word that it is writing.
 ///
-/// An echo waits for one packet at most, in which time 16 more can be earned.
+/// Block RAM cannot give the old data of such a read, so a plain `Memory` costs registers and a
+/// multiplexer after the RAM's slow output. This one asserts that there is no such read, and
+/// the export lets synthesis leave that logic out.
 ///
-/// - Latency: 5 cycles.
-/// - Reset: no echoes.
-/// - Assumes: verdicts are at least 4 cycles apart.
-module uncore_sci_link__echoer (
+/// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
+/// - Reset: only turns the assertion off. Hardware must clear what it relies on.
+///
+/// Parameters: address_bits = 6
+module uncore_sci_link__lean_memory_3 (
+    input  wire clock,
+    input  wire write_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [9:0] write_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire write_data,
+    input  wire read_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [9:0] read_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output wire read_data
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    reg  words_read_data;
+    (* no_rw_check *) reg  words [0:63];
+
+`ifdef FORMAL
+    localparam [9:0] USED_BITS = 10'h3f;
+
+    wire no_word_is_read_while_written_holds;
+`endif
+
+    assign read_data = words_read_data;
+
+    always @(posedge clock) begin
+        if (write_enable) words[write_address[5:0]] <= write_data;
+        if (read_enable) words_read_data <= words[read_address[5:0]];
+    end
+
+`ifdef FORMAL
+    assign no_word_is_read_while_written_holds = !read_enable || !write_enable || (((read_address ^
+            write_address) & USED_BITS) != 10'd0);
+
+    always @(posedge clock) if (!reset) begin
+        no_word_is_read_while_written: assert (no_word_is_read_while_written_holds);
+    end
+`endif
+endmodule
+
+/// A queue of whole packets. Each is written to the next slot as it arrives, and counts only if
+/// it is then accepted.
+///
+/// - Latency: a packet begins to come out 6 cycles after `accept`.
+/// - Reset: empty.
+///
+/// Parameters: last = 3
+module uncore_sci_link__inbox (
     input  wire clock,
     input  wire reset,
-    input  wire [5:0] id,
-    input  wire answer,
-    input  wire busy,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [15:0] command,
-    /* verilator lint_on UNUSEDSIGNAL */
-    input  wire [5:0] source,
+    input  wire [18:0] body,
+    output wire stored,
+    input  wire accept,
     output wire pop_valid,
     input  wire pop_ready,
     output wire [16:0] pop_data
 );
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [18:0] sealer_sealed;
-    /* verilator lint_on UNUSEDSIGNAL */
-    wire queue_pop_valid;
-    wire [16:0] queue_pop_data;
-    reg  [15:0] reply;
-    reg  [18:0] current;
+    localparam [2:0] LAST = 3'd3;
 
-    assign pop_valid = queue_pop_valid;
-    assign pop_data = queue_pop_data;
+    wire frees;
+    wire ram_playing;
+    wire ram_pop_valid;
+    wire [16:0] ram_pop_data;
+    reg  [18:0] arriving;
+    reg  storing;
+    reg  [3:0] level;
+    reg  [2:0] write_slot;
+    reg  [2:0] read_slot;
+    reg  starting;
+    reg  serving;
+
+`ifdef FORMAL
+    reg  open;
+    wire only_a_stored_packet_is_accepted_holds;
+    wire a_packet_is_accepted_once_and_after_its_end_holds;
+    wire never_takes_more_than_its_depth_holds;
+`endif
+
+    assign stored = storing;
+    assign pop_valid = ram_pop_valid;
+    assign pop_data = ram_pop_data;
+    assign frees = serving && !ram_playing;
 
     always @(posedge clock) begin
-        if (reset) reply <= 16'd0;
-        else if (answer) reply <= {1'b1, busy, command[13:0] & 14'h3c00};
+        if (reset) arriving <= 19'd0;
+        else arriving <= body;
     end
 
     always @(posedge clock) begin
-        if (reset) current <= 19'd0;
-        else if (answer) current <= {answer || current[16], answer, answer || current[17], 10'd0,
-                source};
-        else if (current[17]) current <= {answer || current[16], answer, answer || current[17],
-                reply};
-        else current <= {answer || current[16], answer, answer || current[17], 10'd0, id};
+        if (body[17]) storing <= !level[3];
     end
 
-    uncore_sci_link__sealer sealer (
+    always @(posedge clock) begin
+        if (reset) level <= 4'd0;
+        else if (accept && !frees) level <= {level[2:0], 1'b0} | 4'd1;
+        else if (frees && !accept) level <= {1'b0, level[3:1]};
+    end
+
+    always @(posedge clock) begin
+        if (reset) write_slot <= 3'd0;
+        else if (accept) begin
+            if (write_slot == LAST) write_slot <= 3'd0;
+            else write_slot <= write_slot + 3'd1;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (reset) read_slot <= 3'd0;
+        else if (frees) begin
+            if (read_slot == LAST) read_slot <= 3'd0;
+            else read_slot <= read_slot + 3'd1;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (reset) starting <= 1'b0;
+        else starting <= level[0] && !starting && !serving;
+    end
+
+    always @(posedge clock) begin
+        if (reset) serving <= 1'b0;
+        else serving <= starting || ram_playing;
+    end
+
+    uncore_sci_link__packet_ram ram (
         .clock(clock),
         .reset(reset),
-        .open(current),
-        .sealed(sealer_sealed)
+        .written({arriving[18] && storing, arriving[17:0]}),
+        .write_slot(write_slot),
+        .play(starting),
+        .play_slot(read_slot),
+        .playing(ram_playing),
+        .pop_valid(ram_pop_valid),
+        .pop_ready(pop_ready),
+        .pop_data(ram_pop_data)
     );
 
-    uncore_sci_link__queue queue_ (
+`ifdef FORMAL
+    assign only_a_stored_packet_is_accepted_holds = !accept || storing;
+    assign a_packet_is_accepted_once_and_after_its_end_holds = accept ? (open && !(body[17] ||
+            body[18] || arriving[18])) : !body[18] || body[17] || open;
+    assign never_takes_more_than_its_depth_holds = !accept || !level[3];
+
+    always @(posedge clock) begin
+        if (reset) open <= 1'b0;
+        else open <= body[17] || (open && !accept);
+    end
+
+    always @(posedge clock) if (!reset) begin
+        only_a_stored_packet_is_accepted: assert (only_a_stored_packet_is_accepted_holds);
+        a_packet_is_accepted_once_and_after_its_end: assert
+                (a_packet_is_accepted_once_and_after_its_end_holds);
+        never_takes_more_than_its_depth: assert (never_takes_more_than_its_depth_holds);
+    end
+`endif
+endmodule
+
+/// Slots from which one packet at a time is played out, as often as need be.
+///
+/// - Latency: the first symbol comes 4 cycles after `play`, and the rest without gaps.
+/// - Reset: plays nothing.
+/// - Assumes: `play` comes only while `playing` is low, for a slot that holds a whole packet.
+///
+/// Parameters: offset_bits = 8, offset_mask = 255
+module uncore_sci_link__packet_ram (
+    input  wire clock,
+    input  wire reset,
+    input  wire [18:0] written,
+    input  wire [2:0] write_slot,
+    input  wire play,
+    input  wire [2:0] play_slot,
+    output wire playing,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output wire [16:0] pop_data
+);
+    wire [16:0] memory_read_data;
+    wire front_push_ready;
+    wire front_pop_valid;
+    wire [16:0] front_pop_data;
+    reg  writes;
+    reg  [16:0] incoming;
+    reg  [7:0] write_offset;
+    reg  [2:0] slot;
+    reg  [7:0] read_offset;
+    reg  [2:0] filled;
+    reg  [16:0] staged;
+
+    assign playing = filled[0];
+    assign pop_valid = front_pop_valid;
+    assign pop_data = front_pop_data;
+
+    always @(posedge clock) begin
+        if (reset) writes <= 1'b0;
+        else writes <= written[18];
+    end
+
+    always @(posedge clock) begin
+        if (written[18]) incoming <= written[16:0];
+    end
+
+    always @(posedge clock) begin
+        if (written[17]) write_offset <= 8'd0;
+        else if (written[18]) write_offset <= write_offset + 8'd1;
+    end
+
+    always @(posedge clock) begin
+        if (!playing) slot <= play_slot;
+    end
+
+    always @(posedge clock) begin
+        if (!playing) read_offset <= 8'd0;
+        else if (playing && front_push_ready) read_offset <= read_offset + 8'd1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) filled <= 3'd0;
+        else if (!playing) filled <= {2'd0, play};
+        else if (playing && front_push_ready) begin
+            if (filled[2] && !staged[16]) filled <= 3'd0;
+            else filled <= {filled[1:0], 1'b0} | 3'd1;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (playing && front_push_ready) staged <= memory_read_data;
+    end
+
+    uncore_sci_link__lean_memory_2 memory (
+        .clock(clock),
+        .write_enable(writes),
+        .write_address({write_slot, 8'd0} | {3'd0, write_offset}),
+        .write_data(incoming),
+        .read_enable(playing && front_push_ready),
+        .read_address({slot, 8'd0} | {3'd0, read_offset}),
+        .read_data(memory_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_sci_link__fifo_3 front (
         .clock(clock),
         .reset(reset),
-        .valid(sealer_sealed[18]),
-        .symbol(sealer_sealed[16:0]),
-        .pop_valid(queue_pop_valid),
+        .push_valid(filled[2]),
+        .push_ready(front_push_ready),
+        .push_data(staged),
+        .pop_valid(front_pop_valid),
         .pop_ready(pop_ready),
-        .pop_data(queue_pop_data)
+        .pop_data(front_pop_data)
     );
 endmodule
 
-/// A FIFO of `DEPTH` symbols behind a source that cannot wait.
+/// A first-in, first-out queue of exactly `depth` words.
+///
+/// Up to 8 words it is all registers; a deeper one keeps the rest in block RAM. Every output
+/// comes from a register, so a full queue takes no word in the cycle in which it gives one.
+///
+/// - Latency: 1 cycle up to depth 8, and 3 beyond.
+/// - Room: a pop frees a place after 1 cycle up to depth 8, and after 2 beyond.
+/// - Rate: a word a cycle, and every other cycle at depth 1.
+/// - Reset: empty.
+/// - Assumes: a word offered on `push` stays until it is taken.
+///
+/// Parameters: depth = 2
+module uncore_sci_link__fifo_3 (
+    input  wire clock,
+    input  wire reset,
+    input  wire push_valid,
+    output wire push_ready,
+    input  wire [16:0] push_data,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output wire [16:0] pop_data
+);
+    wire head_push_ready;
+    wire head_pop_valid;
+    wire [16:0] head_pop_data;
+
+    assign push_ready = head_push_ready;
+    assign pop_valid = head_pop_valid;
+    assign pop_data = head_pop_data;
+
+    uncore_sci_link__shift_queue head (
+        .clock(clock),
+        .reset(reset),
+        .push_valid(push_valid),
+        .push_ready(head_push_ready),
+        .push_data(push_data),
+        .pop_valid(head_pop_valid),
+        .pop_ready(pop_ready),
+        .pop_data(head_pop_data)
+    );
+
+`ifdef FORMAL
+    uncore_sci_link__stream_in_rules push_rules (
+        .clock(clock),
+        .reset(reset),
+        .valid(push_valid),
+        .ready(push_ready),
+        .data(push_data)
+    );
+
+    uncore_sci_link__stream_out_rules pop_rules (
+        .clock(clock),
+        .reset(reset),
+        .valid(pop_valid),
+        .ready(pop_ready),
+        .data(pop_data)
+    );
+`endif
+endmodule
+
+/// A memory that never reads the word that it is writing.
+///
+/// Block RAM cannot give the old data of such a read, so a plain `Memory` costs registers and a
+/// multiplexer after the RAM's slow output. This one asserts that there is no such read, and
+/// the export lets synthesis leave that logic out.
+///
+/// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
+/// - Reset: only turns the assertion off. Hardware must clear what it relies on.
+///
+/// Parameters: address_bits = 10
+module uncore_sci_link__lean_memory_2 (
+    input  wire clock,
+    input  wire write_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [10:0] write_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [16:0] write_data,
+    input  wire read_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [10:0] read_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output wire [16:0] read_data
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    reg  [16:0] words_read_data;
+    (* no_rw_check *) reg  [16:0] words [0:1023];
+
+`ifdef FORMAL
+    localparam [10:0] USED_BITS = 11'h3ff;
+
+    wire no_word_is_read_while_written_holds;
+`endif
+
+    assign read_data = words_read_data;
+
+    always @(posedge clock) begin
+        if (write_enable) words[write_address[9:0]] <= write_data;
+        if (read_enable) words_read_data <= words[read_address[9:0]];
+    end
+
+`ifdef FORMAL
+    assign no_word_is_read_while_written_holds = !read_enable || !write_enable || (((read_address ^
+            write_address) & USED_BITS) != 11'd0);
+
+    always @(posedge clock) if (!reset) begin
+        no_word_is_read_while_written: assert (no_word_is_read_while_written_holds);
+    end
+`endif
+endmodule
+
+/// Decides whether a sound packet is accepted, refused as busy, or a repeat of one accepted.
+///
+/// - Latency: the verdict comes 1 cycle after `sound`.
+/// - Reset: knows no sender, once `ready` is high.
+/// - Assumes: `sound` comes 6 or more cycles after `parsed`, once, and the header holds from
+///   `parsed` to the verdict.
+module uncore_sci_link__admission (
+    input  wire clock,
+    input  wire reset,
+    output wire ready,
+    input  wire parsed,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [15:0] command,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [5:0] source,
+    input  wire sound,
+    input  wire stored_0,
+    input  wire stored_1,
+    output wire accept_0,
+    output wire accept_1,
+    output wire answer,
+    output wire busy
+);
+    wire judges;
+    wire records_ready;
+    wire [2:0] records_entry;
+    wire [9:0] place_address;
+    wire batches_0_admits;
+    wire batches_0_next_letter;
+    wire batches_1_admits;
+    wire batches_1_next_letter;
+    reg  fetched;
+    reg  [2:0] record;
+    reg  is_new;
+    reg  accepts_0;
+    reg  accepts_1;
+    reg  served_0;
+    reg  served_1;
+    reg  enlisted_0;
+    reg  enlisted_1;
+    reg  answers;
+    reg  refuses;
+    reg  [2:0] revised;
+    wire refuses_part;
+    wire [2:0] revised_part;
+
+`ifdef FORMAL
+    wire queued;
+    wire watcher_is_new;
+    wire a_new_packet_is_acknowledged_only_if_queued_holds;
+    wire a_queued_packet_is_acknowledged_holds;
+    wire a_repeated_packet_takes_no_effect_holds;
+`endif
+
+    assign refuses_part = (is_new && !command[11] && batches_0_admits) ? 1'b0 : is_new &&
+            !command[11];
+    assign revised_part =
+        (is_new && !command[11] && batches_0_admits) ? {record[2], 1'b0, !record[0]} :
+        (is_new && !command[11]) ? (!record[1] ? {batches_0_next_letter, 1'b1, record[0]} : record)
+                :
+        record;
+    assign ready = records_ready;
+    assign accept_0 = accepts_0;
+    assign accept_1 = accepts_1;
+    assign answer = answers;
+    assign busy = refuses;
+    assign judges = is_new && command[11];
+
+    always @(posedge clock) begin
+        if (reset) fetched <= 1'b0;
+        else fetched <= parsed;
+    end
+
+    always @(posedge clock) begin
+        if (fetched) record <= records_entry;
+    end
+
+    always @(posedge clock) begin
+        is_new <= record[0] != command[10];
+    end
+
+    always @(posedge clock) begin
+        if (reset) accepts_0 <= 1'b0;
+        else if (is_new && !command[11] && batches_0_admits) accepts_0 <= sound;
+        else accepts_0 <= 1'b0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) accepts_1 <= 1'b0;
+        else if (judges && batches_1_admits) accepts_1 <= sound;
+        else accepts_1 <= 1'b0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) served_0 <= 1'b0;
+        else if (is_new && !command[11] && batches_0_admits) served_0 <= sound && record[1];
+        else served_0 <= 1'b0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) served_1 <= 1'b0;
+        else if (judges && batches_1_admits) served_1 <= sound && record[1];
+        else served_1 <= 1'b0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) enlisted_0 <= 1'b0;
+        else if (is_new && !command[11] && batches_0_admits) enlisted_0 <= 1'b0;
+        else if (is_new && !command[11]) begin
+            if (!record[1]) enlisted_0 <= sound;
+            else enlisted_0 <= 1'b0;
+        end
+        else enlisted_0 <= 1'b0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) enlisted_1 <= 1'b0;
+        else if (judges && batches_1_admits) enlisted_1 <= 1'b0;
+        else if (judges) begin
+            if (!record[1]) enlisted_1 <= sound;
+            else enlisted_1 <= 1'b0;
+        end
+        else enlisted_1 <= 1'b0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) answers <= 1'b0;
+        else answers <= sound;
+    end
+
+    always @(posedge clock) begin
+        if (judges && batches_1_admits) refuses <= refuses_part;
+        else if (judges) refuses <= 1'b1;
+        else refuses <= refuses_part;
+    end
+
+    always @(posedge clock) begin
+        if (judges && batches_1_admits) revised <= {(is_new && !command[11] && batches_0_admits) ?
+                record[2] : (is_new && !command[11]) ? (!record[1] ? batches_0_next_letter :
+                record[2]) : record[2], 1'b0, !record[0]};
+        else if (judges) begin
+            if (!record[1]) revised <= {batches_1_next_letter, 1'b1, (is_new && !command[11] &&
+                    batches_0_admits) ? !record[0] : record[0]};
+            else revised <= revised_part;
+        end
+        else revised <= revised_part;
+    end
+
+    uncore_sci_link__table records (
+        .clock(clock),
+        .reset(reset),
+        .ready(records_ready),
+        .read(parsed),
+        .read_address(place_address),
+        .entry(records_entry),
+        .write(answers),
+        .write_address(place_address),
+        .written(revised)
+    );
+
+    uncore_sci_link__place place (
+        .node(source),
+        .slot(command[13:11]),
+        .address(place_address)
+    );
+
+    uncore_sci_link__batches batches_0 (
+        .clock(clock),
+        .reset(reset),
+        .room(stored_0),
+        .waiting(record[1]),
+        .letter(record[2]),
+        .admits(batches_0_admits),
+        .next_letter(batches_0_next_letter),
+        .served(served_0),
+        .enlisted(enlisted_0)
+    );
+
+    uncore_sci_link__batches batches_1 (
+        .clock(clock),
+        .reset(reset),
+        .room(stored_1),
+        .waiting(record[1]),
+        .letter(record[2]),
+        .admits(batches_1_admits),
+        .next_letter(batches_1_next_letter),
+        .served(served_1),
+        .enlisted(enlisted_1)
+    );
+
+`ifdef FORMAL
+    assign queued = accept_0 || accept_1;
+    assign a_new_packet_is_acknowledged_only_if_queued_holds = queued || !(answer && !busy &&
+            watcher_is_new);
+    assign a_queued_packet_is_acknowledged_holds = !queued || (answer && !busy);
+    assign a_repeated_packet_takes_no_effect_holds = sound && !is_new;
+
+    uncore_sci_link__watcher watcher (
+        .clock(clock),
+        .reset(reset),
+        .place(place_address),
+        .sequence_(command[10]),
+        .follow(command[0]),
+        .queued(queued),
+        .is_new(watcher_is_new)
+    );
+
+    uncore_sci_link__header_rules rules (
+        .clock(clock),
+        .reset(reset),
+        .ready(ready),
+        .parsed(parsed),
+        .sound(sound),
+        .header({place_address[8:0], command[10]})
+    );
+
+    always @(posedge clock) if (!reset) begin
+        a_new_packet_is_acknowledged_only_if_queued: assert
+                (a_new_packet_is_acknowledged_only_if_queued_holds);
+        a_queued_packet_is_acknowledged: assert (a_queued_packet_is_acknowledged_holds);
+        a_repeated_packet_takes_no_effect: cover (a_repeated_packet_takes_no_effect_holds);
+    end
+`endif
+endmodule
+
+`ifdef FORMAL
+/// What the admission assumes of the checker's timing.
+module uncore_sci_link__header_rules (
+    input  wire clock,
+    input  wire reset,
+    input  wire ready,
+    input  wire parsed,
+    input  wire sound,
+    input  wire [9:0] header
+);
+    wire holds;
+    reg  [9:0] earlier;
+    reg  [5:0] settled;
+    reg  judged;
+    wire nothing_arrives_before_ready_holds;
+    wire a_packet_ends_once_and_well_after_its_header_holds;
+    wire the_header_holds_until_the_verdict_holds;
+
+    assign holds = (header == earlier) && !parsed;
+    assign nothing_arrives_before_ready_holds = ready || !parsed;
+    assign a_packet_ends_once_and_well_after_its_header_holds = (settled == 6'h3f) || !sound;
+    assign the_header_holds_until_the_verdict_holds = holds || !(sound || judged);
+
+    always @(posedge clock) begin
+        earlier <= header;
+    end
+
+    always @(posedge clock) begin
+        if (reset) settled <= 6'd0;
+        else if (holds && !sound) settled <= settled | {settled[4:0], 1'b0};
+        else settled <= {5'd0, parsed};
+    end
+
+    always @(posedge clock) begin
+        if (reset) judged <= 1'b0;
+        else judged <= sound;
+    end
+
+    always @(posedge clock) if (!reset) begin
+        nothing_arrives_before_ready: assert (nothing_arrives_before_ready_holds);
+        a_packet_ends_once_and_well_after_its_header: assert
+                (a_packet_ends_once_and_well_after_its_header_holds);
+        the_header_holds_until_the_verdict: assert (the_header_holds_until_the_verdict_holds);
+    end
+endmodule
+`endif
+
+`ifdef FORMAL
+/// Follows the sequence bit of one slot of one node at a time, for the rules of "exactly once".
+///
+/// It turns to the slot of any packet that has `follow`. That is one of the user's bits, so a
+/// proof covers every slot from every moment.
+module uncore_sci_link__watcher (
+    input  wire clock,
+    input  wire reset,
+    input  wire [9:0] place,
+    input  wire sequence_,
+    input  wire follow,
+    input  wire queued,
+    output wire is_new
+);
+    wire concerned;
+    reg  [9:0] watched;
+    reg  latest;
+    wire queued_packets_alternate_their_sequence_bit_holds;
+
+    assign is_new = concerned && (sequence_ != latest);
+    assign concerned = place == watched;
+    assign queued_packets_alternate_their_sequence_bit_holds = !queued || !concerned || is_new;
+
+    always @(posedge clock) begin
+        if (reset) watched <= 10'd0;
+        else if (queued && (follow || concerned)) watched <= place;
+    end
+
+    always @(posedge clock) begin
+        if (reset) latest <= 1'b0;
+        else if (queued && (follow || concerned)) latest <= sequence_;
+    end
+
+    always @(posedge clock) if (!reset) begin
+        queued_packets_alternate_their_sequence_bit: assert
+                (queued_packets_alternate_their_sequence_bit_holds);
+    end
+endmodule
+`endif
+
+/// Serves refused packets in batches, so that newer ones cannot keep an old one out for ever.
+///
+/// A refused packet gets the letter of the next batch. While any wait, only the current batch is
+/// let in, and the next begins when that is empty.
+///
+/// - Latency: `admits` follows its inputs by 1 cycle, and an outcome by 4.
+/// - Reset: nobody waits.
+/// - Assumes: every refused packet is sent again.
+module uncore_sci_link__batches (
+    input  wire clock,
+    input  wire reset,
+    input  wire room,
+    input  wire waiting,
+    input  wire letter,
+    output wire admits,
+    output wire next_letter,
+    input  wire served,
+    input  wire enlisted
+);
+    reg  serving;
+    reg  [7:0] current;
+    reg  [7:0] later;
+    reg  any_current;
+    reg  any_later;
+    reg  allowed;
+
+`ifdef FORMAL
+    wire only_a_waiting_packet_is_served_holds;
+    wire a_packet_is_refused_for_an_older_one_holds;
+`endif
+
+    assign admits = allowed;
+    assign next_letter = !serving;
+
+    always @(posedge clock) begin
+        if (reset) serving <= 1'b0;
+        else if (any_later && !any_current) serving <= !serving;
+    end
+
+    always @(posedge clock) begin
+        if (reset) current <= 8'd0;
+        else if (any_later && !any_current) current <= later;
+        else if (served) current <= current - 8'd1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) later <= 8'd0;
+        else if (any_later && !any_current) later <= 8'd0;
+        else if (enlisted) later <= later + 8'd1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) any_current <= 1'b0;
+        else if (any_later && !any_current) any_current <= 1'b1;
+        else any_current <= current != 8'd0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) any_later <= 1'b0;
+        else if (any_later && !any_current) any_later <= 1'b0;
+        else any_later <= later != 8'd0;
+    end
+
+    always @(posedge clock) begin
+        if (waiting) allowed <= room && (letter == serving);
+        else allowed <= room && !any_current;
+    end
+
+`ifdef FORMAL
+    assign only_a_waiting_packet_is_served_holds = !served || (current != 8'd0);
+    assign a_packet_is_refused_for_an_older_one_holds = enlisted && room;
+
+    always @(posedge clock) if (!reset) begin
+        only_a_waiting_packet_is_served: assert (only_a_waiting_packet_is_served_holds);
+        a_packet_is_refused_for_an_older_one: cover (a_packet_is_refused_for_an_older_one_holds);
+    end
+`endif
+endmodule
+
+/// Where a table keeps its entry for one slot of one node.
+///
+/// - Latency: none.
+///
+/// Parameters: slot_bits = 3, slot_mask = 7, mask = 63
+module uncore_sci_link__place (
+    input  wire [5:0] node,
+    input  wire [2:0] slot,
+    output wire [9:0] address
+);
+    localparam [9:0] MASK = 10'h3f;
+
+    assign address = ({1'b0, node, 3'd0} | {7'd0, slot}) & MASK;
+endmodule
+
+/// A memory whose entries are zero after reset. It ignores address bits above its size.
+///
+/// - Latency: `entry` changes on the edge at which `read` is high, and holds.
+/// - Reset: clears an entry a cycle, and then raises `ready`. Writes before that are lost.
+/// - Assumes: no read before `ready`, and none of the entry that is being written.
+module uncore_sci_link__table (
+    input  wire clock,
+    input  wire reset,
+    output wire ready,
+    input  wire read,
+    input  wire [9:0] read_address,
+    output wire [2:0] entry,
+    input  wire write,
+    input  wire [9:0] write_address,
+    input  wire [2:0] written
+);
+    localparam [2:0] ZERO = 3'd0;
+
+    wire [2:0] memory_read_data;
+    wire [9:0] sweep_address;
+    wire sweep_done;
+
+    assign ready = sweep_done;
+    assign entry = memory_read_data;
+
+    uncore_sci_link__lean_memory memory (
+        .clock(clock),
+        .write_enable(write || !sweep_done),
+        .write_address(sweep_done ? write_address : sweep_address),
+        .write_data(sweep_done ? written : ZERO),
+        .read_enable(read),
+        .read_address(read_address),
+        .read_data(memory_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_sci_link__sweep sweep (
+        .clock(clock),
+        .reset(reset),
+        .address(sweep_address),
+        .done(sweep_done)
+    );
+endmodule
+
+/// Visits each of 2^`bits` addresses once after reset, so that a memory can be cleared.
+///
+/// - Latency: `done` rises after 2^`bits` cycles.
+/// - Reset: starts again.
+///
+/// Parameters: bits = 6, mask = 127
+module uncore_sci_link__sweep (
+    input  wire clock,
+    input  wire reset,
+    output wire [9:0] address,
+    output wire done
+);
+    localparam [9:0] MASK = 10'h7f;
+
+    reg  [9:0] count;
+
+    assign address = count & MASK;
+    assign done = count[6];
+
+    always @(posedge clock) begin
+        if (reset) count <= 10'd0;
+        else if (!done) count <= (count + 10'd1) & MASK;
+    end
+endmodule
+
+/// A memory that never reads the word that it is writing.
+///
+/// Block RAM cannot give the old data of such a read, so a plain `Memory` costs registers and a
+/// multiplexer after the RAM's slow output. This one asserts that there is no such read, and
+/// the export lets synthesis leave that logic out.
+///
+/// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
+/// - Reset: only turns the assertion off. Hardware must clear what it relies on.
+///
+/// Parameters: address_bits = 6
+module uncore_sci_link__lean_memory (
+    input  wire clock,
+    input  wire write_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [9:0] write_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [2:0] write_data,
+    input  wire read_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [9:0] read_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output wire [2:0] read_data
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    reg  [2:0] words_read_data;
+    (* no_rw_check *) reg  [2:0] words [0:63];
+
+`ifdef FORMAL
+    localparam [9:0] USED_BITS = 10'h3f;
+
+    wire no_word_is_read_while_written_holds;
+`endif
+
+    assign read_data = words_read_data;
+
+    always @(posedge clock) begin
+        if (write_enable) words[write_address[5:0]] <= write_data;
+        if (read_enable) words_read_data <= words[read_address[5:0]];
+    end
+
+`ifdef FORMAL
+    assign no_word_is_read_while_written_holds = !read_enable || !write_enable || (((read_address ^
+            write_address) & USED_BITS) != 10'd0);
+
+    always @(posedge clock) if (!reset) begin
+        no_word_is_read_while_written: assert (no_word_is_read_while_written_holds);
+    end
+`endif
+endmodule
+
+/// Reads the header of each packet that the node takes, and checks its CRC and its length.
+///
+/// The length counts too, since a damaged flag can add an idle symbol that the CRC would miss.
+///
+/// - Latency: `body`, which is the packet without its CRC, 2 cycles. `sound` comes 2 cycles after
+///   the CRC, and `command` and `source` hold until the cycle after that.
+/// - Reset: between packets.
+module uncore_sci_link__checker (
+    input  wire clock,
+    input  wire reset,
+    input  wire [18:0] taken,
+    output wire [18:0] body,
+    output wire parsed,
+    output wire [15:0] command,
+    output wire [5:0] source,
+    output wire sound,
+    output wire [11:0] receipt
+);
+    wire good;
+    wire [15:0] crc_value;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    reg  [18:0] held;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  [18:0] trimmed;
+    reg  third;
+    reg  fourth;
+    reg  [15:0] kept_command;
+    reg  [5:0] kept_source;
+    reg  [7:0] length;
+    reg  [7:0] expected;
+    reg  ended;
+    reg  whole;
+    reg  intact;
+
+`ifdef FORMAL
+    wire a_damaged_packet_is_dropped_holds;
+`endif
+
+    assign body = trimmed;
+    assign parsed = fourth;
+    assign command = kept_command;
+    assign source = kept_source;
+    assign sound = good && !kept_command[15];
+    assign receipt = {good && kept_command[15], kept_command[14], kept_command[10],
+            kept_command[13:11], kept_source};
+    assign good = whole && intact;
+
+    always @(posedge clock) begin
+        if (reset) held <= 19'd0;
+        else if (!taken[18]) held <= {taken[18:17], 1'b0, held[15:0]};
+        else held <= taken;
+    end
+
+    always @(posedge clock) begin
+        if (reset) trimmed <= 19'd0;
+        else trimmed <= {held[16], held[17], taken[18] && taken[16], held[15:0]};
+    end
+
+    always @(posedge clock) begin
+        if (reset) third <= 1'b0;
+        else third <= held[17];
+    end
+
+    always @(posedge clock) begin
+        if (reset) fourth <= 1'b0;
+        else fourth <= third;
+    end
+
+    always @(posedge clock) begin
+        if (held[17]) kept_command <= taken[15:0];
+    end
+
+    always @(posedge clock) begin
+        if (third) kept_source <= taken[5:0];
+    end
+
+    always @(posedge clock) begin
+        if (reset) length <= 8'd0;
+        else if (ended) length <= 8'd0;
+        else if (taken[18]) length <= length + 8'd1;
+    end
+
+    always @(posedge clock) begin
+        if (kept_command[15]) expected <= 8'd4;
+        else if (kept_command[9:8] == 2'd0) expected <= 8'd8;
+        else if (kept_command[9:8] == 2'd1) expected <= 8'h10;
+        else if (kept_command[9:8] == 2'd2) expected <= 8'h28;
+        else expected <= 8'h88;
+    end
+
+    always @(posedge clock) begin
+        if (reset) ended <= 1'b0;
+        else ended <= taken[18] && !taken[16];
+    end
+
+    always @(posedge clock) begin
+        if (reset) whole <= 1'b0;
+        else whole <= ended && (length == expected);
+    end
+
+    always @(posedge clock) begin
+        intact <= crc_value == 16'd0;
+    end
+
+    uncore_sci_link__crc crc (
+        .clock(clock),
+        .reset(reset),
+        .clear(ended),
+        .valid(taken[18]),
+        .data(taken[15:0]),
+        .value(crc_value)
+    );
+
+`ifdef FORMAL
+    assign a_damaged_packet_is_dropped_holds = whole && !intact;
+
+    always @(posedge clock) if (!reset) begin
+        a_damaged_packet_is_dropped: cover (a_damaged_packet_is_dropped_holds);
+    end
+`endif
+endmodule
+
+/// The part of a link that the ring runs through: it takes the node's packets off, passes the
+/// others on, and puts the node's own packets and echoes in between.
+///
+/// Any symbols at all may arrive. What leaves is still framed, and neither FIFO overflows.
+///
+/// - Latency: 4 cycles for a passing symbol, when the link is free.
+/// - Reset: sends idle symbols.
+/// - Assumes: `answer` comes 3 cycles after a taken packet, and `own` gives whole packets.
+///
+/// Parameters: most = 136
+module uncore_sci_link__station (
+    input  wire clock,
+    input  wire reset,
+    input  wire [5:0] id,
+    input  wire [16:0] link_in,
+    output wire [16:0] link_out,
+    output wire [18:0] taken,
+    input  wire answer,
+    input  wire busy,
+    input  wire [15:0] command,
+    input  wire [5:0] source,
+    input  wire own_valid,
+    output wire own_ready,
+    input  wire [16:0] own_data,
+    input  wire may_send,
+    output wire [5:0] hops_in,
+    input  wire [5:0] hops_out
+);
+    wire [18:0] stripper_taken;
+    wire [18:0] stripper_passing;
+    wire [5:0] stripper_hops;
+    wire echoer_pop_valid;
+    wire [16:0] echoer_pop_data;
+    wire pump_echo_ready;
+    wire pump_own_ready;
+    wire [16:0] pump_leaving;
+
+`ifdef FORMAL
+    localparam [7:0] MOST = 8'h88;
+    localparam [9:0] ANSWERED = 10'h1fe;
+
+    reg  [9:0] history;
+    reg  promised;
+    reg  [7:0] given;
+    wire an_answer_follows_a_whole_packet_holds;
+    wire an_own_packet_has_no_gaps_and_fits_a_slot_holds;
+`endif
+
+    assign link_out = pump_leaving;
+    assign taken = stripper_taken;
+    assign own_ready = pump_own_ready;
+    assign hops_in = stripper_hops;
+
+    uncore_sci_link__stripper stripper (
+        .clock(clock),
+        .reset(reset),
+        .id(id),
+        .arriving(link_in),
+        .taken(stripper_taken),
+        .passing(stripper_passing),
+        .hops(stripper_hops)
+    );
+
+    uncore_sci_link__echoer echoer (
+        .clock(clock),
+        .reset(reset),
+        .id(id),
+        .answer(answer),
+        .busy(busy),
+        .command(command),
+        .source(source),
+        .pop_valid(echoer_pop_valid),
+        .pop_ready(pump_echo_ready),
+        .pop_data(echoer_pop_data)
+    );
+
+    uncore_sci_link__pump pump (
+        .clock(clock),
+        .reset(reset),
+        .passing(stripper_passing),
+        .echo_valid(echoer_pop_valid),
+        .echo_ready(pump_echo_ready),
+        .echo_data(echoer_pop_data),
+        .own_valid(own_valid),
+        .own_ready(pump_own_ready),
+        .own_data(own_data),
+        .may_send(may_send),
+        .hops(hops_out),
+        .leaving(pump_leaving)
+    );
+
+`ifdef FORMAL
+    assign an_answer_follows_a_whole_packet_holds = !answer || ({1'b0, history[9:1]} == ANSWERED);
+    assign an_own_packet_has_no_gaps_and_fits_a_slot_holds = (own_valid || !promised) && (!own_ready
+            || (given < MOST));
+
+    always @(posedge clock) begin
+        if (reset) history <= 10'd0;
+        else history <= {history[8:0], taken[18]};
+    end
+
+    always @(posedge clock) begin
+        if (reset) promised <= 1'b0;
+        else promised <= own_valid && (own_data[16] || !own_ready);
+    end
+
+    always @(posedge clock) begin
+        if (reset) given <= 8'd0;
+        else if (own_ready) given <= given + 8'd1;
+        else given <= 8'd0;
+    end
+
+    always @(posedge clock) if (!reset) begin
+        an_answer_follows_a_whole_packet: assert (an_answer_follows_a_whole_packet_holds);
+        an_own_packet_has_no_gaps_and_fits_a_slot: assert
+                (an_own_packet_has_no_gaps_and_fits_a_slot_holds);
+    end
+`endif
+endmodule
+
+/// The data pump: puts echoes, passing packets and the node's own on the link, in that order.
+///
+/// What arrives while the link is in use waits in the bypass FIFO. The node's own packet starts
+/// only when that is empty, so it never holds much more than one packet. An idle symbol follows
+/// every packet.
+///
+/// - Latency: 2 cycles for a passing symbol, when the link is free.
+/// - Reset: sends idle symbols.
+/// - Assumes: a packet that has begun has no gaps.
+module uncore_sci_link__pump (
+    input  wire clock,
+    input  wire reset,
+    input  wire [18:0] passing,
+    input  wire echo_valid,
+    output wire echo_ready,
+    input  wire [16:0] echo_data,
+    input  wire own_valid,
+    output wire own_ready,
+    input  wire [16:0] own_data,
+    input  wire may_send,
+    input  wire [5:0] hops,
+    output wire [16:0] leaving
+);
+    wire open;
+    wire passes;
+    wire [15:0] data;
+    wire flag;
+    wire bypass_pop_valid;
+    wire [16:0] bypass_pop_data;
+    reg  [16:0] held;
+    reg  queues;
+    reg  [2:0] recent;
+    reg  backlog;
+    reg  busy;
+    reg  echoing;
+    reg  relaying;
+    reg  passing_on;
+    reg  sending;
+    reg  [16:0] outgoing;
+    wire [15:0] data_part;
+    wire [15:0] data_part_2;
+
+`ifdef FORMAL
+    wire [3:0] sources;
+    reg  [1:0] flags;
+    wire a_packet_has_no_gaps_holds;
+    wire a_packet_has_one_source_holds;
+    wire an_idle_symbol_follows_each_packet_holds;
+    wire a_packet_waits_in_the_bypass_fifo_holds;
+    wire a_packet_waits_for_an_echo_holds;
+`endif
+
+    assign data_part = !busy ? {2'd0, hops, 8'd0} : 16'd0;
+    assign data_part_2 =
+        relaying ? ((echoing ? (data_part | echo_data[15:0]) : data_part) | bypass_pop_data[15:0]) :
+        echoing ? (data_part | echo_data[15:0]) :
+        data_part;
+    assign echo_ready = echoing;
+    assign own_ready = sending;
+    assign leaving = outgoing;
+    assign open = !busy && !echo_valid && !backlog;
+    assign passes = (open && passing[17]) || (passing_on && held[16]);
+    assign data =
+        sending ? ((passing_on ? (data_part_2 | held[15:0]) : data_part_2) | own_data[15:0]) :
+        passing_on ? (data_part_2 | held[15:0]) :
+        data_part_2;
+    assign flag = (echoing && echo_data[16]) || (relaying && bypass_pop_data[16]) || (passing_on &&
+            held[16]) || (sending && own_data[16]);
+
+    always @(posedge clock) begin
+        held <= passing[16:0];
+    end
+
+    always @(posedge clock) begin
+        if (reset) queues <= 1'b0;
+        else queues <= passing[18] && !passes;
+    end
+
+    always @(posedge clock) begin
+        if (reset) recent <= 3'd0;
+        else recent <= {recent[1:0], queues};
+    end
+
+    always @(posedge clock) begin
+        if (reset) backlog <= 1'b0;
+        else backlog <= queues || (recent != 3'd0) || bypass_pop_valid;
+    end
+
+    always @(posedge clock) begin
+        if (reset) busy <= 1'b0;
+        else busy <= flag || (!busy && (echo_valid || bypass_pop_valid || (!backlog && (passing[17]
+                || (own_valid && may_send)))));
+    end
+
+    always @(posedge clock) begin
+        if (reset) echoing <= 1'b0;
+        else echoing <= (!busy && echo_valid) || (echoing && echo_data[16]);
+    end
+
+    always @(posedge clock) begin
+        if (reset) relaying <= 1'b0;
+        else relaying <= (!busy && !echo_valid && bypass_pop_valid) || (relaying &&
+                bypass_pop_data[16]);
+    end
+
+    always @(posedge clock) begin
+        if (reset) passing_on <= 1'b0;
+        else passing_on <= passes;
+    end
+
+    always @(posedge clock) begin
+        if (reset) sending <= 1'b0;
+        else sending <= (open && !passing[17] && own_valid && may_send) || (sending &&
+                own_data[16]);
+    end
+
+    always @(posedge clock) begin
+        if (reset) outgoing <= 17'd0;
+        else outgoing <= {flag, data};
+    end
+
+    uncore_sci_link__queue_2 bypass (
+        .clock(clock),
+        .reset(reset),
+        .valid(queues),
+        .symbol(held),
+        .pop_valid(bypass_pop_valid),
+        .pop_ready(relaying),
+        .pop_data(bypass_pop_data)
+    );
+
+`ifdef FORMAL
+    assign sources = {sending, passing_on, relaying, echoing};
+    assign a_packet_has_no_gaps_holds = (!echoing || echo_valid) && (!relaying || bypass_pop_valid)
+            && (!sending || own_valid);
+    assign a_packet_has_one_source_holds = ((sources & (sources - 4'd1)) == 4'd0) && ((sources !=
+            4'd0) || !leaving[16]);
+    assign an_idle_symbol_follows_each_packet_holds = (flags != 2'd2) || !leaving[16];
+    assign a_packet_waits_in_the_bypass_fifo_holds = queues && sending;
+    assign a_packet_waits_for_an_echo_holds = queues && echoing;
+
+    always @(posedge clock) begin
+        if (reset) flags <= 2'd0;
+        else flags <= {flags[0], leaving[16]};
+    end
+
+    always @(posedge clock) if (!reset) begin
+        a_packet_has_no_gaps: assert (a_packet_has_no_gaps_holds);
+        a_packet_has_one_source: assert (a_packet_has_one_source_holds);
+        an_idle_symbol_follows_each_packet: assert (an_idle_symbol_follows_each_packet_holds);
+        a_packet_waits_in_the_bypass_fifo: cover (a_packet_waits_in_the_bypass_fifo_holds);
+        a_packet_waits_for_an_echo: cover (a_packet_waits_for_an_echo_holds);
+    end
+`endif
+endmodule
+
+/// A FIFO of symbols behind a source that cannot wait.
 ///
 /// - Latency: 3 cycles.
 /// - Reset: empty.
 /// - Assumes: it is never full when a symbol comes.
-module uncore_sci_link__queue (
+module uncore_sci_link__queue_2 (
     input  wire clock,
     input  wire reset,
     input  wire valid,
@@ -1453,8 +2393,302 @@ endmodule
 /// - Reset: empty.
 /// - Assumes: a word offered on `push` stays until it is taken.
 ///
-/// Parameters: depth = 128
+/// Parameters: depth = 259
 module uncore_sci_link__fifo_2 (
+    input  wire clock,
+    input  wire reset,
+    input  wire push_valid,
+    input  wire [16:0] push_data,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output wire [16:0] pop_data
+`ifdef FORMAL
+    , output wire push_ready
+`endif
+);
+    wire backlog_0_pop_valid;
+    wire [16:0] backlog_0_pop_data;
+    wire head_push_ready;
+    wire head_pop_valid;
+    wire [16:0] head_pop_data;
+
+`ifdef FORMAL
+    wire backlog_0_push_ready;
+`endif
+
+    assign pop_valid = head_pop_valid;
+    assign pop_data = head_pop_data;
+
+    uncore_sci_link__ram_queue_2 backlog_0 (
+        .clock(clock),
+        .reset(reset),
+        .push_valid(push_valid),
+        .push_data(push_data),
+        .pop_valid(backlog_0_pop_valid),
+        .pop_ready(head_push_ready),
+        .pop_data(backlog_0_pop_data)
+`ifdef FORMAL
+        , .push_ready(backlog_0_push_ready)
+`endif
+    );
+
+    uncore_sci_link__shift_queue head (
+        .clock(clock),
+        .reset(reset),
+        .push_valid(backlog_0_pop_valid),
+        .push_ready(head_push_ready),
+        .push_data(backlog_0_pop_data),
+        .pop_valid(head_pop_valid),
+        .pop_ready(pop_ready),
+        .pop_data(head_pop_data)
+    );
+
+`ifdef FORMAL
+    assign push_ready = backlog_0_push_ready;
+
+    uncore_sci_link__stream_in_rules push_rules (
+        .clock(clock),
+        .reset(reset),
+        .valid(push_valid),
+        .ready(push_ready),
+        .data(push_data)
+    );
+
+    uncore_sci_link__stream_out_rules pop_rules (
+        .clock(clock),
+        .reset(reset),
+        .valid(pop_valid),
+        .ready(pop_ready),
+        .data(pop_data)
+    );
+`endif
+endmodule
+
+/// A queue in block RAM, which holds `words` and one more in the RAM's output register.
+///
+/// - Latency: 2 cycles.
+/// - Reset: empty.
+///
+/// Parameters: words = 256
+module uncore_sci_link__ram_queue_2 (
+    input  wire clock,
+    input  wire reset,
+    input  wire push_valid,
+    input  wire [16:0] push_data,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output wire [16:0] pop_data
+`ifdef FORMAL
+    , output wire push_ready
+`endif
+);
+    localparam [15:0] ADDRESS_MASK = 16'hff;
+
+    wire writes;
+    wire reads;
+    reg  [16:0] memory_read_data;
+    reg  [15:0] write_address;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    reg  [15:0] read_address;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  [15:0] last_address;
+    reg  [15:0] following_address;
+    reg  has_room;
+    reg  has_words;
+    reg  fetched;
+    reg  [16:0] memory [0:255];
+
+`ifdef FORMAL
+    localparam [15:0] WORDS = 16'h100;
+
+    wire [15:0] stored;
+    wire addresses_move_together_holds;
+    wire flags_follow_the_addresses_holds;
+`endif
+
+    assign pop_valid = fetched;
+    assign pop_data = memory_read_data;
+    assign writes = push_valid && has_room;
+    assign reads = has_words && (pop_ready || !fetched);
+
+    always @(posedge clock) begin
+        if (writes) memory[write_address[7:0]] <= push_data;
+        if (reads) memory_read_data <= memory[read_address[7:0]];
+    end
+
+    always @(posedge clock) begin
+        if (reset) write_address <= 16'd0;
+        else if (writes) write_address <= (write_address + 16'd1) & ADDRESS_MASK;
+    end
+
+    always @(posedge clock) begin
+        if (reset) read_address <= 16'd0;
+        else if (reads) read_address <= following_address;
+    end
+
+    always @(posedge clock) begin
+        if (reset) last_address <= 16'hff;
+        else if (reads) last_address <= (last_address + 16'd1) & ADDRESS_MASK;
+    end
+
+    always @(posedge clock) begin
+        if (reset) following_address <= 16'd1;
+        else if (reads) following_address <= (following_address + 16'd1) & ADDRESS_MASK;
+    end
+
+    always @(posedge clock) begin
+        if (reset) has_room <= 1'b1;
+        else if (writes && !reads) has_room <= write_address != last_address;
+        else if (reads && !writes) has_room <= 1'b1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) has_words <= 1'b0;
+        else if (writes && !reads) has_words <= 1'b1;
+        else if (reads && !writes) has_words <= write_address != following_address;
+    end
+
+    always @(posedge clock) begin
+        if (reset) fetched <= 1'b0;
+        else fetched <= has_words || (fetched && !pop_ready);
+    end
+
+`ifdef FORMAL
+    assign push_ready = has_room;
+    assign stored = (write_address - read_address) & ADDRESS_MASK;
+    assign addresses_move_together_holds = (following_address == ((read_address + 16'd1) &
+            ADDRESS_MASK)) && (last_address == (((read_address + WORDS) - 16'd1) & ADDRESS_MASK));
+    assign flags_follow_the_addresses_holds = has_room ? ((stored < WORDS) && (has_words == (stored
+            != 16'd0))) : has_words && (stored == 16'd0);
+
+    always @(posedge clock) if (!reset) begin
+        addresses_move_together: assert (addresses_move_together_holds);
+        flags_follow_the_addresses: assert (flags_follow_the_addresses_holds);
+    end
+`endif
+endmodule
+
+/// Makes an echo for each verdict, and queues it for the pump.
+///
+/// - Latency: 5 cycles.
+/// - Reset: no echoes.
+/// - Assumes: verdicts are at least 4 cycles apart.
+module uncore_sci_link__echoer (
+    input  wire clock,
+    input  wire reset,
+    input  wire [5:0] id,
+    input  wire answer,
+    input  wire busy,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [15:0] command,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [5:0] source,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output wire [16:0] pop_data
+);
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [18:0] sealer_sealed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire queue_pop_valid;
+    wire [16:0] queue_pop_data;
+    reg  [15:0] reply;
+    reg  [18:0] current;
+
+    assign pop_valid = queue_pop_valid;
+    assign pop_data = queue_pop_data;
+
+    always @(posedge clock) begin
+        if (answer) reply <= {1'b1, busy, command[13:0] & 14'h3c00};
+    end
+
+    always @(posedge clock) begin
+        if (reset) current <= 19'd0;
+        else if (answer) current <= {answer || current[16], answer, answer || current[17], 10'd0,
+                source};
+        else if (current[17]) current <= {answer || current[16], answer, answer || current[17],
+                reply};
+        else current <= {answer || current[16], answer, answer || current[17], 10'd0, id};
+    end
+
+    uncore_sci_link__sealer sealer (
+        .clock(clock),
+        .reset(reset),
+        .open(current),
+        .sealed(sealer_sealed)
+    );
+
+    uncore_sci_link__queue queue_ (
+        .clock(clock),
+        .reset(reset),
+        .valid(sealer_sealed[18]),
+        .symbol(sealer_sealed[16:0]),
+        .pop_valid(queue_pop_valid),
+        .pop_ready(pop_ready),
+        .pop_data(queue_pop_data)
+    );
+endmodule
+
+/// A FIFO of symbols behind a source that cannot wait.
+///
+/// - Latency: 3 cycles.
+/// - Reset: empty.
+/// - Assumes: it is never full when a symbol comes.
+module uncore_sci_link__queue (
+    input  wire clock,
+    input  wire reset,
+    input  wire valid,
+    input  wire [16:0] symbol,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output wire [16:0] pop_data
+);
+    wire fifo_pop_valid;
+    wire [16:0] fifo_pop_data;
+
+`ifdef FORMAL
+    wire fifo_push_ready;
+    wire never_overflows_holds;
+`endif
+
+    assign pop_valid = fifo_pop_valid;
+    assign pop_data = fifo_pop_data;
+
+    uncore_sci_link__fifo fifo (
+        .clock(clock),
+        .reset(reset),
+        .push_valid(valid),
+        .push_data(symbol),
+        .pop_valid(fifo_pop_valid),
+        .pop_ready(pop_ready),
+        .pop_data(fifo_pop_data)
+`ifdef FORMAL
+        , .push_ready(fifo_push_ready)
+`endif
+    );
+
+`ifdef FORMAL
+    assign never_overflows_holds = !valid || fifo_push_ready;
+
+    always @(posedge clock) if (!reset) begin
+        never_overflows: assert (never_overflows_holds);
+    end
+`endif
+endmodule
+
+/// A first-in, first-out queue of exactly `depth` words.
+///
+/// Up to 8 words it is all registers; a deeper one keeps the rest in block RAM. Every output
+/// comes from a register, so a full queue takes no word in the cycle in which it gives one.
+///
+/// - Latency: 1 cycle up to depth 8, and 3 beyond.
+/// - Room: a pop frees a place after 1 cycle up to depth 8, and after 2 beyond.
+/// - Rate: a word a cycle, and every other cycle at depth 1.
+/// - Reset: empty.
+/// - Assumes: a word offered on `push` stays until it is taken.
+///
+/// Parameters: depth = 131
+module uncore_sci_link__fifo (
     input  wire clock,
     input  wire reset,
     input  wire push_valid,
@@ -1506,422 +2740,6 @@ module uncore_sci_link__fifo_2 (
 `ifdef FORMAL
     assign push_ready = backlog_0_push_ready;
 
-    uncore_sci_link__stream_in_rules push_rules (
-        .clock(clock),
-        .reset(reset),
-        .valid(push_valid),
-        .ready(push_ready),
-        .data(push_data)
-    );
-
-    uncore_sci_link__stream_out_rules pop_rules (
-        .clock(clock),
-        .reset(reset),
-        .valid(pop_valid),
-        .ready(pop_ready),
-        .data(pop_data)
-    );
-`endif
-endmodule
-
-/// A queue in block RAM, which holds `words` and one more in the RAM's output register.
-///
-/// - Latency: 2 cycles.
-/// - Reset: empty.
-///
-/// Parameters: words = 125
-module uncore_sci_link__ram_queue (
-    input  wire clock,
-    input  wire reset,
-    input  wire push_valid,
-    input  wire [16:0] push_data,
-    output wire pop_valid,
-    input  wire pop_ready,
-    output wire [16:0] pop_data
-`ifdef FORMAL
-    , output wire push_ready
-`endif
-);
-    localparam [15:0] ADDRESS_MASK = 16'h7f;
-
-    wire writes;
-    wire reads;
-    reg  [16:0] memory_read_data;
-    reg  [15:0] write_address;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [15:0] read_address;
-    /* verilator lint_on UNUSEDSIGNAL */
-    reg  [15:0] last_address;
-    reg  [15:0] following_address;
-    reg  has_room;
-    reg  has_words;
-    reg  fetched;
-    reg  [16:0] memory [0:127];
-
-`ifdef FORMAL
-    localparam [15:0] WORDS = 16'h7d;
-
-    wire [15:0] stored;
-    wire addresses_move_together_holds;
-    wire flags_follow_the_addresses_holds;
-`endif
-
-    assign pop_valid = fetched;
-    assign pop_data = memory_read_data;
-    assign writes = push_valid && has_room;
-    assign reads = has_words && (pop_ready || !fetched);
-
-    always @(posedge clock) begin
-        if (writes) memory[write_address[6:0]] <= push_data;
-        if (reads) memory_read_data <= memory[read_address[6:0]];
-    end
-
-    always @(posedge clock) begin
-        if (reset) write_address <= 16'd0;
-        else if (writes) write_address <= (write_address + 16'd1) & ADDRESS_MASK;
-    end
-
-    always @(posedge clock) begin
-        if (reset) read_address <= 16'd0;
-        else if (reads) read_address <= following_address;
-    end
-
-    always @(posedge clock) begin
-        if (reset) last_address <= 16'h7c;
-        else if (reads) last_address <= (last_address + 16'd1) & ADDRESS_MASK;
-    end
-
-    always @(posedge clock) begin
-        if (reset) following_address <= 16'd1;
-        else if (reads) following_address <= (following_address + 16'd1) & ADDRESS_MASK;
-    end
-
-    always @(posedge clock) begin
-        if (reset) has_room <= 1'b1;
-        else if (writes && !reads) has_room <= write_address != last_address;
-        else if (reads && !writes) has_room <= 1'b1;
-    end
-
-    always @(posedge clock) begin
-        if (reset) has_words <= 1'b0;
-        else if (writes && !reads) has_words <= 1'b1;
-        else if (reads && !writes) has_words <= write_address != following_address;
-    end
-
-    always @(posedge clock) begin
-        if (reset) fetched <= 1'b0;
-        else fetched <= has_words || (fetched && !pop_ready);
-    end
-
-`ifdef FORMAL
-    assign push_ready = has_room;
-    assign stored = (write_address - read_address) & ADDRESS_MASK;
-    assign addresses_move_together_holds = (following_address == ((read_address + 16'd1) &
-            ADDRESS_MASK)) && (last_address == (((read_address + WORDS) - 16'd1) & ADDRESS_MASK));
-    assign flags_follow_the_addresses_holds = has_room ? ((stored < WORDS) && (has_words == (stored
-            != 16'd0))) : has_words && (stored == 16'h7d);
-
-    always @(posedge clock) if (!reset) begin
-        addresses_move_together: assert (addresses_move_together_holds);
-        flags_follow_the_addresses: assert (flags_follow_the_addresses_holds);
-    end
-`endif
-endmodule
-
-/// Appends its CRC to each packet.
-///
-/// - Latency: 1 cycle.
-/// - Reset: between packets.
-/// - Assumes: a free cycle after each packet.
-module uncore_sci_link__sealer (
-    input  wire clock,
-    input  wire reset,
-    input  wire [18:0] open,
-    output wire [18:0] sealed
-);
-    wire [15:0] crc_value;
-    reg  closing;
-    reg  [18:0] held;
-
-`ifdef FORMAL
-    wire a_free_cycle_follows_each_packet_holds;
-`endif
-
-    assign sealed = held;
-
-    always @(posedge clock) begin
-        if (reset) closing <= 1'b0;
-        else closing <= open[18] && !open[16];
-    end
-
-    always @(posedge clock) begin
-        if (reset) held <= 19'd0;
-        else if (closing) held <= {1'b1, open[17], open[18], crc_value};
-        else held <= {open[18:17], open[18], open[15:0]};
-    end
-
-    uncore_sci_link__crc crc (
-        .clock(clock),
-        .reset(reset),
-        .clear(closing),
-        .valid(open[18]),
-        .data(open[15:0]),
-        .value(crc_value)
-    );
-
-`ifdef FORMAL
-    assign a_free_cycle_follows_each_packet_holds = !(closing && open[18]);
-
-    always @(posedge clock) if (!reset) begin
-        a_free_cycle_follows_each_packet: assert (a_free_cycle_follows_each_packet_holds);
-    end
-`endif
-endmodule
-
-/// A queue of whole packets. Each is written to the next slot as it arrives, and counts only if
-/// it is then accepted.
-///
-/// - Latency: a packet begins to come out 6 cycles after `accept`.
-/// - Reset: empty.
-///
-/// Parameters: last = 3
-module uncore_sci_link__inbox (
-    input  wire clock,
-    input  wire reset,
-    input  wire [18:0] body,
-    output wire stored,
-    input  wire accept,
-    output wire pop_valid,
-    input  wire pop_ready,
-    output wire [16:0] pop_data
-);
-    localparam [2:0] LAST = 3'd3;
-
-    wire frees;
-    wire ram_playing;
-    wire ram_pop_valid;
-    wire [16:0] ram_pop_data;
-    reg  [18:0] arriving;
-    reg  storing;
-    reg  [3:0] level;
-    reg  [2:0] write_slot;
-    reg  [2:0] read_slot;
-    reg  starting;
-    reg  serving;
-
-`ifdef FORMAL
-    wire only_a_stored_packet_is_accepted_holds;
-`endif
-
-    assign stored = storing;
-    assign pop_valid = ram_pop_valid;
-    assign pop_data = ram_pop_data;
-    assign frees = serving && !ram_playing;
-
-    always @(posedge clock) begin
-        if (reset) arriving <= 19'd0;
-        else arriving <= body;
-    end
-
-    always @(posedge clock) begin
-        if (reset) storing <= 1'b0;
-        else if (body[17]) storing <= !level[3];
-    end
-
-    always @(posedge clock) begin
-        if (reset) level <= 4'd0;
-        else if (accept && !frees) level <= {level[2:0], 1'b0} | 4'd1;
-        else if (frees && !accept) level <= {1'b0, level[3:1]};
-    end
-
-    always @(posedge clock) begin
-        if (reset) write_slot <= 3'd0;
-        else if (accept) begin
-            if (write_slot == LAST) write_slot <= 3'd0;
-            else write_slot <= write_slot + 3'd1;
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) read_slot <= 3'd0;
-        else if (frees) begin
-            if (read_slot == LAST) read_slot <= 3'd0;
-            else read_slot <= read_slot + 3'd1;
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) starting <= 1'b0;
-        else starting <= level[0] && !starting && !serving;
-    end
-
-    always @(posedge clock) begin
-        if (reset) serving <= 1'b0;
-        else serving <= starting || ram_playing;
-    end
-
-    uncore_sci_link__packet_ram ram (
-        .clock(clock),
-        .reset(reset),
-        .written({arriving[18] && storing, arriving[17:0]}),
-        .write_slot(write_slot),
-        .play(starting),
-        .play_slot(read_slot),
-        .playing(ram_playing),
-        .pop_valid(ram_pop_valid),
-        .pop_ready(pop_ready),
-        .pop_data(ram_pop_data)
-    );
-
-`ifdef FORMAL
-    assign only_a_stored_packet_is_accepted_holds = !accept || storing;
-
-    always @(posedge clock) if (!reset) begin
-        only_a_stored_packet_is_accepted: assert (only_a_stored_packet_is_accepted_holds);
-    end
-`endif
-endmodule
-
-/// Slots of 256 symbols, from which one packet at a time is played out, as often as need be.
-///
-/// - Latency: the first symbol comes 4 cycles after `play`, and the rest without gaps.
-/// - Reset: plays nothing.
-/// - Assumes: `play` comes only while `playing` is low, for a slot that holds a whole packet.
-module uncore_sci_link__packet_ram (
-    input  wire clock,
-    input  wire reset,
-    input  wire [18:0] written,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [2:0] write_slot,
-    /* verilator lint_on UNUSEDSIGNAL */
-    input  wire play,
-    input  wire [2:0] play_slot,
-    output wire playing,
-    output wire pop_valid,
-    input  wire pop_ready,
-    output wire [16:0] pop_data
-);
-    reg  [16:0] memory_read_data;
-    wire front_push_ready;
-    wire front_pop_valid;
-    wire [16:0] front_pop_data;
-    reg  writes;
-    reg  [16:0] incoming;
-    reg  [7:0] write_offset;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [2:0] slot;
-    /* verilator lint_on UNUSEDSIGNAL */
-    reg  [7:0] read_offset;
-    reg  [2:0] filled;
-    reg  [16:0] staged;
-    wire [9:0] memory_part;
-    wire [9:0] memory_part_2;
-    reg  [16:0] memory [0:1023];
-
-    assign memory_part = {slot[1:0], 8'd0} | {2'd0, read_offset};
-    assign memory_part_2 = {write_slot[1:0], 8'd0} | {2'd0, write_offset};
-    assign playing = filled[0];
-    assign pop_valid = front_pop_valid;
-    assign pop_data = front_pop_data;
-
-    always @(posedge clock) begin
-        if (writes) memory[memory_part_2] <= incoming;
-        if (playing && front_push_ready) memory_read_data <= memory[memory_part];
-    end
-
-    always @(posedge clock) begin
-        if (reset) writes <= 1'b0;
-        else writes <= written[18];
-    end
-
-    always @(posedge clock) begin
-        if (written[18]) incoming <= written[16:0];
-    end
-
-    always @(posedge clock) begin
-        if (reset) write_offset <= 8'd0;
-        else if (written[17]) write_offset <= 8'd0;
-        else if (written[18]) write_offset <= write_offset + 8'd1;
-    end
-
-    always @(posedge clock) begin
-        if (reset) slot <= 3'd0;
-        else if (!playing) slot <= play_slot;
-    end
-
-    always @(posedge clock) begin
-        if (reset) read_offset <= 8'd0;
-        else if (!playing) read_offset <= 8'd0;
-        else if (playing && front_push_ready) read_offset <= read_offset + 8'd1;
-    end
-
-    always @(posedge clock) begin
-        if (reset) filled <= 3'd0;
-        else if (!playing) filled <= {2'd0, play};
-        else if (playing && front_push_ready) begin
-            if (filled[2] && !staged[16]) filled <= 3'd0;
-            else filled <= {filled[1:0], 1'b0} | 3'd1;
-        end
-    end
-
-    always @(posedge clock) begin
-        if (playing && front_push_ready) staged <= memory_read_data;
-    end
-
-    uncore_sci_link__fifo front (
-        .clock(clock),
-        .reset(reset),
-        .push_valid(filled[2]),
-        .push_ready(front_push_ready),
-        .push_data(staged),
-        .pop_valid(front_pop_valid),
-        .pop_ready(pop_ready),
-        .pop_data(front_pop_data)
-    );
-endmodule
-
-/// A first-in, first-out queue of exactly `depth` words.
-///
-/// Up to 8 words it is all registers; a deeper one keeps the rest in block RAM. Every output
-/// comes from a register, so a full queue takes no word in the cycle in which it gives one.
-///
-/// - Latency: 1 cycle up to depth 8, and 3 beyond.
-/// - Room: a pop frees a place after 1 cycle up to depth 8, and after 2 beyond.
-/// - Rate: a word a cycle, and every other cycle at depth 1.
-/// - Reset: empty.
-/// - Assumes: a word offered on `push` stays until it is taken.
-///
-/// Parameters: depth = 2
-module uncore_sci_link__fifo (
-    input  wire clock,
-    input  wire reset,
-    input  wire push_valid,
-    output wire push_ready,
-    input  wire [16:0] push_data,
-    output wire pop_valid,
-    input  wire pop_ready,
-    output wire [16:0] pop_data
-);
-    wire head_push_ready;
-    wire head_pop_valid;
-    wire [16:0] head_pop_data;
-
-    assign push_ready = head_push_ready;
-    assign pop_valid = head_pop_valid;
-    assign pop_data = head_pop_data;
-
-    uncore_sci_link__shift_queue head (
-        .clock(clock),
-        .reset(reset),
-        .push_valid(push_valid),
-        .push_ready(head_push_ready),
-        .push_data(push_data),
-        .pop_valid(head_pop_valid),
-        .pop_ready(pop_ready),
-        .pop_data(head_pop_data)
-    );
-
-`ifdef FORMAL
     uncore_sci_link__stream_in_rules push_rules (
         .clock(clock),
         .reset(reset),
@@ -2053,472 +2871,156 @@ module uncore_sci_link__shift_queue (
     end
 endmodule
 
-/// Decides whether a sound packet is accepted, refused as busy, or a repeat of one accepted.
+/// A queue in block RAM, which holds `words` and one more in the RAM's output register.
 ///
-/// - Latency: the verdict comes 1 cycle after `sound`.
-/// - Reset: knows no sender, once `ready` is high.
-/// - Assumes: the checker's timing.
-module uncore_sci_link__admission (
+/// - Latency: 2 cycles.
+/// - Reset: empty.
+///
+/// Parameters: words = 128
+module uncore_sci_link__ram_queue (
     input  wire clock,
     input  wire reset,
-    output wire ready,
-    input  wire parsed,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [15:0] command,
-    /* verilator lint_on UNUSEDSIGNAL */
-    input  wire [5:0] source,
-    input  wire sound,
-    input  wire stored_0,
-    input  wire stored_1,
-    output wire accept_0,
-    output wire accept_1,
-    output wire answer,
-    output wire busy
+    input  wire push_valid,
+    input  wire [16:0] push_data,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output wire [16:0] pop_data
+`ifdef FORMAL
+    , output wire push_ready
+`endif
 );
-    wire [9:0] place;
-    wire judges;
-    wire records_ready;
-    wire [2:0] records_entry;
-    wire batches_0_admits;
-    wire batches_0_next_letter;
-    wire batches_1_admits;
-    wire batches_1_next_letter;
+    localparam [15:0] ADDRESS_MASK = 16'h7f;
+
+    wire writes;
+    wire reads;
+    reg  [16:0] memory_read_data;
+    reg  [15:0] write_address;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    reg  [15:0] read_address;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  [15:0] last_address;
+    reg  [15:0] following_address;
+    reg  has_room;
+    reg  has_words;
     reg  fetched;
-    reg  [2:0] record;
-    reg  is_new;
-    reg  accepts_0;
-    reg  accepts_1;
-    reg  served_0;
-    reg  served_1;
-    reg  enlisted_0;
-    reg  enlisted_1;
-    reg  answers;
-    reg  refuses;
-    reg  [2:0] revised;
-    wire refuses_part;
-    wire [2:0] revised_part;
+    reg  [16:0] memory [0:127];
 
 `ifdef FORMAL
-    wire a_repeated_packet_takes_no_effect_holds;
+    localparam [15:0] WORDS = 16'h80;
+
+    wire [15:0] stored;
+    wire addresses_move_together_holds;
+    wire flags_follow_the_addresses_holds;
 `endif
 
-    assign refuses_part = (is_new && !command[11] && batches_0_admits) ? 1'b0 : is_new &&
-            !command[11];
-    assign revised_part =
-        (is_new && !command[11] && batches_0_admits) ? {record[2], 1'b0, !record[0]} :
-        (is_new && !command[11]) ? (!record[1] ? {batches_0_next_letter, 1'b1, record[0]} : record)
-                :
-        record;
-    assign ready = records_ready;
-    assign accept_0 = accepts_0;
-    assign accept_1 = accepts_1;
-    assign answer = answers;
-    assign busy = refuses;
-    assign place = {1'b0, source, 3'd0} | {7'd0, command[13:11]};
-    assign judges = is_new && command[11];
+    assign pop_valid = fetched;
+    assign pop_data = memory_read_data;
+    assign writes = push_valid && has_room;
+    assign reads = has_words && (pop_ready || !fetched);
+
+    always @(posedge clock) begin
+        if (writes) memory[write_address[6:0]] <= push_data;
+        if (reads) memory_read_data <= memory[read_address[6:0]];
+    end
+
+    always @(posedge clock) begin
+        if (reset) write_address <= 16'd0;
+        else if (writes) write_address <= (write_address + 16'd1) & ADDRESS_MASK;
+    end
+
+    always @(posedge clock) begin
+        if (reset) read_address <= 16'd0;
+        else if (reads) read_address <= following_address;
+    end
+
+    always @(posedge clock) begin
+        if (reset) last_address <= 16'h7f;
+        else if (reads) last_address <= (last_address + 16'd1) & ADDRESS_MASK;
+    end
+
+    always @(posedge clock) begin
+        if (reset) following_address <= 16'd1;
+        else if (reads) following_address <= (following_address + 16'd1) & ADDRESS_MASK;
+    end
+
+    always @(posedge clock) begin
+        if (reset) has_room <= 1'b1;
+        else if (writes && !reads) has_room <= write_address != last_address;
+        else if (reads && !writes) has_room <= 1'b1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) has_words <= 1'b0;
+        else if (writes && !reads) has_words <= 1'b1;
+        else if (reads && !writes) has_words <= write_address != following_address;
+    end
 
     always @(posedge clock) begin
         if (reset) fetched <= 1'b0;
-        else fetched <= parsed;
+        else fetched <= has_words || (fetched && !pop_ready);
     end
-
-    always @(posedge clock) begin
-        if (reset) record <= 3'd0;
-        else if (fetched) record <= records_entry;
-    end
-
-    always @(posedge clock) begin
-        if (reset) is_new <= 1'b0;
-        else is_new <= record[0] != command[10];
-    end
-
-    always @(posedge clock) begin
-        if (reset) accepts_0 <= 1'b0;
-        else if (is_new && !command[11] && batches_0_admits) accepts_0 <= sound;
-        else accepts_0 <= 1'b0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) accepts_1 <= 1'b0;
-        else if (judges && batches_1_admits) accepts_1 <= sound;
-        else accepts_1 <= 1'b0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served_0 <= 1'b0;
-        else if (is_new && !command[11] && batches_0_admits) served_0 <= sound && record[1];
-        else served_0 <= 1'b0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served_1 <= 1'b0;
-        else if (judges && batches_1_admits) served_1 <= sound && record[1];
-        else served_1 <= 1'b0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) enlisted_0 <= 1'b0;
-        else if (is_new && !command[11] && batches_0_admits) enlisted_0 <= 1'b0;
-        else if (is_new && !command[11]) begin
-            if (!record[1]) enlisted_0 <= sound;
-            else enlisted_0 <= 1'b0;
-        end
-        else enlisted_0 <= 1'b0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) enlisted_1 <= 1'b0;
-        else if (judges && batches_1_admits) enlisted_1 <= 1'b0;
-        else if (judges) begin
-            if (!record[1]) enlisted_1 <= sound;
-            else enlisted_1 <= 1'b0;
-        end
-        else enlisted_1 <= 1'b0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) answers <= 1'b0;
-        else answers <= sound;
-    end
-
-    always @(posedge clock) begin
-        if (reset) refuses <= 1'b0;
-        else if (judges && batches_1_admits) refuses <= refuses_part;
-        else if (judges) refuses <= 1'b1;
-        else refuses <= refuses_part;
-    end
-
-    always @(posedge clock) begin
-        if (reset) revised <= 3'd0;
-        else if (judges && batches_1_admits) revised <= {(is_new && !command[11] &&
-                batches_0_admits) ? record[2] : (is_new && !command[11]) ? (!record[1] ?
-                batches_0_next_letter : record[2]) : record[2], 1'b0, !record[0]};
-        else if (judges) begin
-            if (!record[1]) revised <= {batches_1_next_letter, 1'b1, (is_new && !command[11] &&
-                    batches_0_admits) ? !record[0] : record[0]};
-            else revised <= revised_part;
-        end
-        else revised <= revised_part;
-    end
-
-    uncore_sci_link__table records (
-        .clock(clock),
-        .reset(reset),
-        .ready(records_ready),
-        .read(parsed),
-        .read_address(place),
-        .entry(records_entry),
-        .write(answers),
-        .write_address(place),
-        .written(revised)
-    );
-
-    uncore_sci_link__batches batches_0 (
-        .clock(clock),
-        .reset(reset),
-        .room(stored_0),
-        .waiting(record[1]),
-        .letter(record[2]),
-        .admits(batches_0_admits),
-        .next_letter(batches_0_next_letter),
-        .served(served_0),
-        .enlisted(enlisted_0)
-    );
-
-    uncore_sci_link__batches batches_1 (
-        .clock(clock),
-        .reset(reset),
-        .room(stored_1),
-        .waiting(record[1]),
-        .letter(record[2]),
-        .admits(batches_1_admits),
-        .next_letter(batches_1_next_letter),
-        .served(served_1),
-        .enlisted(enlisted_1)
-    );
 
 `ifdef FORMAL
-    assign a_repeated_packet_takes_no_effect_holds = sound && !is_new;
+    assign push_ready = has_room;
+    assign stored = (write_address - read_address) & ADDRESS_MASK;
+    assign addresses_move_together_holds = (following_address == ((read_address + 16'd1) &
+            ADDRESS_MASK)) && (last_address == (((read_address + WORDS) - 16'd1) & ADDRESS_MASK));
+    assign flags_follow_the_addresses_holds = has_room ? ((stored < WORDS) && (has_words == (stored
+            != 16'd0))) : has_words && (stored == 16'd0);
 
     always @(posedge clock) if (!reset) begin
-        a_repeated_packet_takes_no_effect: cover (a_repeated_packet_takes_no_effect_holds);
+        addresses_move_together: assert (addresses_move_together_holds);
+        flags_follow_the_addresses: assert (flags_follow_the_addresses_holds);
     end
 `endif
 endmodule
 
-/// Serves refused packets in batches, so that newer ones cannot keep an old one out for ever.
+/// Appends its CRC to each packet.
 ///
-/// A refused packet gets the letter of the next batch. While any wait, only the current batch is
-/// let in, and the next begins when that is empty.
-///
-/// - Latency: `admits` follows its inputs by 1 cycle, and an outcome by 4.
-/// - Reset: nobody waits.
-/// - Assumes: every refused packet is sent again.
-module uncore_sci_link__batches (
-    input  wire clock,
-    input  wire reset,
-    input  wire room,
-    input  wire waiting,
-    input  wire letter,
-    output wire admits,
-    output wire next_letter,
-    input  wire served,
-    input  wire enlisted
-);
-    reg  serving;
-    reg  [7:0] current;
-    reg  [7:0] later;
-    reg  any_current;
-    reg  any_later;
-    reg  allowed;
-
-`ifdef FORMAL
-    wire only_a_waiting_packet_is_served_holds;
-    wire a_packet_is_refused_for_an_older_one_holds;
-`endif
-
-    assign admits = allowed;
-    assign next_letter = !serving;
-
-    always @(posedge clock) begin
-        if (reset) serving <= 1'b0;
-        else if (any_later && !any_current) serving <= !serving;
-    end
-
-    always @(posedge clock) begin
-        if (reset) current <= 8'd0;
-        else if (any_later && !any_current) current <= later;
-        else if (served) current <= current - 8'd1;
-    end
-
-    always @(posedge clock) begin
-        if (reset) later <= 8'd0;
-        else if (any_later && !any_current) later <= 8'd0;
-        else if (enlisted) later <= later + 8'd1;
-    end
-
-    always @(posedge clock) begin
-        if (reset) any_current <= 1'b0;
-        else if (any_later && !any_current) any_current <= 1'b1;
-        else any_current <= current != 8'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) any_later <= 1'b0;
-        else if (any_later && !any_current) any_later <= 1'b0;
-        else any_later <= later != 8'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) allowed <= 1'b0;
-        else if (waiting) allowed <= room && (letter == serving);
-        else allowed <= room && !any_current;
-    end
-
-`ifdef FORMAL
-    assign only_a_waiting_packet_is_served_holds = !served || (current != 8'd0);
-    assign a_packet_is_refused_for_an_older_one_holds = enlisted && room;
-
-    always @(posedge clock) if (!reset) begin
-        only_a_waiting_packet_is_served: assert (only_a_waiting_packet_is_served_holds);
-        a_packet_is_refused_for_an_older_one: cover (a_packet_is_refused_for_an_older_one_holds);
-    end
-`endif
-endmodule
-
-/// A memory whose entries are zero after reset. It ignores address bits above its size.
-///
-/// - Latency: `entry` changes on the edge at which `read` is high, and holds.
-/// - Reset: clears an entry a cycle, and then raises `ready`. Writes before that are lost.
-module uncore_sci_link__table (
-    input  wire clock,
-    input  wire reset,
-    output wire ready,
-    input  wire read,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [9:0] read_address,
-    /* verilator lint_on UNUSEDSIGNAL */
-    output wire [2:0] entry,
-    input  wire write,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [9:0] write_address,
-    /* verilator lint_on UNUSEDSIGNAL */
-    input  wire [2:0] written
-);
-    localparam [2:0] ZERO = 3'd0;
-
-    reg  [2:0] memory_read_data;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [9:0] sweep_address;
-    /* verilator lint_on UNUSEDSIGNAL */
-    wire sweep_done;
-    wire [5:0] memory_part;
-    reg  [2:0] memory [0:63];
-
-    assign memory_part = sweep_done ? write_address[5:0] : sweep_address[5:0];
-    assign ready = sweep_done;
-    assign entry = memory_read_data;
-
-    always @(posedge clock) begin
-        if (write || !sweep_done) memory[memory_part] <= sweep_done ? written : ZERO;
-        if (read) memory_read_data <= memory[read_address[5:0]];
-    end
-
-    uncore_sci_link__sweep sweep (
-        .clock(clock),
-        .reset(reset),
-        .address(sweep_address),
-        .done(sweep_done)
-    );
-endmodule
-
-/// Visits each of 2^`bits` addresses once after reset, so that a memory can be cleared.
-///
-/// - Latency: `done` rises after 2^`bits` cycles.
-/// - Reset: starts again.
-///
-/// Parameters: bits = 6, mask = 127
-module uncore_sci_link__sweep (
-    input  wire clock,
-    input  wire reset,
-    output wire [9:0] address,
-    output wire done
-);
-    localparam [9:0] MASK = 10'h7f;
-
-    reg  [9:0] count;
-
-    assign address = count & MASK;
-    assign done = count[6];
-
-    always @(posedge clock) begin
-        if (reset) count <= 10'd0;
-        else if (!done) count <= (count + 10'd1) & MASK;
-    end
-endmodule
-
-/// Reads the header of each packet that the node takes, and checks its CRC and its length.
-///
-/// The length counts too, since a damaged flag can add an idle symbol that the CRC would miss.
-///
-/// - Latency: `body`, which is the packet without its CRC, 2 cycles. `sound` comes 2 cycles after
-///   the CRC, and `command` and `source` hold until the cycle after that.
+/// - Latency: 1 cycle.
 /// - Reset: between packets.
-module uncore_sci_link__checker (
+/// - Assumes: a free cycle after each packet.
+module uncore_sci_link__sealer (
     input  wire clock,
     input  wire reset,
-    input  wire [18:0] taken,
-    output wire [18:0] body,
-    output wire parsed,
-    output wire [15:0] command,
-    output wire [5:0] source,
-    output wire sound,
-    output wire [11:0] receipt
+    input  wire [18:0] open,
+    output wire [18:0] sealed
 );
-    wire good;
     wire [15:0] crc_value;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    reg  closing;
     reg  [18:0] held;
-    /* verilator lint_on UNUSEDSIGNAL */
-    reg  [18:0] trimmed;
-    reg  third;
-    reg  fourth;
-    reg  [15:0] kept_command;
-    reg  [5:0] kept_source;
-    reg  [7:0] length;
-    reg  [7:0] expected;
-    reg  ended;
-    reg  whole;
-    reg  intact;
 
 `ifdef FORMAL
-    wire a_damaged_packet_is_dropped_holds;
+    wire a_free_cycle_follows_each_packet_holds;
 `endif
 
-    assign body = trimmed;
-    assign parsed = fourth;
-    assign command = kept_command;
-    assign source = kept_source;
-    assign sound = good && !kept_command[15];
-    assign receipt = {good && kept_command[15], kept_command[14], kept_command[10],
-            kept_command[13:11], kept_source};
-    assign good = whole && intact;
+    assign sealed = held;
+
+    always @(posedge clock) begin
+        if (reset) closing <= 1'b0;
+        else closing <= open[18] && !open[16];
+    end
 
     always @(posedge clock) begin
         if (reset) held <= 19'd0;
-        else if (!taken[18]) held <= {taken[18:17], 1'b0, held[15:0]};
-        else held <= taken;
-    end
-
-    always @(posedge clock) begin
-        if (reset) trimmed <= 19'd0;
-        else trimmed <= {held[16], held[17], taken[18] && taken[16], held[15:0]};
-    end
-
-    always @(posedge clock) begin
-        if (reset) third <= 1'b0;
-        else third <= held[17];
-    end
-
-    always @(posedge clock) begin
-        if (reset) fourth <= 1'b0;
-        else fourth <= third;
-    end
-
-    always @(posedge clock) begin
-        if (reset) kept_command <= 16'd0;
-        else if (held[17]) kept_command <= taken[15:0];
-    end
-
-    always @(posedge clock) begin
-        if (reset) kept_source <= 6'd0;
-        else if (third) kept_source <= taken[5:0];
-    end
-
-    always @(posedge clock) begin
-        if (reset) length <= 8'd0;
-        else if (ended) length <= 8'd0;
-        else if (taken[18]) length <= length + 8'd1;
-    end
-
-    always @(posedge clock) begin
-        if (reset) expected <= 8'd0;
-        else if (kept_command[15]) expected <= 8'd4;
-        else if (kept_command[9:8] == 2'd0) expected <= 8'd8;
-        else if (kept_command[9:8] == 2'd1) expected <= 8'h10;
-        else if (kept_command[9:8] == 2'd2) expected <= 8'h28;
-        else expected <= 8'h88;
-    end
-
-    always @(posedge clock) begin
-        if (reset) ended <= 1'b0;
-        else ended <= taken[18] && !taken[16];
-    end
-
-    always @(posedge clock) begin
-        if (reset) whole <= 1'b0;
-        else whole <= ended && (length == expected);
-    end
-
-    always @(posedge clock) begin
-        if (reset) intact <= 1'b0;
-        else intact <= crc_value == 16'd0;
+        else if (closing) held <= {1'b1, open[17], open[18], crc_value};
+        else held <= {open[18:17], open[18], open[15:0]};
     end
 
     uncore_sci_link__crc crc (
         .clock(clock),
         .reset(reset),
-        .clear(ended),
-        .valid(taken[18]),
-        .data(taken[15:0]),
+        .clear(closing),
+        .valid(open[18]),
+        .data(open[15:0]),
         .value(crc_value)
     );
 
 `ifdef FORMAL
-    assign a_damaged_packet_is_dropped_holds = whole && !intact;
+    assign a_free_cycle_follows_each_packet_holds = !(closing && open[18]);
 
     always @(posedge clock) if (!reset) begin
-        a_damaged_packet_is_dropped: cover (a_damaged_packet_is_dropped_holds);
+        a_free_cycle_follows_each_packet: assert (a_free_cycle_follows_each_packet_holds);
     end
 `endif
 endmodule
@@ -2555,6 +3057,9 @@ endmodule
 ///
 /// Every node takes whatever bears its number, damaged or not. So the packets that nobody takes
 /// are those for no node of the ring, and node 1, the scrubber, removes them.
+///
+/// The symbol after a packet counts as idle whatever its flag. So no damage can make the pump,
+/// which adds an idle to each packet, send more than it receives.
 ///
 /// - Latency: 2 cycles.
 /// - Reset: between packets.
@@ -2597,30 +3102,27 @@ module uncore_sci_link__stripper (
 
     always @(posedge clock) begin
         if (reset) symbol <= 17'd0;
+        else if (earlier[16] && !symbol[16]) symbol <= {1'b0, arriving[15:0]};
         else symbol <= arriving;
     end
 
     always @(posedge clock) begin
-        if (reset) mine <= 1'b0;
-        else mine <= target == id;
+        mine <= target == id;
     end
 
     always @(posedge clock) begin
-        if (reset) foreign <= 1'b0;
-        else foreign <= arriving[15:6] != 10'd0;
+        foreign <= arriving[15:6] != 10'd0;
     end
 
     always @(posedge clock) begin
-        if (reset) absent <= 1'b0;
-        else if (target == 6'd4) absent <= 1'b0;
+        if (target == 6'd4) absent <= 1'b0;
         else if (target == 6'd3) absent <= 1'b0;
         else if (target == 6'd2) absent <= 1'b0;
         else absent <= target != 6'd1;
     end
 
     always @(posedge clock) begin
-        if (reset) scrubs <= 1'b0;
-        else scrubs <= id == 6'd1;
+        scrubs <= id == 6'd1;
     end
 
     always @(posedge clock) begin
@@ -2629,8 +3131,7 @@ module uncore_sci_link__stripper (
     end
 
     always @(posedge clock) begin
-        if (reset) opens <= 1'b0;
-        else opens <= !earlier[16];
+        opens <= !earlier[16];
     end
 
     always @(posedge clock) begin

@@ -8,6 +8,8 @@
 /// - Latency: none to `to_store`. 1 cycle from `stored`, with a register between finding the
 ///   error and correcting it; the outputs are those of the last cycle with `valid`.
 /// - Reset: as after a sound zero.
+///
+/// Parameters: parts = 1
 module uncore_secded (
     input  wire clock,
     input  wire reset,
@@ -19,22 +21,28 @@ module uncore_secded (
     output wire corrected,
     output wire failed
 );
-    localparam [31:0] ROWS_0 = 32'h88c965b;
-    localparam [31:0] ROWS_1 = 32'h11352aad;
-    localparam [31:0] ROWS_2 = 32'h225a4d36;
-    localparam [31:0] ROWS_3 = 32'h446071c7;
-    localparam [31:0] ROWS_4 = 32'h878381f8;
-    localparam [31:0] ROWS_5 = 32'hf803fe00;
-    localparam [31:0] ROWS_6 = 32'hfffc0000;
+    localparam [31:0] PIECES_0 = 32'h88c965b;
+    localparam [31:0] PIECES_1 = 32'h11352aad;
+    localparam [31:0] PIECES_2 = 32'h225a4d36;
+    localparam [31:0] PIECES_3 = 32'h446071c7;
+    localparam [31:0] PIECES_4 = 32'h878381f8;
+    localparam [31:0] PIECES_5 = 32'hf803fe00;
+    localparam [31:0] PIECES_6 = 32'hfffc0000;
 
+    wire [6:0] new_checks;
     wire [6:0] checks;
+    wire [6:0] syndrome;
     wire [31:0] wrong;
     reg  [31:0] word;
-    reg  [6:0] syndrome;
+    reg  [6:0] parts_0;
+    wire [6:0] checks_part;
     wire [31:0] wrong_part;
     wire [31:0] wrong_part_2;
     wire [31:0] wrong_part_3;
 
+    assign checks_part = {^(stored[31:0] & PIECES_6), ^(stored[31:0] & PIECES_5), ^(stored[31:0] &
+            PIECES_4), ^(stored[31:0] & PIECES_3), ^(stored[31:0] & PIECES_2), ^(stored[31:0] &
+            PIECES_1), ^(stored[31:0] & PIECES_0)};
     assign wrong_part =
         !syndrome[1] ? ((!syndrome[0] ? 32'hf77369a4 : 32'hffffffff) & 32'heecad552) :
         !syndrome[0] ? 32'hf77369a4 :
@@ -48,14 +56,15 @@ module uncore_secded (
                 :
         !syndrome[4] ? (wrong_part_2 & 32'h787c7e07) :
         wrong_part_2;
-    assign to_store = {^(new_data & ROWS_6), ^(new_data & ROWS_5), ^(new_data & ROWS_4), ^(new_data
-            & ROWS_3), ^(new_data & ROWS_2), ^(new_data & ROWS_1), ^(new_data & ROWS_0), new_data};
+    assign to_store = {7'd0, new_data} | {new_checks, 32'd0};
     assign data = word ^ wrong;
     assign corrected = ^syndrome;
     assign failed = (syndrome != 7'd0) && !corrected;
-    assign checks = {^(stored[31:0] & ROWS_6), ^(stored[31:0] & ROWS_5), ^(stored[31:0] & ROWS_4),
-            ^(stored[31:0] & ROWS_3), ^(stored[31:0] & ROWS_2), ^(stored[31:0] & ROWS_1),
-            ^(stored[31:0] & ROWS_0)};
+    assign new_checks = {^(new_data & PIECES_6), ^(new_data & PIECES_5), ^(new_data & PIECES_4),
+            ^(new_data & PIECES_3), ^(new_data & PIECES_2), ^(new_data & PIECES_1), ^(new_data &
+            PIECES_0)};
+    assign checks = checks_part ^ stored[38:32];
+    assign syndrome = parts_0;
     assign wrong = !syndrome[6] ? (wrong_part_3 & 32'h3ffff) : wrong_part_3;
 
     always @(posedge clock) begin
@@ -64,8 +73,8 @@ module uncore_secded (
     end
 
     always @(posedge clock) begin
-        if (reset) syndrome <= 7'd0;
-        else if (valid) syndrome <= checks ^ stored[38:32];
+        if (reset) parts_0 <= 7'd0;
+        else if (valid) parts_0 <= checks;
     end
 
 `ifdef FORMAL

@@ -112,52 +112,52 @@ module uncore_t3d_soak (
     wire machine_controls_7_ready;
     wire machine_processors_0_ready;
     wire [65:0] machine_processors_0_answer;
-    wire [2:0] machine_processors_0_interrupts;
+    wire [3:0] machine_processors_0_interrupts;
     wire machine_processors_1_ready;
     wire [65:0] machine_processors_1_answer;
-    wire [2:0] machine_processors_1_interrupts;
+    wire [3:0] machine_processors_1_interrupts;
     wire machine_processors_2_ready;
     wire [65:0] machine_processors_2_answer;
-    wire [2:0] machine_processors_2_interrupts;
+    wire [3:0] machine_processors_2_interrupts;
     wire machine_processors_3_ready;
     wire [65:0] machine_processors_3_answer;
-    wire [2:0] machine_processors_3_interrupts;
+    wire [3:0] machine_processors_3_interrupts;
     wire machine_processors_4_ready;
     wire [65:0] machine_processors_4_answer;
-    wire [2:0] machine_processors_4_interrupts;
+    wire [3:0] machine_processors_4_interrupts;
     wire machine_processors_5_ready;
     wire [65:0] machine_processors_5_answer;
-    wire [2:0] machine_processors_5_interrupts;
+    wire [3:0] machine_processors_5_interrupts;
     wire machine_processors_6_ready;
     wire [65:0] machine_processors_6_answer;
-    wire [2:0] machine_processors_6_interrupts;
+    wire [3:0] machine_processors_6_interrupts;
     wire machine_processors_7_ready;
     wire [65:0] machine_processors_7_answer;
-    wire [2:0] machine_processors_7_interrupts;
+    wire [3:0] machine_processors_7_interrupts;
     wire machine_processors_8_ready;
     wire [65:0] machine_processors_8_answer;
-    wire [2:0] machine_processors_8_interrupts;
+    wire [3:0] machine_processors_8_interrupts;
     wire machine_processors_9_ready;
     wire [65:0] machine_processors_9_answer;
-    wire [2:0] machine_processors_9_interrupts;
+    wire [3:0] machine_processors_9_interrupts;
     wire machine_processors_10_ready;
     wire [65:0] machine_processors_10_answer;
-    wire [2:0] machine_processors_10_interrupts;
+    wire [3:0] machine_processors_10_interrupts;
     wire machine_processors_11_ready;
     wire [65:0] machine_processors_11_answer;
-    wire [2:0] machine_processors_11_interrupts;
+    wire [3:0] machine_processors_11_interrupts;
     wire machine_processors_12_ready;
     wire [65:0] machine_processors_12_answer;
-    wire [2:0] machine_processors_12_interrupts;
+    wire [3:0] machine_processors_12_interrupts;
     wire machine_processors_13_ready;
     wire [65:0] machine_processors_13_answer;
-    wire [2:0] machine_processors_13_interrupts;
+    wire [3:0] machine_processors_13_interrupts;
     wire machine_processors_14_ready;
     wire [65:0] machine_processors_14_answer;
-    wire [2:0] machine_processors_14_interrupts;
+    wire [3:0] machine_processors_14_interrupts;
     wire machine_processors_15_ready;
     wire [65:0] machine_processors_15_answer;
-    wire [2:0] machine_processors_15_interrupts;
+    wire [3:0] machine_processors_15_interrupts;
     wire [15:0] machine_barriers_0_barrier;
     wire [15:0] machine_barriers_1_barrier;
     wire [15:0] machine_barriers_2_barrier;
@@ -410,7 +410,7 @@ module uncore_t3d_soak (
     wire [65:0] machine_processors_16_answer;
     /* verilator lint_on UNUSEDSIGNAL */
     /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
-    wire [2:0] machine_processors_16_interrupts;
+    wire [3:0] machine_processors_16_interrupts;
     /* verilator lint_on UNUSEDSIGNAL */
     /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
     wire machine_processors_17_ready;
@@ -419,7 +419,7 @@ module uncore_t3d_soak (
     wire [65:0] machine_processors_17_answer;
     /* verilator lint_on UNUSEDSIGNAL */
     /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
-    wire [2:0] machine_processors_17_interrupts;
+    wire [3:0] machine_processors_17_interrupts;
     /* verilator lint_on UNUSEDSIGNAL */
     /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
     wire [15:0] machine_barriers_0_refused;
@@ -2260,7 +2260,7 @@ module uncore_t3d_soak__soak_agent (
     output wire [124:0] core_access,
     input  wire [65:0] core_answer,
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [2:0] core_interrupts,
+    input  wire [3:0] core_interrupts,
     /* verilator lint_on UNUSEDSIGNAL */
     output wire finished,
     output wire [31:0] result,
@@ -3042,7 +3042,7 @@ endmodule
 /// - Latency: `quiet` follows the nodes by at most [`T3d::QUIET_LATENCY`] cycles.
 /// - Reset: `ready` rises when every memory and table has been cleared.
 ///
-/// Parameters: nodes = 9
+/// Parameters: nodes = 9, owners = [0, 1, 2, 3, 4, 5, 6, 7, 8, 0, 2, 4, 6, 8, 0, 4, 8, 0, 8, 0]
 module uncore_t3d_soak__t3d (
     input  wire clock,
     input  wire reset,
@@ -3077,82 +3077,82 @@ module uncore_t3d_soak__t3d (
     output wire processors_0_ready,
     input  wire [124:0] processors_0_access,
     output wire [65:0] processors_0_answer,
-    output wire [2:0] processors_0_interrupts,
+    output wire [3:0] processors_0_interrupts,
     input  wire processors_1_valid,
     output wire processors_1_ready,
     input  wire [124:0] processors_1_access,
     output wire [65:0] processors_1_answer,
-    output wire [2:0] processors_1_interrupts,
+    output wire [3:0] processors_1_interrupts,
     input  wire processors_2_valid,
     output wire processors_2_ready,
     input  wire [124:0] processors_2_access,
     output wire [65:0] processors_2_answer,
-    output wire [2:0] processors_2_interrupts,
+    output wire [3:0] processors_2_interrupts,
     input  wire processors_3_valid,
     output wire processors_3_ready,
     input  wire [124:0] processors_3_access,
     output wire [65:0] processors_3_answer,
-    output wire [2:0] processors_3_interrupts,
+    output wire [3:0] processors_3_interrupts,
     input  wire processors_4_valid,
     output wire processors_4_ready,
     input  wire [124:0] processors_4_access,
     output wire [65:0] processors_4_answer,
-    output wire [2:0] processors_4_interrupts,
+    output wire [3:0] processors_4_interrupts,
     input  wire processors_5_valid,
     output wire processors_5_ready,
     input  wire [124:0] processors_5_access,
     output wire [65:0] processors_5_answer,
-    output wire [2:0] processors_5_interrupts,
+    output wire [3:0] processors_5_interrupts,
     input  wire processors_6_valid,
     output wire processors_6_ready,
     input  wire [124:0] processors_6_access,
     output wire [65:0] processors_6_answer,
-    output wire [2:0] processors_6_interrupts,
+    output wire [3:0] processors_6_interrupts,
     input  wire processors_7_valid,
     output wire processors_7_ready,
     input  wire [124:0] processors_7_access,
     output wire [65:0] processors_7_answer,
-    output wire [2:0] processors_7_interrupts,
+    output wire [3:0] processors_7_interrupts,
     input  wire processors_8_valid,
     output wire processors_8_ready,
     input  wire [124:0] processors_8_access,
     output wire [65:0] processors_8_answer,
-    output wire [2:0] processors_8_interrupts,
+    output wire [3:0] processors_8_interrupts,
     input  wire processors_9_valid,
     output wire processors_9_ready,
     input  wire [124:0] processors_9_access,
     output wire [65:0] processors_9_answer,
-    output wire [2:0] processors_9_interrupts,
+    output wire [3:0] processors_9_interrupts,
     input  wire processors_10_valid,
     output wire processors_10_ready,
     input  wire [124:0] processors_10_access,
     output wire [65:0] processors_10_answer,
-    output wire [2:0] processors_10_interrupts,
+    output wire [3:0] processors_10_interrupts,
     input  wire processors_11_valid,
     output wire processors_11_ready,
     input  wire [124:0] processors_11_access,
     output wire [65:0] processors_11_answer,
-    output wire [2:0] processors_11_interrupts,
+    output wire [3:0] processors_11_interrupts,
     input  wire processors_12_valid,
     output wire processors_12_ready,
     input  wire [124:0] processors_12_access,
     output wire [65:0] processors_12_answer,
-    output wire [2:0] processors_12_interrupts,
+    output wire [3:0] processors_12_interrupts,
     input  wire processors_13_valid,
     output wire processors_13_ready,
     input  wire [124:0] processors_13_access,
     output wire [65:0] processors_13_answer,
-    output wire [2:0] processors_13_interrupts,
+    output wire [3:0] processors_13_interrupts,
     input  wire processors_14_valid,
     output wire processors_14_ready,
     input  wire [124:0] processors_14_access,
     output wire [65:0] processors_14_answer,
-    output wire [2:0] processors_14_interrupts,
+    output wire [3:0] processors_14_interrupts,
     input  wire processors_15_valid,
     output wire processors_15_ready,
     input  wire [124:0] processors_15_access,
     output wire [65:0] processors_15_answer,
-    output wire [2:0] processors_15_interrupts,
+    output wire [3:0] processors_15_interrupts,
     input  wire processors_16_valid,
     input  wire [124:0] processors_16_access,
     input  wire processors_17_valid,
@@ -3254,10 +3254,10 @@ module uncore_t3d_soak__t3d (
     , output wire controls_8_ready
     , output wire processors_16_ready
     , output wire [65:0] processors_16_answer
-    , output wire [2:0] processors_16_interrupts
+    , output wire [3:0] processors_16_interrupts
     , output wire processors_17_ready
     , output wire [65:0] processors_17_answer
-    , output wire [2:0] processors_17_interrupts
+    , output wire [3:0] processors_17_interrupts
     , output wire [15:0] barriers_0_refused
     , output wire [15:0] barriers_0_firing
     , output wire [15:0] barriers_0_pending
@@ -3388,13 +3388,19 @@ module uncore_t3d_soak__t3d (
     , output wire barriers_17_interrupt
 `endif
 );
+    wire [112:0] view;
     wire nodes_0_control_ready;
     wire nodes_0_processors_0_ready;
     wire [65:0] nodes_0_processors_0_answer;
-    wire [2:0] nodes_0_processors_0_interrupts;
+    wire [3:0] nodes_0_processors_0_interrupts;
     wire nodes_0_processors_1_ready;
     wire [65:0] nodes_0_processors_1_answer;
-    wire [2:0] nodes_0_processors_1_interrupts;
+    wire [3:0] nodes_0_processors_1_interrupts;
+    wire nodes_0_barrier_orders_0_valid;
+    wire [19:0] nodes_0_barrier_orders_0_data;
+    wire nodes_0_barrier_orders_1_valid;
+    wire [19:0] nodes_0_barrier_orders_1_data;
+    wire [20:0] nodes_0_bypass;
     wire nodes_0_inject_0_valid;
     wire [35:0] nodes_0_inject_0_data;
     wire nodes_0_inject_1_valid;
@@ -3405,10 +3411,15 @@ module uncore_t3d_soak__t3d (
     wire nodes_1_control_ready;
     wire nodes_1_processors_0_ready;
     wire [65:0] nodes_1_processors_0_answer;
-    wire [2:0] nodes_1_processors_0_interrupts;
+    wire [3:0] nodes_1_processors_0_interrupts;
     wire nodes_1_processors_1_ready;
     wire [65:0] nodes_1_processors_1_answer;
-    wire [2:0] nodes_1_processors_1_interrupts;
+    wire [3:0] nodes_1_processors_1_interrupts;
+    wire nodes_1_barrier_orders_0_valid;
+    wire [19:0] nodes_1_barrier_orders_0_data;
+    wire nodes_1_barrier_orders_1_valid;
+    wire [19:0] nodes_1_barrier_orders_1_data;
+    wire [20:0] nodes_1_bypass;
     wire nodes_1_inject_0_valid;
     wire [35:0] nodes_1_inject_0_data;
     wire nodes_1_inject_1_valid;
@@ -3419,10 +3430,15 @@ module uncore_t3d_soak__t3d (
     wire nodes_2_control_ready;
     wire nodes_2_processors_0_ready;
     wire [65:0] nodes_2_processors_0_answer;
-    wire [2:0] nodes_2_processors_0_interrupts;
+    wire [3:0] nodes_2_processors_0_interrupts;
     wire nodes_2_processors_1_ready;
     wire [65:0] nodes_2_processors_1_answer;
-    wire [2:0] nodes_2_processors_1_interrupts;
+    wire [3:0] nodes_2_processors_1_interrupts;
+    wire nodes_2_barrier_orders_0_valid;
+    wire [19:0] nodes_2_barrier_orders_0_data;
+    wire nodes_2_barrier_orders_1_valid;
+    wire [19:0] nodes_2_barrier_orders_1_data;
+    wire [20:0] nodes_2_bypass;
     wire nodes_2_inject_0_valid;
     wire [35:0] nodes_2_inject_0_data;
     wire nodes_2_inject_1_valid;
@@ -3433,10 +3449,15 @@ module uncore_t3d_soak__t3d (
     wire nodes_3_control_ready;
     wire nodes_3_processors_0_ready;
     wire [65:0] nodes_3_processors_0_answer;
-    wire [2:0] nodes_3_processors_0_interrupts;
+    wire [3:0] nodes_3_processors_0_interrupts;
     wire nodes_3_processors_1_ready;
     wire [65:0] nodes_3_processors_1_answer;
-    wire [2:0] nodes_3_processors_1_interrupts;
+    wire [3:0] nodes_3_processors_1_interrupts;
+    wire nodes_3_barrier_orders_0_valid;
+    wire [19:0] nodes_3_barrier_orders_0_data;
+    wire nodes_3_barrier_orders_1_valid;
+    wire [19:0] nodes_3_barrier_orders_1_data;
+    wire [20:0] nodes_3_bypass;
     wire nodes_3_inject_0_valid;
     wire [35:0] nodes_3_inject_0_data;
     wire nodes_3_inject_1_valid;
@@ -3447,10 +3468,15 @@ module uncore_t3d_soak__t3d (
     wire nodes_4_control_ready;
     wire nodes_4_processors_0_ready;
     wire [65:0] nodes_4_processors_0_answer;
-    wire [2:0] nodes_4_processors_0_interrupts;
+    wire [3:0] nodes_4_processors_0_interrupts;
     wire nodes_4_processors_1_ready;
     wire [65:0] nodes_4_processors_1_answer;
-    wire [2:0] nodes_4_processors_1_interrupts;
+    wire [3:0] nodes_4_processors_1_interrupts;
+    wire nodes_4_barrier_orders_0_valid;
+    wire [19:0] nodes_4_barrier_orders_0_data;
+    wire nodes_4_barrier_orders_1_valid;
+    wire [19:0] nodes_4_barrier_orders_1_data;
+    wire [20:0] nodes_4_bypass;
     wire nodes_4_inject_0_valid;
     wire [35:0] nodes_4_inject_0_data;
     wire nodes_4_inject_1_valid;
@@ -3461,10 +3487,15 @@ module uncore_t3d_soak__t3d (
     wire nodes_5_control_ready;
     wire nodes_5_processors_0_ready;
     wire [65:0] nodes_5_processors_0_answer;
-    wire [2:0] nodes_5_processors_0_interrupts;
+    wire [3:0] nodes_5_processors_0_interrupts;
     wire nodes_5_processors_1_ready;
     wire [65:0] nodes_5_processors_1_answer;
-    wire [2:0] nodes_5_processors_1_interrupts;
+    wire [3:0] nodes_5_processors_1_interrupts;
+    wire nodes_5_barrier_orders_0_valid;
+    wire [19:0] nodes_5_barrier_orders_0_data;
+    wire nodes_5_barrier_orders_1_valid;
+    wire [19:0] nodes_5_barrier_orders_1_data;
+    wire [20:0] nodes_5_bypass;
     wire nodes_5_inject_0_valid;
     wire [35:0] nodes_5_inject_0_data;
     wire nodes_5_inject_1_valid;
@@ -3475,10 +3506,15 @@ module uncore_t3d_soak__t3d (
     wire nodes_6_control_ready;
     wire nodes_6_processors_0_ready;
     wire [65:0] nodes_6_processors_0_answer;
-    wire [2:0] nodes_6_processors_0_interrupts;
+    wire [3:0] nodes_6_processors_0_interrupts;
     wire nodes_6_processors_1_ready;
     wire [65:0] nodes_6_processors_1_answer;
-    wire [2:0] nodes_6_processors_1_interrupts;
+    wire [3:0] nodes_6_processors_1_interrupts;
+    wire nodes_6_barrier_orders_0_valid;
+    wire [19:0] nodes_6_barrier_orders_0_data;
+    wire nodes_6_barrier_orders_1_valid;
+    wire [19:0] nodes_6_barrier_orders_1_data;
+    wire [20:0] nodes_6_bypass;
     wire nodes_6_inject_0_valid;
     wire [35:0] nodes_6_inject_0_data;
     wire nodes_6_inject_1_valid;
@@ -3489,10 +3525,15 @@ module uncore_t3d_soak__t3d (
     wire nodes_7_control_ready;
     wire nodes_7_processors_0_ready;
     wire [65:0] nodes_7_processors_0_answer;
-    wire [2:0] nodes_7_processors_0_interrupts;
+    wire [3:0] nodes_7_processors_0_interrupts;
     wire nodes_7_processors_1_ready;
     wire [65:0] nodes_7_processors_1_answer;
-    wire [2:0] nodes_7_processors_1_interrupts;
+    wire [3:0] nodes_7_processors_1_interrupts;
+    wire nodes_7_barrier_orders_0_valid;
+    wire [19:0] nodes_7_barrier_orders_0_data;
+    wire nodes_7_barrier_orders_1_valid;
+    wire [19:0] nodes_7_barrier_orders_1_data;
+    wire [20:0] nodes_7_bypass;
     wire nodes_7_inject_0_valid;
     wire [35:0] nodes_7_inject_0_data;
     wire nodes_7_inject_1_valid;
@@ -3510,7 +3551,7 @@ module uncore_t3d_soak__t3d (
     wire [65:0] nodes_8_processors_0_answer;
     /* verilator lint_on UNUSEDSIGNAL */
     /* verilator lint_off UNUSEDSIGNAL */ // Only properties read it here.
-    wire [2:0] nodes_8_processors_0_interrupts;
+    wire [3:0] nodes_8_processors_0_interrupts;
     /* verilator lint_on UNUSEDSIGNAL */
     /* verilator lint_off UNUSEDSIGNAL */ // Only properties read it here.
     wire nodes_8_processors_1_ready;
@@ -3519,8 +3560,13 @@ module uncore_t3d_soak__t3d (
     wire [65:0] nodes_8_processors_1_answer;
     /* verilator lint_on UNUSEDSIGNAL */
     /* verilator lint_off UNUSEDSIGNAL */ // Only properties read it here.
-    wire [2:0] nodes_8_processors_1_interrupts;
+    wire [3:0] nodes_8_processors_1_interrupts;
     /* verilator lint_on UNUSEDSIGNAL */
+    wire nodes_8_barrier_orders_0_valid;
+    wire [19:0] nodes_8_barrier_orders_0_data;
+    wire nodes_8_barrier_orders_1_valid;
+    wire [19:0] nodes_8_barrier_orders_1_data;
+    wire [20:0] nodes_8_bypass;
     wire nodes_8_inject_0_valid;
     wire [35:0] nodes_8_inject_0_data;
     wire nodes_8_inject_1_valid;
@@ -3582,27 +3628,8 @@ module uncore_t3d_soak__t3d (
     wire [17:0] fabric_eject_16_data;
     wire fabric_eject_17_valid;
     wire [17:0] fabric_eject_17_data;
-    wire [15:0] barrier_network_pes_0_barrier;
-    wire [15:0] barrier_network_pes_1_barrier;
-    wire [15:0] barrier_network_pes_2_barrier;
-    wire [15:0] barrier_network_pes_3_barrier;
-    wire [15:0] barrier_network_pes_4_barrier;
-    wire [15:0] barrier_network_pes_5_barrier;
-    wire [15:0] barrier_network_pes_6_barrier;
-    wire [15:0] barrier_network_pes_7_barrier;
-    wire [15:0] barrier_network_pes_8_barrier;
-    wire [15:0] barrier_network_pes_9_barrier;
-    wire [15:0] barrier_network_pes_10_barrier;
-    wire [15:0] barrier_network_pes_11_barrier;
-    wire [15:0] barrier_network_pes_12_barrier;
-    wire [15:0] barrier_network_pes_13_barrier;
-    wire [15:0] barrier_network_pes_14_barrier;
-    wire [15:0] barrier_network_pes_15_barrier;
-    wire [3:0] census_any;
-    wire [1:0] recovery_recall;
-
-`ifdef FORMAL
     wire [15:0] barrier_network_pes_0_refused;
+    wire [15:0] barrier_network_pes_0_barrier;
     wire [15:0] barrier_network_pes_0_firing;
     wire [15:0] barrier_network_pes_0_pending;
     wire [15:0] barrier_network_pes_0_mask;
@@ -3610,6 +3637,7 @@ module uncore_t3d_soak__t3d (
     wire [15:0] barrier_network_pes_0_settling;
     wire barrier_network_pes_0_interrupt;
     wire [15:0] barrier_network_pes_1_refused;
+    wire [15:0] barrier_network_pes_1_barrier;
     wire [15:0] barrier_network_pes_1_firing;
     wire [15:0] barrier_network_pes_1_pending;
     wire [15:0] barrier_network_pes_1_mask;
@@ -3617,6 +3645,7 @@ module uncore_t3d_soak__t3d (
     wire [15:0] barrier_network_pes_1_settling;
     wire barrier_network_pes_1_interrupt;
     wire [15:0] barrier_network_pes_2_refused;
+    wire [15:0] barrier_network_pes_2_barrier;
     wire [15:0] barrier_network_pes_2_firing;
     wire [15:0] barrier_network_pes_2_pending;
     wire [15:0] barrier_network_pes_2_mask;
@@ -3624,6 +3653,7 @@ module uncore_t3d_soak__t3d (
     wire [15:0] barrier_network_pes_2_settling;
     wire barrier_network_pes_2_interrupt;
     wire [15:0] barrier_network_pes_3_refused;
+    wire [15:0] barrier_network_pes_3_barrier;
     wire [15:0] barrier_network_pes_3_firing;
     wire [15:0] barrier_network_pes_3_pending;
     wire [15:0] barrier_network_pes_3_mask;
@@ -3631,6 +3661,7 @@ module uncore_t3d_soak__t3d (
     wire [15:0] barrier_network_pes_3_settling;
     wire barrier_network_pes_3_interrupt;
     wire [15:0] barrier_network_pes_4_refused;
+    wire [15:0] barrier_network_pes_4_barrier;
     wire [15:0] barrier_network_pes_4_firing;
     wire [15:0] barrier_network_pes_4_pending;
     wire [15:0] barrier_network_pes_4_mask;
@@ -3638,6 +3669,7 @@ module uncore_t3d_soak__t3d (
     wire [15:0] barrier_network_pes_4_settling;
     wire barrier_network_pes_4_interrupt;
     wire [15:0] barrier_network_pes_5_refused;
+    wire [15:0] barrier_network_pes_5_barrier;
     wire [15:0] barrier_network_pes_5_firing;
     wire [15:0] barrier_network_pes_5_pending;
     wire [15:0] barrier_network_pes_5_mask;
@@ -3645,6 +3677,7 @@ module uncore_t3d_soak__t3d (
     wire [15:0] barrier_network_pes_5_settling;
     wire barrier_network_pes_5_interrupt;
     wire [15:0] barrier_network_pes_6_refused;
+    wire [15:0] barrier_network_pes_6_barrier;
     wire [15:0] barrier_network_pes_6_firing;
     wire [15:0] barrier_network_pes_6_pending;
     wire [15:0] barrier_network_pes_6_mask;
@@ -3652,6 +3685,7 @@ module uncore_t3d_soak__t3d (
     wire [15:0] barrier_network_pes_6_settling;
     wire barrier_network_pes_6_interrupt;
     wire [15:0] barrier_network_pes_7_refused;
+    wire [15:0] barrier_network_pes_7_barrier;
     wire [15:0] barrier_network_pes_7_firing;
     wire [15:0] barrier_network_pes_7_pending;
     wire [15:0] barrier_network_pes_7_mask;
@@ -3659,6 +3693,7 @@ module uncore_t3d_soak__t3d (
     wire [15:0] barrier_network_pes_7_settling;
     wire barrier_network_pes_7_interrupt;
     wire [15:0] barrier_network_pes_8_refused;
+    wire [15:0] barrier_network_pes_8_barrier;
     wire [15:0] barrier_network_pes_8_firing;
     wire [15:0] barrier_network_pes_8_pending;
     wire [15:0] barrier_network_pes_8_mask;
@@ -3666,6 +3701,7 @@ module uncore_t3d_soak__t3d (
     wire [15:0] barrier_network_pes_8_settling;
     wire barrier_network_pes_8_interrupt;
     wire [15:0] barrier_network_pes_9_refused;
+    wire [15:0] barrier_network_pes_9_barrier;
     wire [15:0] barrier_network_pes_9_firing;
     wire [15:0] barrier_network_pes_9_pending;
     wire [15:0] barrier_network_pes_9_mask;
@@ -3673,6 +3709,7 @@ module uncore_t3d_soak__t3d (
     wire [15:0] barrier_network_pes_9_settling;
     wire barrier_network_pes_9_interrupt;
     wire [15:0] barrier_network_pes_10_refused;
+    wire [15:0] barrier_network_pes_10_barrier;
     wire [15:0] barrier_network_pes_10_firing;
     wire [15:0] barrier_network_pes_10_pending;
     wire [15:0] barrier_network_pes_10_mask;
@@ -3680,6 +3717,7 @@ module uncore_t3d_soak__t3d (
     wire [15:0] barrier_network_pes_10_settling;
     wire barrier_network_pes_10_interrupt;
     wire [15:0] barrier_network_pes_11_refused;
+    wire [15:0] barrier_network_pes_11_barrier;
     wire [15:0] barrier_network_pes_11_firing;
     wire [15:0] barrier_network_pes_11_pending;
     wire [15:0] barrier_network_pes_11_mask;
@@ -3687,6 +3725,7 @@ module uncore_t3d_soak__t3d (
     wire [15:0] barrier_network_pes_11_settling;
     wire barrier_network_pes_11_interrupt;
     wire [15:0] barrier_network_pes_12_refused;
+    wire [15:0] barrier_network_pes_12_barrier;
     wire [15:0] barrier_network_pes_12_firing;
     wire [15:0] barrier_network_pes_12_pending;
     wire [15:0] barrier_network_pes_12_mask;
@@ -3694,6 +3733,7 @@ module uncore_t3d_soak__t3d (
     wire [15:0] barrier_network_pes_12_settling;
     wire barrier_network_pes_12_interrupt;
     wire [15:0] barrier_network_pes_13_refused;
+    wire [15:0] barrier_network_pes_13_barrier;
     wire [15:0] barrier_network_pes_13_firing;
     wire [15:0] barrier_network_pes_13_pending;
     wire [15:0] barrier_network_pes_13_mask;
@@ -3701,6 +3741,7 @@ module uncore_t3d_soak__t3d (
     wire [15:0] barrier_network_pes_13_settling;
     wire barrier_network_pes_13_interrupt;
     wire [15:0] barrier_network_pes_14_refused;
+    wire [15:0] barrier_network_pes_14_barrier;
     wire [15:0] barrier_network_pes_14_firing;
     wire [15:0] barrier_network_pes_14_pending;
     wire [15:0] barrier_network_pes_14_mask;
@@ -3708,6 +3749,7 @@ module uncore_t3d_soak__t3d (
     wire [15:0] barrier_network_pes_14_settling;
     wire barrier_network_pes_14_interrupt;
     wire [15:0] barrier_network_pes_15_refused;
+    wire [15:0] barrier_network_pes_15_barrier;
     wire [15:0] barrier_network_pes_15_firing;
     wire [15:0] barrier_network_pes_15_pending;
     wire [15:0] barrier_network_pes_15_mask;
@@ -3730,7 +3772,102 @@ module uncore_t3d_soak__t3d (
     wire [15:0] barrier_network_pes_17_mode;
     wire [15:0] barrier_network_pes_17_settling;
     wire barrier_network_pes_17_interrupt;
-`endif
+    wire barrier_taps_0_orders_ready;
+    wire [3:0] barrier_taps_0_given_command;
+    wire [15:0] barrier_taps_0_given_circuits;
+    wire barrier_taps_1_orders_ready;
+    wire [3:0] barrier_taps_1_given_command;
+    wire [15:0] barrier_taps_1_given_circuits;
+    wire barrier_taps_2_orders_ready;
+    wire [3:0] barrier_taps_2_given_command;
+    wire [15:0] barrier_taps_2_given_circuits;
+    wire barrier_taps_3_orders_ready;
+    wire [3:0] barrier_taps_3_given_command;
+    wire [15:0] barrier_taps_3_given_circuits;
+    wire barrier_taps_4_orders_ready;
+    wire [3:0] barrier_taps_4_given_command;
+    wire [15:0] barrier_taps_4_given_circuits;
+    wire barrier_taps_5_orders_ready;
+    wire [3:0] barrier_taps_5_given_command;
+    wire [15:0] barrier_taps_5_given_circuits;
+    wire barrier_taps_6_orders_ready;
+    wire [3:0] barrier_taps_6_given_command;
+    wire [15:0] barrier_taps_6_given_circuits;
+    wire barrier_taps_7_orders_ready;
+    wire [3:0] barrier_taps_7_given_command;
+    wire [15:0] barrier_taps_7_given_circuits;
+    wire barrier_taps_8_orders_ready;
+    wire [3:0] barrier_taps_8_given_command;
+    wire [15:0] barrier_taps_8_given_circuits;
+    wire barrier_taps_9_orders_ready;
+    wire [3:0] barrier_taps_9_given_command;
+    wire [15:0] barrier_taps_9_given_circuits;
+    wire barrier_taps_10_orders_ready;
+    wire [3:0] barrier_taps_10_given_command;
+    wire [15:0] barrier_taps_10_given_circuits;
+    wire barrier_taps_11_orders_ready;
+    wire [3:0] barrier_taps_11_given_command;
+    wire [15:0] barrier_taps_11_given_circuits;
+    wire barrier_taps_12_orders_ready;
+    wire [3:0] barrier_taps_12_given_command;
+    wire [15:0] barrier_taps_12_given_circuits;
+    wire barrier_taps_13_orders_ready;
+    wire [3:0] barrier_taps_13_given_command;
+    wire [15:0] barrier_taps_13_given_circuits;
+    wire barrier_taps_14_orders_ready;
+    wire [3:0] barrier_taps_14_given_command;
+    wire [15:0] barrier_taps_14_given_circuits;
+    wire barrier_taps_15_orders_ready;
+    wire [3:0] barrier_taps_15_given_command;
+    wire [15:0] barrier_taps_15_given_circuits;
+    wire barrier_taps_16_orders_ready;
+    wire [3:0] barrier_taps_16_given_command;
+    wire [15:0] barrier_taps_16_given_circuits;
+    wire barrier_taps_17_orders_ready;
+    wire [3:0] barrier_taps_17_given_command;
+    wire [15:0] barrier_taps_17_given_circuits;
+    wire bypass_taps_0_write;
+    wire [15:0] bypass_taps_0_circuits;
+    wire bypass_taps_1_write;
+    wire [15:0] bypass_taps_1_circuits;
+    wire bypass_taps_2_write;
+    wire [15:0] bypass_taps_2_circuits;
+    wire bypass_taps_3_write;
+    wire [15:0] bypass_taps_3_circuits;
+    wire bypass_taps_4_write;
+    wire [15:0] bypass_taps_4_circuits;
+    wire bypass_taps_5_write;
+    wire [15:0] bypass_taps_5_circuits;
+    wire bypass_taps_6_write;
+    wire [15:0] bypass_taps_6_circuits;
+    wire bypass_taps_7_write;
+    wire [15:0] bypass_taps_7_circuits;
+    wire bypass_taps_8_write;
+    wire [15:0] bypass_taps_8_circuits;
+    wire bypass_taps_9_write;
+    wire [15:0] bypass_taps_9_circuits;
+    wire bypass_taps_10_write;
+    wire [15:0] bypass_taps_10_circuits;
+    wire bypass_taps_11_write;
+    wire [15:0] bypass_taps_11_circuits;
+    wire bypass_taps_12_write;
+    wire [15:0] bypass_taps_12_circuits;
+    wire bypass_taps_13_write;
+    wire [15:0] bypass_taps_13_circuits;
+    wire bypass_taps_14_write;
+    wire [15:0] bypass_taps_14_circuits;
+    wire bypass_taps_15_write;
+    wire [15:0] bypass_taps_15_circuits;
+    wire bypass_taps_16_write;
+    wire [15:0] bypass_taps_16_circuits;
+    wire bypass_taps_17_write;
+    wire [15:0] bypass_taps_17_circuits;
+    wire bypass_taps_18_write;
+    wire [15:0] bypass_taps_18_circuits;
+    wire bypass_taps_19_write;
+    wire [15:0] bypass_taps_19_circuits;
+    wire [3:0] census_any;
+    wire [1:0] recovery_recall;
 
     assign ready = !census_any[0];
     assign controls_0_ready = nodes_0_control_ready;
@@ -3805,6 +3942,10 @@ module uncore_t3d_soak__t3d (
     assign barriers_13_barrier = barrier_network_pes_13_barrier;
     assign barriers_14_barrier = barrier_network_pes_14_barrier;
     assign barriers_15_barrier = barrier_network_pes_15_barrier;
+    assign view = {barrier_network_pes_17_interrupt, barrier_network_pes_17_refused,
+            barrier_network_pes_17_settling, barrier_network_pes_17_firing,
+            barrier_network_pes_17_mode, barrier_network_pes_17_mask,
+            barrier_network_pes_17_pending, barrier_network_pes_17_barrier};
 
     uncore_t3d_soak__node nodes_0 (
         .clock(clock),
@@ -3822,6 +3963,21 @@ module uncore_t3d_soak__t3d (
         .processors_1_access(processors_1_access),
         .processors_1_answer(nodes_0_processors_1_answer),
         .processors_1_interrupts(nodes_0_processors_1_interrupts),
+        .barrier_orders_0_valid(nodes_0_barrier_orders_0_valid),
+        .barrier_orders_0_ready(barrier_taps_0_orders_ready),
+        .barrier_orders_0_data(nodes_0_barrier_orders_0_data),
+        .barrier_orders_1_valid(nodes_0_barrier_orders_1_valid),
+        .barrier_orders_1_ready(barrier_taps_1_orders_ready),
+        .barrier_orders_1_data(nodes_0_barrier_orders_1_data),
+        .barriers_0({barrier_network_pes_0_interrupt, barrier_network_pes_0_refused,
+                barrier_network_pes_0_settling, barrier_network_pes_0_firing,
+                barrier_network_pes_0_mode, barrier_network_pes_0_mask,
+                barrier_network_pes_0_pending, barrier_network_pes_0_barrier}),
+        .barriers_1({barrier_network_pes_1_interrupt, barrier_network_pes_1_refused,
+                barrier_network_pes_1_settling, barrier_network_pes_1_firing,
+                barrier_network_pes_1_mode, barrier_network_pes_1_mask,
+                barrier_network_pes_1_pending, barrier_network_pes_1_barrier}),
+        .bypass(nodes_0_bypass),
         .inject_0_valid(nodes_0_inject_0_valid),
         .inject_0_ready(fabric_inject_0_ready),
         .inject_0_data(nodes_0_inject_0_data),
@@ -3854,6 +4010,21 @@ module uncore_t3d_soak__t3d (
         .processors_1_access(processors_3_access),
         .processors_1_answer(nodes_1_processors_1_answer),
         .processors_1_interrupts(nodes_1_processors_1_interrupts),
+        .barrier_orders_0_valid(nodes_1_barrier_orders_0_valid),
+        .barrier_orders_0_ready(barrier_taps_2_orders_ready),
+        .barrier_orders_0_data(nodes_1_barrier_orders_0_data),
+        .barrier_orders_1_valid(nodes_1_barrier_orders_1_valid),
+        .barrier_orders_1_ready(barrier_taps_3_orders_ready),
+        .barrier_orders_1_data(nodes_1_barrier_orders_1_data),
+        .barriers_0({barrier_network_pes_2_interrupt, barrier_network_pes_2_refused,
+                barrier_network_pes_2_settling, barrier_network_pes_2_firing,
+                barrier_network_pes_2_mode, barrier_network_pes_2_mask,
+                barrier_network_pes_2_pending, barrier_network_pes_2_barrier}),
+        .barriers_1({barrier_network_pes_3_interrupt, barrier_network_pes_3_refused,
+                barrier_network_pes_3_settling, barrier_network_pes_3_firing,
+                barrier_network_pes_3_mode, barrier_network_pes_3_mask,
+                barrier_network_pes_3_pending, barrier_network_pes_3_barrier}),
+        .bypass(nodes_1_bypass),
         .inject_0_valid(nodes_1_inject_0_valid),
         .inject_0_ready(fabric_inject_2_ready),
         .inject_0_data(nodes_1_inject_0_data),
@@ -3886,6 +4057,21 @@ module uncore_t3d_soak__t3d (
         .processors_1_access(processors_5_access),
         .processors_1_answer(nodes_2_processors_1_answer),
         .processors_1_interrupts(nodes_2_processors_1_interrupts),
+        .barrier_orders_0_valid(nodes_2_barrier_orders_0_valid),
+        .barrier_orders_0_ready(barrier_taps_4_orders_ready),
+        .barrier_orders_0_data(nodes_2_barrier_orders_0_data),
+        .barrier_orders_1_valid(nodes_2_barrier_orders_1_valid),
+        .barrier_orders_1_ready(barrier_taps_5_orders_ready),
+        .barrier_orders_1_data(nodes_2_barrier_orders_1_data),
+        .barriers_0({barrier_network_pes_4_interrupt, barrier_network_pes_4_refused,
+                barrier_network_pes_4_settling, barrier_network_pes_4_firing,
+                barrier_network_pes_4_mode, barrier_network_pes_4_mask,
+                barrier_network_pes_4_pending, barrier_network_pes_4_barrier}),
+        .barriers_1({barrier_network_pes_5_interrupt, barrier_network_pes_5_refused,
+                barrier_network_pes_5_settling, barrier_network_pes_5_firing,
+                barrier_network_pes_5_mode, barrier_network_pes_5_mask,
+                barrier_network_pes_5_pending, barrier_network_pes_5_barrier}),
+        .bypass(nodes_2_bypass),
         .inject_0_valid(nodes_2_inject_0_valid),
         .inject_0_ready(fabric_inject_4_ready),
         .inject_0_data(nodes_2_inject_0_data),
@@ -3918,6 +4104,21 @@ module uncore_t3d_soak__t3d (
         .processors_1_access(processors_7_access),
         .processors_1_answer(nodes_3_processors_1_answer),
         .processors_1_interrupts(nodes_3_processors_1_interrupts),
+        .barrier_orders_0_valid(nodes_3_barrier_orders_0_valid),
+        .barrier_orders_0_ready(barrier_taps_6_orders_ready),
+        .barrier_orders_0_data(nodes_3_barrier_orders_0_data),
+        .barrier_orders_1_valid(nodes_3_barrier_orders_1_valid),
+        .barrier_orders_1_ready(barrier_taps_7_orders_ready),
+        .barrier_orders_1_data(nodes_3_barrier_orders_1_data),
+        .barriers_0({barrier_network_pes_6_interrupt, barrier_network_pes_6_refused,
+                barrier_network_pes_6_settling, barrier_network_pes_6_firing,
+                barrier_network_pes_6_mode, barrier_network_pes_6_mask,
+                barrier_network_pes_6_pending, barrier_network_pes_6_barrier}),
+        .barriers_1({barrier_network_pes_7_interrupt, barrier_network_pes_7_refused,
+                barrier_network_pes_7_settling, barrier_network_pes_7_firing,
+                barrier_network_pes_7_mode, barrier_network_pes_7_mask,
+                barrier_network_pes_7_pending, barrier_network_pes_7_barrier}),
+        .bypass(nodes_3_bypass),
         .inject_0_valid(nodes_3_inject_0_valid),
         .inject_0_ready(fabric_inject_6_ready),
         .inject_0_data(nodes_3_inject_0_data),
@@ -3950,6 +4151,21 @@ module uncore_t3d_soak__t3d (
         .processors_1_access(processors_9_access),
         .processors_1_answer(nodes_4_processors_1_answer),
         .processors_1_interrupts(nodes_4_processors_1_interrupts),
+        .barrier_orders_0_valid(nodes_4_barrier_orders_0_valid),
+        .barrier_orders_0_ready(barrier_taps_8_orders_ready),
+        .barrier_orders_0_data(nodes_4_barrier_orders_0_data),
+        .barrier_orders_1_valid(nodes_4_barrier_orders_1_valid),
+        .barrier_orders_1_ready(barrier_taps_9_orders_ready),
+        .barrier_orders_1_data(nodes_4_barrier_orders_1_data),
+        .barriers_0({barrier_network_pes_8_interrupt, barrier_network_pes_8_refused,
+                barrier_network_pes_8_settling, barrier_network_pes_8_firing,
+                barrier_network_pes_8_mode, barrier_network_pes_8_mask,
+                barrier_network_pes_8_pending, barrier_network_pes_8_barrier}),
+        .barriers_1({barrier_network_pes_9_interrupt, barrier_network_pes_9_refused,
+                barrier_network_pes_9_settling, barrier_network_pes_9_firing,
+                barrier_network_pes_9_mode, barrier_network_pes_9_mask,
+                barrier_network_pes_9_pending, barrier_network_pes_9_barrier}),
+        .bypass(nodes_4_bypass),
         .inject_0_valid(nodes_4_inject_0_valid),
         .inject_0_ready(fabric_inject_8_ready),
         .inject_0_data(nodes_4_inject_0_data),
@@ -3982,6 +4198,21 @@ module uncore_t3d_soak__t3d (
         .processors_1_access(processors_11_access),
         .processors_1_answer(nodes_5_processors_1_answer),
         .processors_1_interrupts(nodes_5_processors_1_interrupts),
+        .barrier_orders_0_valid(nodes_5_barrier_orders_0_valid),
+        .barrier_orders_0_ready(barrier_taps_10_orders_ready),
+        .barrier_orders_0_data(nodes_5_barrier_orders_0_data),
+        .barrier_orders_1_valid(nodes_5_barrier_orders_1_valid),
+        .barrier_orders_1_ready(barrier_taps_11_orders_ready),
+        .barrier_orders_1_data(nodes_5_barrier_orders_1_data),
+        .barriers_0({barrier_network_pes_10_interrupt, barrier_network_pes_10_refused,
+                barrier_network_pes_10_settling, barrier_network_pes_10_firing,
+                barrier_network_pes_10_mode, barrier_network_pes_10_mask,
+                barrier_network_pes_10_pending, barrier_network_pes_10_barrier}),
+        .barriers_1({barrier_network_pes_11_interrupt, barrier_network_pes_11_refused,
+                barrier_network_pes_11_settling, barrier_network_pes_11_firing,
+                barrier_network_pes_11_mode, barrier_network_pes_11_mask,
+                barrier_network_pes_11_pending, barrier_network_pes_11_barrier}),
+        .bypass(nodes_5_bypass),
         .inject_0_valid(nodes_5_inject_0_valid),
         .inject_0_ready(fabric_inject_10_ready),
         .inject_0_data(nodes_5_inject_0_data),
@@ -4014,6 +4245,21 @@ module uncore_t3d_soak__t3d (
         .processors_1_access(processors_13_access),
         .processors_1_answer(nodes_6_processors_1_answer),
         .processors_1_interrupts(nodes_6_processors_1_interrupts),
+        .barrier_orders_0_valid(nodes_6_barrier_orders_0_valid),
+        .barrier_orders_0_ready(barrier_taps_12_orders_ready),
+        .barrier_orders_0_data(nodes_6_barrier_orders_0_data),
+        .barrier_orders_1_valid(nodes_6_barrier_orders_1_valid),
+        .barrier_orders_1_ready(barrier_taps_13_orders_ready),
+        .barrier_orders_1_data(nodes_6_barrier_orders_1_data),
+        .barriers_0({barrier_network_pes_12_interrupt, barrier_network_pes_12_refused,
+                barrier_network_pes_12_settling, barrier_network_pes_12_firing,
+                barrier_network_pes_12_mode, barrier_network_pes_12_mask,
+                barrier_network_pes_12_pending, barrier_network_pes_12_barrier}),
+        .barriers_1({barrier_network_pes_13_interrupt, barrier_network_pes_13_refused,
+                barrier_network_pes_13_settling, barrier_network_pes_13_firing,
+                barrier_network_pes_13_mode, barrier_network_pes_13_mask,
+                barrier_network_pes_13_pending, barrier_network_pes_13_barrier}),
+        .bypass(nodes_6_bypass),
         .inject_0_valid(nodes_6_inject_0_valid),
         .inject_0_ready(fabric_inject_12_ready),
         .inject_0_data(nodes_6_inject_0_data),
@@ -4046,6 +4292,21 @@ module uncore_t3d_soak__t3d (
         .processors_1_access(processors_15_access),
         .processors_1_answer(nodes_7_processors_1_answer),
         .processors_1_interrupts(nodes_7_processors_1_interrupts),
+        .barrier_orders_0_valid(nodes_7_barrier_orders_0_valid),
+        .barrier_orders_0_ready(barrier_taps_14_orders_ready),
+        .barrier_orders_0_data(nodes_7_barrier_orders_0_data),
+        .barrier_orders_1_valid(nodes_7_barrier_orders_1_valid),
+        .barrier_orders_1_ready(barrier_taps_15_orders_ready),
+        .barrier_orders_1_data(nodes_7_barrier_orders_1_data),
+        .barriers_0({barrier_network_pes_14_interrupt, barrier_network_pes_14_refused,
+                barrier_network_pes_14_settling, barrier_network_pes_14_firing,
+                barrier_network_pes_14_mode, barrier_network_pes_14_mask,
+                barrier_network_pes_14_pending, barrier_network_pes_14_barrier}),
+        .barriers_1({barrier_network_pes_15_interrupt, barrier_network_pes_15_refused,
+                barrier_network_pes_15_settling, barrier_network_pes_15_firing,
+                barrier_network_pes_15_mode, barrier_network_pes_15_mask,
+                barrier_network_pes_15_pending, barrier_network_pes_15_barrier}),
+        .bypass(nodes_7_bypass),
         .inject_0_valid(nodes_7_inject_0_valid),
         .inject_0_ready(fabric_inject_14_ready),
         .inject_0_data(nodes_7_inject_0_data),
@@ -4078,6 +4339,18 @@ module uncore_t3d_soak__t3d (
         .processors_1_access(processors_17_access),
         .processors_1_answer(nodes_8_processors_1_answer),
         .processors_1_interrupts(nodes_8_processors_1_interrupts),
+        .barrier_orders_0_valid(nodes_8_barrier_orders_0_valid),
+        .barrier_orders_0_ready(barrier_taps_16_orders_ready),
+        .barrier_orders_0_data(nodes_8_barrier_orders_0_data),
+        .barrier_orders_1_valid(nodes_8_barrier_orders_1_valid),
+        .barrier_orders_1_ready(barrier_taps_17_orders_ready),
+        .barrier_orders_1_data(nodes_8_barrier_orders_1_data),
+        .barriers_0({barrier_network_pes_16_interrupt, barrier_network_pes_16_refused,
+                barrier_network_pes_16_settling, barrier_network_pes_16_firing,
+                barrier_network_pes_16_mode, barrier_network_pes_16_mask,
+                barrier_network_pes_16_pending, barrier_network_pes_16_barrier}),
+        .barriers_1(view),
+        .bypass(nodes_8_bypass),
         .inject_0_valid(nodes_8_inject_0_valid),
         .inject_0_ready(fabric_inject_16_ready),
         .inject_0_data(nodes_8_inject_0_data),
@@ -4210,228 +4483,566 @@ module uncore_t3d_soak__t3d (
     uncore_t3d_soak__barrier_network barrier_network (
         .clock(clock),
         .reset(reset),
-        .pes_0_command(barriers_0_command),
-        .pes_0_circuits(barriers_0_circuits),
+        .pes_0_command(barrier_taps_0_given_command),
+        .pes_0_circuits(barrier_taps_0_given_circuits),
+        .pes_0_refused(barrier_network_pes_0_refused),
         .pes_0_barrier(barrier_network_pes_0_barrier),
-        .pes_1_command(barriers_1_command),
-        .pes_1_circuits(barriers_1_circuits),
+        .pes_0_firing(barrier_network_pes_0_firing),
+        .pes_0_pending(barrier_network_pes_0_pending),
+        .pes_0_mask(barrier_network_pes_0_mask),
+        .pes_0_mode(barrier_network_pes_0_mode),
+        .pes_0_settling(barrier_network_pes_0_settling),
+        .pes_0_interrupt(barrier_network_pes_0_interrupt),
+        .pes_1_command(barrier_taps_1_given_command),
+        .pes_1_circuits(barrier_taps_1_given_circuits),
+        .pes_1_refused(barrier_network_pes_1_refused),
         .pes_1_barrier(barrier_network_pes_1_barrier),
-        .pes_2_command(barriers_2_command),
-        .pes_2_circuits(barriers_2_circuits),
+        .pes_1_firing(barrier_network_pes_1_firing),
+        .pes_1_pending(barrier_network_pes_1_pending),
+        .pes_1_mask(barrier_network_pes_1_mask),
+        .pes_1_mode(barrier_network_pes_1_mode),
+        .pes_1_settling(barrier_network_pes_1_settling),
+        .pes_1_interrupt(barrier_network_pes_1_interrupt),
+        .pes_2_command(barrier_taps_2_given_command),
+        .pes_2_circuits(barrier_taps_2_given_circuits),
+        .pes_2_refused(barrier_network_pes_2_refused),
         .pes_2_barrier(barrier_network_pes_2_barrier),
-        .pes_3_command(barriers_3_command),
-        .pes_3_circuits(barriers_3_circuits),
+        .pes_2_firing(barrier_network_pes_2_firing),
+        .pes_2_pending(barrier_network_pes_2_pending),
+        .pes_2_mask(barrier_network_pes_2_mask),
+        .pes_2_mode(barrier_network_pes_2_mode),
+        .pes_2_settling(barrier_network_pes_2_settling),
+        .pes_2_interrupt(barrier_network_pes_2_interrupt),
+        .pes_3_command(barrier_taps_3_given_command),
+        .pes_3_circuits(barrier_taps_3_given_circuits),
+        .pes_3_refused(barrier_network_pes_3_refused),
         .pes_3_barrier(barrier_network_pes_3_barrier),
-        .pes_4_command(barriers_4_command),
-        .pes_4_circuits(barriers_4_circuits),
+        .pes_3_firing(barrier_network_pes_3_firing),
+        .pes_3_pending(barrier_network_pes_3_pending),
+        .pes_3_mask(barrier_network_pes_3_mask),
+        .pes_3_mode(barrier_network_pes_3_mode),
+        .pes_3_settling(barrier_network_pes_3_settling),
+        .pes_3_interrupt(barrier_network_pes_3_interrupt),
+        .pes_4_command(barrier_taps_4_given_command),
+        .pes_4_circuits(barrier_taps_4_given_circuits),
+        .pes_4_refused(barrier_network_pes_4_refused),
         .pes_4_barrier(barrier_network_pes_4_barrier),
-        .pes_5_command(barriers_5_command),
-        .pes_5_circuits(barriers_5_circuits),
+        .pes_4_firing(barrier_network_pes_4_firing),
+        .pes_4_pending(barrier_network_pes_4_pending),
+        .pes_4_mask(barrier_network_pes_4_mask),
+        .pes_4_mode(barrier_network_pes_4_mode),
+        .pes_4_settling(barrier_network_pes_4_settling),
+        .pes_4_interrupt(barrier_network_pes_4_interrupt),
+        .pes_5_command(barrier_taps_5_given_command),
+        .pes_5_circuits(barrier_taps_5_given_circuits),
+        .pes_5_refused(barrier_network_pes_5_refused),
         .pes_5_barrier(barrier_network_pes_5_barrier),
-        .pes_6_command(barriers_6_command),
-        .pes_6_circuits(barriers_6_circuits),
+        .pes_5_firing(barrier_network_pes_5_firing),
+        .pes_5_pending(barrier_network_pes_5_pending),
+        .pes_5_mask(barrier_network_pes_5_mask),
+        .pes_5_mode(barrier_network_pes_5_mode),
+        .pes_5_settling(barrier_network_pes_5_settling),
+        .pes_5_interrupt(barrier_network_pes_5_interrupt),
+        .pes_6_command(barrier_taps_6_given_command),
+        .pes_6_circuits(barrier_taps_6_given_circuits),
+        .pes_6_refused(barrier_network_pes_6_refused),
         .pes_6_barrier(barrier_network_pes_6_barrier),
-        .pes_7_command(barriers_7_command),
-        .pes_7_circuits(barriers_7_circuits),
+        .pes_6_firing(barrier_network_pes_6_firing),
+        .pes_6_pending(barrier_network_pes_6_pending),
+        .pes_6_mask(barrier_network_pes_6_mask),
+        .pes_6_mode(barrier_network_pes_6_mode),
+        .pes_6_settling(barrier_network_pes_6_settling),
+        .pes_6_interrupt(barrier_network_pes_6_interrupt),
+        .pes_7_command(barrier_taps_7_given_command),
+        .pes_7_circuits(barrier_taps_7_given_circuits),
+        .pes_7_refused(barrier_network_pes_7_refused),
         .pes_7_barrier(barrier_network_pes_7_barrier),
-        .pes_8_command(barriers_8_command),
-        .pes_8_circuits(barriers_8_circuits),
+        .pes_7_firing(barrier_network_pes_7_firing),
+        .pes_7_pending(barrier_network_pes_7_pending),
+        .pes_7_mask(barrier_network_pes_7_mask),
+        .pes_7_mode(barrier_network_pes_7_mode),
+        .pes_7_settling(barrier_network_pes_7_settling),
+        .pes_7_interrupt(barrier_network_pes_7_interrupt),
+        .pes_8_command(barrier_taps_8_given_command),
+        .pes_8_circuits(barrier_taps_8_given_circuits),
+        .pes_8_refused(barrier_network_pes_8_refused),
         .pes_8_barrier(barrier_network_pes_8_barrier),
-        .pes_9_command(barriers_9_command),
-        .pes_9_circuits(barriers_9_circuits),
+        .pes_8_firing(barrier_network_pes_8_firing),
+        .pes_8_pending(barrier_network_pes_8_pending),
+        .pes_8_mask(barrier_network_pes_8_mask),
+        .pes_8_mode(barrier_network_pes_8_mode),
+        .pes_8_settling(barrier_network_pes_8_settling),
+        .pes_8_interrupt(barrier_network_pes_8_interrupt),
+        .pes_9_command(barrier_taps_9_given_command),
+        .pes_9_circuits(barrier_taps_9_given_circuits),
+        .pes_9_refused(barrier_network_pes_9_refused),
         .pes_9_barrier(barrier_network_pes_9_barrier),
-        .pes_10_command(barriers_10_command),
-        .pes_10_circuits(barriers_10_circuits),
+        .pes_9_firing(barrier_network_pes_9_firing),
+        .pes_9_pending(barrier_network_pes_9_pending),
+        .pes_9_mask(barrier_network_pes_9_mask),
+        .pes_9_mode(barrier_network_pes_9_mode),
+        .pes_9_settling(barrier_network_pes_9_settling),
+        .pes_9_interrupt(barrier_network_pes_9_interrupt),
+        .pes_10_command(barrier_taps_10_given_command),
+        .pes_10_circuits(barrier_taps_10_given_circuits),
+        .pes_10_refused(barrier_network_pes_10_refused),
         .pes_10_barrier(barrier_network_pes_10_barrier),
-        .pes_11_command(barriers_11_command),
-        .pes_11_circuits(barriers_11_circuits),
+        .pes_10_firing(barrier_network_pes_10_firing),
+        .pes_10_pending(barrier_network_pes_10_pending),
+        .pes_10_mask(barrier_network_pes_10_mask),
+        .pes_10_mode(barrier_network_pes_10_mode),
+        .pes_10_settling(barrier_network_pes_10_settling),
+        .pes_10_interrupt(barrier_network_pes_10_interrupt),
+        .pes_11_command(barrier_taps_11_given_command),
+        .pes_11_circuits(barrier_taps_11_given_circuits),
+        .pes_11_refused(barrier_network_pes_11_refused),
         .pes_11_barrier(barrier_network_pes_11_barrier),
-        .pes_12_command(barriers_12_command),
-        .pes_12_circuits(barriers_12_circuits),
+        .pes_11_firing(barrier_network_pes_11_firing),
+        .pes_11_pending(barrier_network_pes_11_pending),
+        .pes_11_mask(barrier_network_pes_11_mask),
+        .pes_11_mode(barrier_network_pes_11_mode),
+        .pes_11_settling(barrier_network_pes_11_settling),
+        .pes_11_interrupt(barrier_network_pes_11_interrupt),
+        .pes_12_command(barrier_taps_12_given_command),
+        .pes_12_circuits(barrier_taps_12_given_circuits),
+        .pes_12_refused(barrier_network_pes_12_refused),
         .pes_12_barrier(barrier_network_pes_12_barrier),
-        .pes_13_command(barriers_13_command),
-        .pes_13_circuits(barriers_13_circuits),
+        .pes_12_firing(barrier_network_pes_12_firing),
+        .pes_12_pending(barrier_network_pes_12_pending),
+        .pes_12_mask(barrier_network_pes_12_mask),
+        .pes_12_mode(barrier_network_pes_12_mode),
+        .pes_12_settling(barrier_network_pes_12_settling),
+        .pes_12_interrupt(barrier_network_pes_12_interrupt),
+        .pes_13_command(barrier_taps_13_given_command),
+        .pes_13_circuits(barrier_taps_13_given_circuits),
+        .pes_13_refused(barrier_network_pes_13_refused),
         .pes_13_barrier(barrier_network_pes_13_barrier),
-        .pes_14_command(barriers_14_command),
-        .pes_14_circuits(barriers_14_circuits),
+        .pes_13_firing(barrier_network_pes_13_firing),
+        .pes_13_pending(barrier_network_pes_13_pending),
+        .pes_13_mask(barrier_network_pes_13_mask),
+        .pes_13_mode(barrier_network_pes_13_mode),
+        .pes_13_settling(barrier_network_pes_13_settling),
+        .pes_13_interrupt(barrier_network_pes_13_interrupt),
+        .pes_14_command(barrier_taps_14_given_command),
+        .pes_14_circuits(barrier_taps_14_given_circuits),
+        .pes_14_refused(barrier_network_pes_14_refused),
         .pes_14_barrier(barrier_network_pes_14_barrier),
-        .pes_15_command(barriers_15_command),
-        .pes_15_circuits(barriers_15_circuits),
+        .pes_14_firing(barrier_network_pes_14_firing),
+        .pes_14_pending(barrier_network_pes_14_pending),
+        .pes_14_mask(barrier_network_pes_14_mask),
+        .pes_14_mode(barrier_network_pes_14_mode),
+        .pes_14_settling(barrier_network_pes_14_settling),
+        .pes_14_interrupt(barrier_network_pes_14_interrupt),
+        .pes_15_command(barrier_taps_15_given_command),
+        .pes_15_circuits(barrier_taps_15_given_circuits),
+        .pes_15_refused(barrier_network_pes_15_refused),
         .pes_15_barrier(barrier_network_pes_15_barrier),
-        .pes_16_command(barriers_16_command),
-        .pes_16_circuits(barriers_16_circuits),
-        .pes_17_command(barriers_17_command),
-        .pes_17_circuits(barriers_17_circuits),
-        .points_0_write(bypasses_0_write),
-        .points_0_circuits(bypasses_0_circuits),
-        .points_1_write(bypasses_1_write),
-        .points_1_circuits(bypasses_1_circuits),
-        .points_2_write(bypasses_2_write),
-        .points_2_circuits(bypasses_2_circuits),
-        .points_3_write(bypasses_3_write),
-        .points_3_circuits(bypasses_3_circuits),
-        .points_4_write(bypasses_4_write),
-        .points_4_circuits(bypasses_4_circuits),
-        .points_5_write(bypasses_5_write),
-        .points_5_circuits(bypasses_5_circuits),
-        .points_6_write(bypasses_6_write),
-        .points_6_circuits(bypasses_6_circuits),
-        .points_7_write(bypasses_7_write),
-        .points_7_circuits(bypasses_7_circuits),
-        .points_8_write(bypasses_8_write),
-        .points_8_circuits(bypasses_8_circuits),
-        .points_9_write(bypasses_9_write),
-        .points_9_circuits(bypasses_9_circuits),
-        .points_10_write(bypasses_10_write),
-        .points_10_circuits(bypasses_10_circuits),
-        .points_11_write(bypasses_11_write),
-        .points_11_circuits(bypasses_11_circuits),
-        .points_12_write(bypasses_12_write),
-        .points_12_circuits(bypasses_12_circuits),
-        .points_13_write(bypasses_13_write),
-        .points_13_circuits(bypasses_13_circuits),
-        .points_14_write(bypasses_14_write),
-        .points_14_circuits(bypasses_14_circuits),
-        .points_15_write(bypasses_15_write),
-        .points_15_circuits(bypasses_15_circuits),
-        .points_16_write(bypasses_16_write),
-        .points_16_circuits(bypasses_16_circuits),
-        .points_17_write(bypasses_17_write),
-        .points_17_circuits(bypasses_17_circuits),
-        .points_18_write(bypasses_18_write),
-        .points_18_circuits(bypasses_18_circuits),
-        .points_19_write(bypasses_19_write),
-        .points_19_circuits(bypasses_19_circuits)
-`ifdef FORMAL
-        , .pes_0_refused(barrier_network_pes_0_refused)
-        , .pes_0_firing(barrier_network_pes_0_firing)
-        , .pes_0_pending(barrier_network_pes_0_pending)
-        , .pes_0_mask(barrier_network_pes_0_mask)
-        , .pes_0_mode(barrier_network_pes_0_mode)
-        , .pes_0_settling(barrier_network_pes_0_settling)
-        , .pes_0_interrupt(barrier_network_pes_0_interrupt)
-        , .pes_1_refused(barrier_network_pes_1_refused)
-        , .pes_1_firing(barrier_network_pes_1_firing)
-        , .pes_1_pending(barrier_network_pes_1_pending)
-        , .pes_1_mask(barrier_network_pes_1_mask)
-        , .pes_1_mode(barrier_network_pes_1_mode)
-        , .pes_1_settling(barrier_network_pes_1_settling)
-        , .pes_1_interrupt(barrier_network_pes_1_interrupt)
-        , .pes_2_refused(barrier_network_pes_2_refused)
-        , .pes_2_firing(barrier_network_pes_2_firing)
-        , .pes_2_pending(barrier_network_pes_2_pending)
-        , .pes_2_mask(barrier_network_pes_2_mask)
-        , .pes_2_mode(barrier_network_pes_2_mode)
-        , .pes_2_settling(barrier_network_pes_2_settling)
-        , .pes_2_interrupt(barrier_network_pes_2_interrupt)
-        , .pes_3_refused(barrier_network_pes_3_refused)
-        , .pes_3_firing(barrier_network_pes_3_firing)
-        , .pes_3_pending(barrier_network_pes_3_pending)
-        , .pes_3_mask(barrier_network_pes_3_mask)
-        , .pes_3_mode(barrier_network_pes_3_mode)
-        , .pes_3_settling(barrier_network_pes_3_settling)
-        , .pes_3_interrupt(barrier_network_pes_3_interrupt)
-        , .pes_4_refused(barrier_network_pes_4_refused)
-        , .pes_4_firing(barrier_network_pes_4_firing)
-        , .pes_4_pending(barrier_network_pes_4_pending)
-        , .pes_4_mask(barrier_network_pes_4_mask)
-        , .pes_4_mode(barrier_network_pes_4_mode)
-        , .pes_4_settling(barrier_network_pes_4_settling)
-        , .pes_4_interrupt(barrier_network_pes_4_interrupt)
-        , .pes_5_refused(barrier_network_pes_5_refused)
-        , .pes_5_firing(barrier_network_pes_5_firing)
-        , .pes_5_pending(barrier_network_pes_5_pending)
-        , .pes_5_mask(barrier_network_pes_5_mask)
-        , .pes_5_mode(barrier_network_pes_5_mode)
-        , .pes_5_settling(barrier_network_pes_5_settling)
-        , .pes_5_interrupt(barrier_network_pes_5_interrupt)
-        , .pes_6_refused(barrier_network_pes_6_refused)
-        , .pes_6_firing(barrier_network_pes_6_firing)
-        , .pes_6_pending(barrier_network_pes_6_pending)
-        , .pes_6_mask(barrier_network_pes_6_mask)
-        , .pes_6_mode(barrier_network_pes_6_mode)
-        , .pes_6_settling(barrier_network_pes_6_settling)
-        , .pes_6_interrupt(barrier_network_pes_6_interrupt)
-        , .pes_7_refused(barrier_network_pes_7_refused)
-        , .pes_7_firing(barrier_network_pes_7_firing)
-        , .pes_7_pending(barrier_network_pes_7_pending)
-        , .pes_7_mask(barrier_network_pes_7_mask)
-        , .pes_7_mode(barrier_network_pes_7_mode)
-        , .pes_7_settling(barrier_network_pes_7_settling)
-        , .pes_7_interrupt(barrier_network_pes_7_interrupt)
-        , .pes_8_refused(barrier_network_pes_8_refused)
-        , .pes_8_firing(barrier_network_pes_8_firing)
-        , .pes_8_pending(barrier_network_pes_8_pending)
-        , .pes_8_mask(barrier_network_pes_8_mask)
-        , .pes_8_mode(barrier_network_pes_8_mode)
-        , .pes_8_settling(barrier_network_pes_8_settling)
-        , .pes_8_interrupt(barrier_network_pes_8_interrupt)
-        , .pes_9_refused(barrier_network_pes_9_refused)
-        , .pes_9_firing(barrier_network_pes_9_firing)
-        , .pes_9_pending(barrier_network_pes_9_pending)
-        , .pes_9_mask(barrier_network_pes_9_mask)
-        , .pes_9_mode(barrier_network_pes_9_mode)
-        , .pes_9_settling(barrier_network_pes_9_settling)
-        , .pes_9_interrupt(barrier_network_pes_9_interrupt)
-        , .pes_10_refused(barrier_network_pes_10_refused)
-        , .pes_10_firing(barrier_network_pes_10_firing)
-        , .pes_10_pending(barrier_network_pes_10_pending)
-        , .pes_10_mask(barrier_network_pes_10_mask)
-        , .pes_10_mode(barrier_network_pes_10_mode)
-        , .pes_10_settling(barrier_network_pes_10_settling)
-        , .pes_10_interrupt(barrier_network_pes_10_interrupt)
-        , .pes_11_refused(barrier_network_pes_11_refused)
-        , .pes_11_firing(barrier_network_pes_11_firing)
-        , .pes_11_pending(barrier_network_pes_11_pending)
-        , .pes_11_mask(barrier_network_pes_11_mask)
-        , .pes_11_mode(barrier_network_pes_11_mode)
-        , .pes_11_settling(barrier_network_pes_11_settling)
-        , .pes_11_interrupt(barrier_network_pes_11_interrupt)
-        , .pes_12_refused(barrier_network_pes_12_refused)
-        , .pes_12_firing(barrier_network_pes_12_firing)
-        , .pes_12_pending(barrier_network_pes_12_pending)
-        , .pes_12_mask(barrier_network_pes_12_mask)
-        , .pes_12_mode(barrier_network_pes_12_mode)
-        , .pes_12_settling(barrier_network_pes_12_settling)
-        , .pes_12_interrupt(barrier_network_pes_12_interrupt)
-        , .pes_13_refused(barrier_network_pes_13_refused)
-        , .pes_13_firing(barrier_network_pes_13_firing)
-        , .pes_13_pending(barrier_network_pes_13_pending)
-        , .pes_13_mask(barrier_network_pes_13_mask)
-        , .pes_13_mode(barrier_network_pes_13_mode)
-        , .pes_13_settling(barrier_network_pes_13_settling)
-        , .pes_13_interrupt(barrier_network_pes_13_interrupt)
-        , .pes_14_refused(barrier_network_pes_14_refused)
-        , .pes_14_firing(barrier_network_pes_14_firing)
-        , .pes_14_pending(barrier_network_pes_14_pending)
-        , .pes_14_mask(barrier_network_pes_14_mask)
-        , .pes_14_mode(barrier_network_pes_14_mode)
-        , .pes_14_settling(barrier_network_pes_14_settling)
-        , .pes_14_interrupt(barrier_network_pes_14_interrupt)
-        , .pes_15_refused(barrier_network_pes_15_refused)
-        , .pes_15_firing(barrier_network_pes_15_firing)
-        , .pes_15_pending(barrier_network_pes_15_pending)
-        , .pes_15_mask(barrier_network_pes_15_mask)
-        , .pes_15_mode(barrier_network_pes_15_mode)
-        , .pes_15_settling(barrier_network_pes_15_settling)
-        , .pes_15_interrupt(barrier_network_pes_15_interrupt)
-        , .pes_16_refused(barrier_network_pes_16_refused)
-        , .pes_16_barrier(barrier_network_pes_16_barrier)
-        , .pes_16_firing(barrier_network_pes_16_firing)
-        , .pes_16_pending(barrier_network_pes_16_pending)
-        , .pes_16_mask(barrier_network_pes_16_mask)
-        , .pes_16_mode(barrier_network_pes_16_mode)
-        , .pes_16_settling(barrier_network_pes_16_settling)
-        , .pes_16_interrupt(barrier_network_pes_16_interrupt)
-        , .pes_17_refused(barrier_network_pes_17_refused)
-        , .pes_17_barrier(barrier_network_pes_17_barrier)
-        , .pes_17_firing(barrier_network_pes_17_firing)
-        , .pes_17_pending(barrier_network_pes_17_pending)
-        , .pes_17_mask(barrier_network_pes_17_mask)
-        , .pes_17_mode(barrier_network_pes_17_mode)
-        , .pes_17_settling(barrier_network_pes_17_settling)
-        , .pes_17_interrupt(barrier_network_pes_17_interrupt)
-`endif
+        .pes_15_firing(barrier_network_pes_15_firing),
+        .pes_15_pending(barrier_network_pes_15_pending),
+        .pes_15_mask(barrier_network_pes_15_mask),
+        .pes_15_mode(barrier_network_pes_15_mode),
+        .pes_15_settling(barrier_network_pes_15_settling),
+        .pes_15_interrupt(barrier_network_pes_15_interrupt),
+        .pes_16_command(barrier_taps_16_given_command),
+        .pes_16_circuits(barrier_taps_16_given_circuits),
+        .pes_16_refused(barrier_network_pes_16_refused),
+        .pes_16_barrier(barrier_network_pes_16_barrier),
+        .pes_16_firing(barrier_network_pes_16_firing),
+        .pes_16_pending(barrier_network_pes_16_pending),
+        .pes_16_mask(barrier_network_pes_16_mask),
+        .pes_16_mode(barrier_network_pes_16_mode),
+        .pes_16_settling(barrier_network_pes_16_settling),
+        .pes_16_interrupt(barrier_network_pes_16_interrupt),
+        .pes_17_command(barrier_taps_17_given_command),
+        .pes_17_circuits(barrier_taps_17_given_circuits),
+        .pes_17_refused(barrier_network_pes_17_refused),
+        .pes_17_barrier(barrier_network_pes_17_barrier),
+        .pes_17_firing(barrier_network_pes_17_firing),
+        .pes_17_pending(barrier_network_pes_17_pending),
+        .pes_17_mask(barrier_network_pes_17_mask),
+        .pes_17_mode(barrier_network_pes_17_mode),
+        .pes_17_settling(barrier_network_pes_17_settling),
+        .pes_17_interrupt(barrier_network_pes_17_interrupt),
+        .points_0_write(bypass_taps_0_write),
+        .points_0_circuits(bypass_taps_0_circuits),
+        .points_1_write(bypass_taps_1_write),
+        .points_1_circuits(bypass_taps_1_circuits),
+        .points_2_write(bypass_taps_2_write),
+        .points_2_circuits(bypass_taps_2_circuits),
+        .points_3_write(bypass_taps_3_write),
+        .points_3_circuits(bypass_taps_3_circuits),
+        .points_4_write(bypass_taps_4_write),
+        .points_4_circuits(bypass_taps_4_circuits),
+        .points_5_write(bypass_taps_5_write),
+        .points_5_circuits(bypass_taps_5_circuits),
+        .points_6_write(bypass_taps_6_write),
+        .points_6_circuits(bypass_taps_6_circuits),
+        .points_7_write(bypass_taps_7_write),
+        .points_7_circuits(bypass_taps_7_circuits),
+        .points_8_write(bypass_taps_8_write),
+        .points_8_circuits(bypass_taps_8_circuits),
+        .points_9_write(bypass_taps_9_write),
+        .points_9_circuits(bypass_taps_9_circuits),
+        .points_10_write(bypass_taps_10_write),
+        .points_10_circuits(bypass_taps_10_circuits),
+        .points_11_write(bypass_taps_11_write),
+        .points_11_circuits(bypass_taps_11_circuits),
+        .points_12_write(bypass_taps_12_write),
+        .points_12_circuits(bypass_taps_12_circuits),
+        .points_13_write(bypass_taps_13_write),
+        .points_13_circuits(bypass_taps_13_circuits),
+        .points_14_write(bypass_taps_14_write),
+        .points_14_circuits(bypass_taps_14_circuits),
+        .points_15_write(bypass_taps_15_write),
+        .points_15_circuits(bypass_taps_15_circuits),
+        .points_16_write(bypass_taps_16_write),
+        .points_16_circuits(bypass_taps_16_circuits),
+        .points_17_write(bypass_taps_17_write),
+        .points_17_circuits(bypass_taps_17_circuits),
+        .points_18_write(bypass_taps_18_write),
+        .points_18_circuits(bypass_taps_18_circuits),
+        .points_19_write(bypass_taps_19_write),
+        .points_19_circuits(bypass_taps_19_circuits)
+    );
+
+    uncore_t3d_soak__barrier_tap barrier_taps_0 (
+        .command(barriers_0_command),
+        .circuits(barriers_0_circuits),
+        .orders_valid(nodes_0_barrier_orders_0_valid),
+        .orders_ready(barrier_taps_0_orders_ready),
+        .orders_data(nodes_0_barrier_orders_0_data),
+        .given_command(barrier_taps_0_given_command),
+        .given_circuits(barrier_taps_0_given_circuits)
+    );
+
+    uncore_t3d_soak__barrier_tap barrier_taps_1 (
+        .command(barriers_1_command),
+        .circuits(barriers_1_circuits),
+        .orders_valid(nodes_0_barrier_orders_1_valid),
+        .orders_ready(barrier_taps_1_orders_ready),
+        .orders_data(nodes_0_barrier_orders_1_data),
+        .given_command(barrier_taps_1_given_command),
+        .given_circuits(barrier_taps_1_given_circuits)
+    );
+
+    uncore_t3d_soak__barrier_tap barrier_taps_2 (
+        .command(barriers_2_command),
+        .circuits(barriers_2_circuits),
+        .orders_valid(nodes_1_barrier_orders_0_valid),
+        .orders_ready(barrier_taps_2_orders_ready),
+        .orders_data(nodes_1_barrier_orders_0_data),
+        .given_command(barrier_taps_2_given_command),
+        .given_circuits(barrier_taps_2_given_circuits)
+    );
+
+    uncore_t3d_soak__barrier_tap barrier_taps_3 (
+        .command(barriers_3_command),
+        .circuits(barriers_3_circuits),
+        .orders_valid(nodes_1_barrier_orders_1_valid),
+        .orders_ready(barrier_taps_3_orders_ready),
+        .orders_data(nodes_1_barrier_orders_1_data),
+        .given_command(barrier_taps_3_given_command),
+        .given_circuits(barrier_taps_3_given_circuits)
+    );
+
+    uncore_t3d_soak__barrier_tap barrier_taps_4 (
+        .command(barriers_4_command),
+        .circuits(barriers_4_circuits),
+        .orders_valid(nodes_2_barrier_orders_0_valid),
+        .orders_ready(barrier_taps_4_orders_ready),
+        .orders_data(nodes_2_barrier_orders_0_data),
+        .given_command(barrier_taps_4_given_command),
+        .given_circuits(barrier_taps_4_given_circuits)
+    );
+
+    uncore_t3d_soak__barrier_tap barrier_taps_5 (
+        .command(barriers_5_command),
+        .circuits(barriers_5_circuits),
+        .orders_valid(nodes_2_barrier_orders_1_valid),
+        .orders_ready(barrier_taps_5_orders_ready),
+        .orders_data(nodes_2_barrier_orders_1_data),
+        .given_command(barrier_taps_5_given_command),
+        .given_circuits(barrier_taps_5_given_circuits)
+    );
+
+    uncore_t3d_soak__barrier_tap barrier_taps_6 (
+        .command(barriers_6_command),
+        .circuits(barriers_6_circuits),
+        .orders_valid(nodes_3_barrier_orders_0_valid),
+        .orders_ready(barrier_taps_6_orders_ready),
+        .orders_data(nodes_3_barrier_orders_0_data),
+        .given_command(barrier_taps_6_given_command),
+        .given_circuits(barrier_taps_6_given_circuits)
+    );
+
+    uncore_t3d_soak__barrier_tap barrier_taps_7 (
+        .command(barriers_7_command),
+        .circuits(barriers_7_circuits),
+        .orders_valid(nodes_3_barrier_orders_1_valid),
+        .orders_ready(barrier_taps_7_orders_ready),
+        .orders_data(nodes_3_barrier_orders_1_data),
+        .given_command(barrier_taps_7_given_command),
+        .given_circuits(barrier_taps_7_given_circuits)
+    );
+
+    uncore_t3d_soak__barrier_tap barrier_taps_8 (
+        .command(barriers_8_command),
+        .circuits(barriers_8_circuits),
+        .orders_valid(nodes_4_barrier_orders_0_valid),
+        .orders_ready(barrier_taps_8_orders_ready),
+        .orders_data(nodes_4_barrier_orders_0_data),
+        .given_command(barrier_taps_8_given_command),
+        .given_circuits(barrier_taps_8_given_circuits)
+    );
+
+    uncore_t3d_soak__barrier_tap barrier_taps_9 (
+        .command(barriers_9_command),
+        .circuits(barriers_9_circuits),
+        .orders_valid(nodes_4_barrier_orders_1_valid),
+        .orders_ready(barrier_taps_9_orders_ready),
+        .orders_data(nodes_4_barrier_orders_1_data),
+        .given_command(barrier_taps_9_given_command),
+        .given_circuits(barrier_taps_9_given_circuits)
+    );
+
+    uncore_t3d_soak__barrier_tap barrier_taps_10 (
+        .command(barriers_10_command),
+        .circuits(barriers_10_circuits),
+        .orders_valid(nodes_5_barrier_orders_0_valid),
+        .orders_ready(barrier_taps_10_orders_ready),
+        .orders_data(nodes_5_barrier_orders_0_data),
+        .given_command(barrier_taps_10_given_command),
+        .given_circuits(barrier_taps_10_given_circuits)
+    );
+
+    uncore_t3d_soak__barrier_tap barrier_taps_11 (
+        .command(barriers_11_command),
+        .circuits(barriers_11_circuits),
+        .orders_valid(nodes_5_barrier_orders_1_valid),
+        .orders_ready(barrier_taps_11_orders_ready),
+        .orders_data(nodes_5_barrier_orders_1_data),
+        .given_command(barrier_taps_11_given_command),
+        .given_circuits(barrier_taps_11_given_circuits)
+    );
+
+    uncore_t3d_soak__barrier_tap barrier_taps_12 (
+        .command(barriers_12_command),
+        .circuits(barriers_12_circuits),
+        .orders_valid(nodes_6_barrier_orders_0_valid),
+        .orders_ready(barrier_taps_12_orders_ready),
+        .orders_data(nodes_6_barrier_orders_0_data),
+        .given_command(barrier_taps_12_given_command),
+        .given_circuits(barrier_taps_12_given_circuits)
+    );
+
+    uncore_t3d_soak__barrier_tap barrier_taps_13 (
+        .command(barriers_13_command),
+        .circuits(barriers_13_circuits),
+        .orders_valid(nodes_6_barrier_orders_1_valid),
+        .orders_ready(barrier_taps_13_orders_ready),
+        .orders_data(nodes_6_barrier_orders_1_data),
+        .given_command(barrier_taps_13_given_command),
+        .given_circuits(barrier_taps_13_given_circuits)
+    );
+
+    uncore_t3d_soak__barrier_tap barrier_taps_14 (
+        .command(barriers_14_command),
+        .circuits(barriers_14_circuits),
+        .orders_valid(nodes_7_barrier_orders_0_valid),
+        .orders_ready(barrier_taps_14_orders_ready),
+        .orders_data(nodes_7_barrier_orders_0_data),
+        .given_command(barrier_taps_14_given_command),
+        .given_circuits(barrier_taps_14_given_circuits)
+    );
+
+    uncore_t3d_soak__barrier_tap barrier_taps_15 (
+        .command(barriers_15_command),
+        .circuits(barriers_15_circuits),
+        .orders_valid(nodes_7_barrier_orders_1_valid),
+        .orders_ready(barrier_taps_15_orders_ready),
+        .orders_data(nodes_7_barrier_orders_1_data),
+        .given_command(barrier_taps_15_given_command),
+        .given_circuits(barrier_taps_15_given_circuits)
+    );
+
+    uncore_t3d_soak__barrier_tap barrier_taps_16 (
+        .command(barriers_16_command),
+        .circuits(barriers_16_circuits),
+        .orders_valid(nodes_8_barrier_orders_0_valid),
+        .orders_ready(barrier_taps_16_orders_ready),
+        .orders_data(nodes_8_barrier_orders_0_data),
+        .given_command(barrier_taps_16_given_command),
+        .given_circuits(barrier_taps_16_given_circuits)
+    );
+
+    uncore_t3d_soak__barrier_tap barrier_taps_17 (
+        .command(barriers_17_command),
+        .circuits(barriers_17_circuits),
+        .orders_valid(nodes_8_barrier_orders_1_valid),
+        .orders_ready(barrier_taps_17_orders_ready),
+        .orders_data(nodes_8_barrier_orders_1_data),
+        .given_command(barrier_taps_17_given_command),
+        .given_circuits(barrier_taps_17_given_circuits)
+    );
+
+    uncore_t3d_soak__bypass_tap bypass_taps_0 (
+        .port_write(bypasses_0_write),
+        .port_circuits(bypasses_0_circuits),
+        .order(nodes_0_bypass),
+        .write(bypass_taps_0_write),
+        .circuits(bypass_taps_0_circuits)
+    );
+
+    uncore_t3d_soak__bypass_tap bypass_taps_1 (
+        .port_write(bypasses_1_write),
+        .port_circuits(bypasses_1_circuits),
+        .order(nodes_1_bypass),
+        .write(bypass_taps_1_write),
+        .circuits(bypass_taps_1_circuits)
+    );
+
+    uncore_t3d_soak__bypass_tap bypass_taps_2 (
+        .port_write(bypasses_2_write),
+        .port_circuits(bypasses_2_circuits),
+        .order(nodes_2_bypass),
+        .write(bypass_taps_2_write),
+        .circuits(bypass_taps_2_circuits)
+    );
+
+    uncore_t3d_soak__bypass_tap bypass_taps_3 (
+        .port_write(bypasses_3_write),
+        .port_circuits(bypasses_3_circuits),
+        .order(nodes_3_bypass),
+        .write(bypass_taps_3_write),
+        .circuits(bypass_taps_3_circuits)
+    );
+
+    uncore_t3d_soak__bypass_tap bypass_taps_4 (
+        .port_write(bypasses_4_write),
+        .port_circuits(bypasses_4_circuits),
+        .order(nodes_4_bypass),
+        .write(bypass_taps_4_write),
+        .circuits(bypass_taps_4_circuits)
+    );
+
+    uncore_t3d_soak__bypass_tap bypass_taps_5 (
+        .port_write(bypasses_5_write),
+        .port_circuits(bypasses_5_circuits),
+        .order(nodes_5_bypass),
+        .write(bypass_taps_5_write),
+        .circuits(bypass_taps_5_circuits)
+    );
+
+    uncore_t3d_soak__bypass_tap bypass_taps_6 (
+        .port_write(bypasses_6_write),
+        .port_circuits(bypasses_6_circuits),
+        .order(nodes_6_bypass),
+        .write(bypass_taps_6_write),
+        .circuits(bypass_taps_6_circuits)
+    );
+
+    uncore_t3d_soak__bypass_tap bypass_taps_7 (
+        .port_write(bypasses_7_write),
+        .port_circuits(bypasses_7_circuits),
+        .order(nodes_7_bypass),
+        .write(bypass_taps_7_write),
+        .circuits(bypass_taps_7_circuits)
+    );
+
+    uncore_t3d_soak__bypass_tap bypass_taps_8 (
+        .port_write(bypasses_8_write),
+        .port_circuits(bypasses_8_circuits),
+        .order(nodes_8_bypass),
+        .write(bypass_taps_8_write),
+        .circuits(bypass_taps_8_circuits)
+    );
+
+    uncore_t3d_soak__bypass_tap_2 bypass_taps_9 (
+        .port_write(bypasses_9_write),
+        .port_circuits(bypasses_9_circuits),
+        .order(nodes_0_bypass),
+        .write(bypass_taps_9_write),
+        .circuits(bypass_taps_9_circuits)
+    );
+
+    uncore_t3d_soak__bypass_tap_2 bypass_taps_10 (
+        .port_write(bypasses_10_write),
+        .port_circuits(bypasses_10_circuits),
+        .order(nodes_2_bypass),
+        .write(bypass_taps_10_write),
+        .circuits(bypass_taps_10_circuits)
+    );
+
+    uncore_t3d_soak__bypass_tap_2 bypass_taps_11 (
+        .port_write(bypasses_11_write),
+        .port_circuits(bypasses_11_circuits),
+        .order(nodes_4_bypass),
+        .write(bypass_taps_11_write),
+        .circuits(bypass_taps_11_circuits)
+    );
+
+    uncore_t3d_soak__bypass_tap_2 bypass_taps_12 (
+        .port_write(bypasses_12_write),
+        .port_circuits(bypasses_12_circuits),
+        .order(nodes_6_bypass),
+        .write(bypass_taps_12_write),
+        .circuits(bypass_taps_12_circuits)
+    );
+
+    uncore_t3d_soak__bypass_tap_2 bypass_taps_13 (
+        .port_write(bypasses_13_write),
+        .port_circuits(bypasses_13_circuits),
+        .order(nodes_8_bypass),
+        .write(bypass_taps_13_write),
+        .circuits(bypass_taps_13_circuits)
+    );
+
+    uncore_t3d_soak__bypass_tap_3 bypass_taps_14 (
+        .port_write(bypasses_14_write),
+        .port_circuits(bypasses_14_circuits),
+        .order(nodes_0_bypass),
+        .write(bypass_taps_14_write),
+        .circuits(bypass_taps_14_circuits)
+    );
+
+    uncore_t3d_soak__bypass_tap_3 bypass_taps_15 (
+        .port_write(bypasses_15_write),
+        .port_circuits(bypasses_15_circuits),
+        .order(nodes_4_bypass),
+        .write(bypass_taps_15_write),
+        .circuits(bypass_taps_15_circuits)
+    );
+
+    uncore_t3d_soak__bypass_tap_3 bypass_taps_16 (
+        .port_write(bypasses_16_write),
+        .port_circuits(bypasses_16_circuits),
+        .order(nodes_8_bypass),
+        .write(bypass_taps_16_write),
+        .circuits(bypass_taps_16_circuits)
+    );
+
+    uncore_t3d_soak__bypass_tap_4 bypass_taps_17 (
+        .port_write(bypasses_17_write),
+        .port_circuits(bypasses_17_circuits),
+        .order(nodes_0_bypass),
+        .write(bypass_taps_17_write),
+        .circuits(bypass_taps_17_circuits)
+    );
+
+    uncore_t3d_soak__bypass_tap_4 bypass_taps_18 (
+        .port_write(bypasses_18_write),
+        .port_circuits(bypasses_18_circuits),
+        .order(nodes_8_bypass),
+        .write(bypass_taps_18_write),
+        .circuits(bypass_taps_18_circuits)
+    );
+
+    uncore_t3d_soak__bypass_tap_5 bypass_taps_19 (
+        .port_write(bypasses_19_write),
+        .port_circuits(bypasses_19_circuits),
+        .order(nodes_0_bypass),
+        .write(bypass_taps_19_write),
+        .circuits(bypass_taps_19_circuits)
     );
 
     uncore_t3d_soak__census census (
@@ -4665,22 +5276,129 @@ module uncore_t3d_soak__census (
     output wire [3:0] any
 );
     wire [3:0] one;
+    wire [3:0] flags;
     wire [3:0] sum;
     reg  [3:0] total;
 
     assign any = total;
     assign one = nodes_8;
-    assign sum = {nodes_0[3] || nodes_1[3] || nodes_2[3] || nodes_3[3] || nodes_4[3] || nodes_5[3]
-            || nodes_6[3] || nodes_7[3] || one[3], nodes_0[2] || nodes_1[2] || nodes_2[2] ||
-            nodes_3[2] || nodes_4[2] || nodes_5[2] || nodes_6[2] || nodes_7[2] || one[2], nodes_0[1]
-            || nodes_1[1] || nodes_2[1] || nodes_3[1] || nodes_4[1] || nodes_5[1] || nodes_6[1] ||
-            nodes_7[1] || one[1], nodes_0[0] || nodes_1[0] || nodes_2[0] || nodes_3[0] || nodes_4[0]
-            || nodes_5[0] || nodes_6[0] || nodes_7[0] || one[0]};
+    assign flags = one;
+    assign sum = nodes_0 | nodes_1 | nodes_2 | nodes_3 | nodes_4 | nodes_5 | nodes_6 | nodes_7 |
+            flags;
 
     always @(posedge clock) begin
         if (reset) total <= 4'd1;
         else total <= sum;
     end
+endmodule
+
+/// Passes a node's write to a bypass point, unless the point's port writes in the same cycle.
+///
+/// - Latency: none.
+///
+/// Parameters: level = 5
+module uncore_t3d_soak__bypass_tap_5 (
+    input  wire port_write,
+    input  wire [15:0] port_circuits,
+    input  wire [20:0] order,
+    output wire write,
+    output wire [15:0] circuits
+);
+    localparam [3:0] LEVEL = 4'd5;
+
+    assign write = port_write || (order[0] && (order[20:17] == LEVEL));
+    assign circuits = port_write ? port_circuits : order[16:1];
+endmodule
+
+/// Passes a node's write to a bypass point, unless the point's port writes in the same cycle.
+///
+/// - Latency: none.
+///
+/// Parameters: level = 4
+module uncore_t3d_soak__bypass_tap_4 (
+    input  wire port_write,
+    input  wire [15:0] port_circuits,
+    input  wire [20:0] order,
+    output wire write,
+    output wire [15:0] circuits
+);
+    localparam [3:0] LEVEL = 4'd4;
+
+    assign write = port_write || (order[0] && (order[20:17] == LEVEL));
+    assign circuits = port_write ? port_circuits : order[16:1];
+endmodule
+
+/// Passes a node's write to a bypass point, unless the point's port writes in the same cycle.
+///
+/// - Latency: none.
+///
+/// Parameters: level = 3
+module uncore_t3d_soak__bypass_tap_3 (
+    input  wire port_write,
+    input  wire [15:0] port_circuits,
+    input  wire [20:0] order,
+    output wire write,
+    output wire [15:0] circuits
+);
+    localparam [3:0] LEVEL = 4'd3;
+
+    assign write = port_write || (order[0] && (order[20:17] == LEVEL));
+    assign circuits = port_write ? port_circuits : order[16:1];
+endmodule
+
+/// Passes a node's write to a bypass point, unless the point's port writes in the same cycle.
+///
+/// - Latency: none.
+///
+/// Parameters: level = 2
+module uncore_t3d_soak__bypass_tap_2 (
+    input  wire port_write,
+    input  wire [15:0] port_circuits,
+    input  wire [20:0] order,
+    output wire write,
+    output wire [15:0] circuits
+);
+    localparam [3:0] LEVEL = 4'd2;
+
+    assign write = port_write || (order[0] && (order[20:17] == LEVEL));
+    assign circuits = port_write ? port_circuits : order[16:1];
+endmodule
+
+/// Passes a node's write to a bypass point, unless the point's port writes in the same cycle.
+///
+/// - Latency: none.
+///
+/// Parameters: level = 1
+module uncore_t3d_soak__bypass_tap (
+    input  wire port_write,
+    input  wire [15:0] port_circuits,
+    input  wire [20:0] order,
+    output wire write,
+    output wire [15:0] circuits
+);
+    localparam [3:0] LEVEL = 4'd1;
+
+    assign write = port_write || (order[0] && (order[20:17] == LEVEL));
+    assign circuits = port_write ? port_circuits : order[16:1];
+endmodule
+
+/// Passes a processor's barrier command in a cycle in which the PE's barrier port is idle.
+///
+/// - Latency: none.
+module uncore_t3d_soak__barrier_tap (
+    input  wire [3:0] command,
+    input  wire [15:0] circuits,
+    input  wire orders_valid,
+    output wire orders_ready,
+    input  wire [19:0] orders_data,
+    output wire [3:0] given_command,
+    output wire [15:0] given_circuits
+);
+    localparam [3:0] COMMAND_IDLE = 4'd0;
+
+    assign orders_ready = command == COMMAND_IDLE;
+    assign given_command = (orders_valid && orders_ready) ? orders_data[3:0] : command;
+    assign given_circuits = (orders_valid && orders_ready) ? orders_data[19:4] : circuits;
 endmodule
 
 /// The barrier and eureka network: each PE's registers, on the AND and fanout trees.
@@ -4698,56 +5416,184 @@ module uncore_t3d_soak__barrier_network (
     input  wire reset,
     input  wire [3:0] pes_0_command,
     input  wire [15:0] pes_0_circuits,
+    output wire [15:0] pes_0_refused,
     output wire [15:0] pes_0_barrier,
+    output wire [15:0] pes_0_firing,
+    output wire [15:0] pes_0_pending,
+    output wire [15:0] pes_0_mask,
+    output wire [15:0] pes_0_mode,
+    output wire [15:0] pes_0_settling,
+    output wire pes_0_interrupt,
     input  wire [3:0] pes_1_command,
     input  wire [15:0] pes_1_circuits,
+    output wire [15:0] pes_1_refused,
     output wire [15:0] pes_1_barrier,
+    output wire [15:0] pes_1_firing,
+    output wire [15:0] pes_1_pending,
+    output wire [15:0] pes_1_mask,
+    output wire [15:0] pes_1_mode,
+    output wire [15:0] pes_1_settling,
+    output wire pes_1_interrupt,
     input  wire [3:0] pes_2_command,
     input  wire [15:0] pes_2_circuits,
+    output wire [15:0] pes_2_refused,
     output wire [15:0] pes_2_barrier,
+    output wire [15:0] pes_2_firing,
+    output wire [15:0] pes_2_pending,
+    output wire [15:0] pes_2_mask,
+    output wire [15:0] pes_2_mode,
+    output wire [15:0] pes_2_settling,
+    output wire pes_2_interrupt,
     input  wire [3:0] pes_3_command,
     input  wire [15:0] pes_3_circuits,
+    output wire [15:0] pes_3_refused,
     output wire [15:0] pes_3_barrier,
+    output wire [15:0] pes_3_firing,
+    output wire [15:0] pes_3_pending,
+    output wire [15:0] pes_3_mask,
+    output wire [15:0] pes_3_mode,
+    output wire [15:0] pes_3_settling,
+    output wire pes_3_interrupt,
     input  wire [3:0] pes_4_command,
     input  wire [15:0] pes_4_circuits,
+    output wire [15:0] pes_4_refused,
     output wire [15:0] pes_4_barrier,
+    output wire [15:0] pes_4_firing,
+    output wire [15:0] pes_4_pending,
+    output wire [15:0] pes_4_mask,
+    output wire [15:0] pes_4_mode,
+    output wire [15:0] pes_4_settling,
+    output wire pes_4_interrupt,
     input  wire [3:0] pes_5_command,
     input  wire [15:0] pes_5_circuits,
+    output wire [15:0] pes_5_refused,
     output wire [15:0] pes_5_barrier,
+    output wire [15:0] pes_5_firing,
+    output wire [15:0] pes_5_pending,
+    output wire [15:0] pes_5_mask,
+    output wire [15:0] pes_5_mode,
+    output wire [15:0] pes_5_settling,
+    output wire pes_5_interrupt,
     input  wire [3:0] pes_6_command,
     input  wire [15:0] pes_6_circuits,
+    output wire [15:0] pes_6_refused,
     output wire [15:0] pes_6_barrier,
+    output wire [15:0] pes_6_firing,
+    output wire [15:0] pes_6_pending,
+    output wire [15:0] pes_6_mask,
+    output wire [15:0] pes_6_mode,
+    output wire [15:0] pes_6_settling,
+    output wire pes_6_interrupt,
     input  wire [3:0] pes_7_command,
     input  wire [15:0] pes_7_circuits,
+    output wire [15:0] pes_7_refused,
     output wire [15:0] pes_7_barrier,
+    output wire [15:0] pes_7_firing,
+    output wire [15:0] pes_7_pending,
+    output wire [15:0] pes_7_mask,
+    output wire [15:0] pes_7_mode,
+    output wire [15:0] pes_7_settling,
+    output wire pes_7_interrupt,
     input  wire [3:0] pes_8_command,
     input  wire [15:0] pes_8_circuits,
+    output wire [15:0] pes_8_refused,
     output wire [15:0] pes_8_barrier,
+    output wire [15:0] pes_8_firing,
+    output wire [15:0] pes_8_pending,
+    output wire [15:0] pes_8_mask,
+    output wire [15:0] pes_8_mode,
+    output wire [15:0] pes_8_settling,
+    output wire pes_8_interrupt,
     input  wire [3:0] pes_9_command,
     input  wire [15:0] pes_9_circuits,
+    output wire [15:0] pes_9_refused,
     output wire [15:0] pes_9_barrier,
+    output wire [15:0] pes_9_firing,
+    output wire [15:0] pes_9_pending,
+    output wire [15:0] pes_9_mask,
+    output wire [15:0] pes_9_mode,
+    output wire [15:0] pes_9_settling,
+    output wire pes_9_interrupt,
     input  wire [3:0] pes_10_command,
     input  wire [15:0] pes_10_circuits,
+    output wire [15:0] pes_10_refused,
     output wire [15:0] pes_10_barrier,
+    output wire [15:0] pes_10_firing,
+    output wire [15:0] pes_10_pending,
+    output wire [15:0] pes_10_mask,
+    output wire [15:0] pes_10_mode,
+    output wire [15:0] pes_10_settling,
+    output wire pes_10_interrupt,
     input  wire [3:0] pes_11_command,
     input  wire [15:0] pes_11_circuits,
+    output wire [15:0] pes_11_refused,
     output wire [15:0] pes_11_barrier,
+    output wire [15:0] pes_11_firing,
+    output wire [15:0] pes_11_pending,
+    output wire [15:0] pes_11_mask,
+    output wire [15:0] pes_11_mode,
+    output wire [15:0] pes_11_settling,
+    output wire pes_11_interrupt,
     input  wire [3:0] pes_12_command,
     input  wire [15:0] pes_12_circuits,
+    output wire [15:0] pes_12_refused,
     output wire [15:0] pes_12_barrier,
+    output wire [15:0] pes_12_firing,
+    output wire [15:0] pes_12_pending,
+    output wire [15:0] pes_12_mask,
+    output wire [15:0] pes_12_mode,
+    output wire [15:0] pes_12_settling,
+    output wire pes_12_interrupt,
     input  wire [3:0] pes_13_command,
     input  wire [15:0] pes_13_circuits,
+    output wire [15:0] pes_13_refused,
     output wire [15:0] pes_13_barrier,
+    output wire [15:0] pes_13_firing,
+    output wire [15:0] pes_13_pending,
+    output wire [15:0] pes_13_mask,
+    output wire [15:0] pes_13_mode,
+    output wire [15:0] pes_13_settling,
+    output wire pes_13_interrupt,
     input  wire [3:0] pes_14_command,
     input  wire [15:0] pes_14_circuits,
+    output wire [15:0] pes_14_refused,
     output wire [15:0] pes_14_barrier,
+    output wire [15:0] pes_14_firing,
+    output wire [15:0] pes_14_pending,
+    output wire [15:0] pes_14_mask,
+    output wire [15:0] pes_14_mode,
+    output wire [15:0] pes_14_settling,
+    output wire pes_14_interrupt,
     input  wire [3:0] pes_15_command,
     input  wire [15:0] pes_15_circuits,
+    output wire [15:0] pes_15_refused,
     output wire [15:0] pes_15_barrier,
+    output wire [15:0] pes_15_firing,
+    output wire [15:0] pes_15_pending,
+    output wire [15:0] pes_15_mask,
+    output wire [15:0] pes_15_mode,
+    output wire [15:0] pes_15_settling,
+    output wire pes_15_interrupt,
     input  wire [3:0] pes_16_command,
     input  wire [15:0] pes_16_circuits,
+    output wire [15:0] pes_16_refused,
+    output wire [15:0] pes_16_barrier,
+    output wire [15:0] pes_16_firing,
+    output wire [15:0] pes_16_pending,
+    output wire [15:0] pes_16_mask,
+    output wire [15:0] pes_16_mode,
+    output wire [15:0] pes_16_settling,
+    output wire pes_16_interrupt,
     input  wire [3:0] pes_17_command,
     input  wire [15:0] pes_17_circuits,
+    output wire [15:0] pes_17_refused,
+    output wire [15:0] pes_17_barrier,
+    output wire [15:0] pes_17_firing,
+    output wire [15:0] pes_17_pending,
+    output wire [15:0] pes_17_mask,
+    output wire [15:0] pes_17_mode,
+    output wire [15:0] pes_17_settling,
+    output wire pes_17_interrupt,
     input  wire points_0_write,
     input  wire [15:0] points_0_circuits,
     input  wire points_1_write,
@@ -4788,176 +5634,168 @@ module uncore_t3d_soak__barrier_network (
     input  wire [15:0] points_18_circuits,
     input  wire points_19_write,
     input  wire [15:0] points_19_circuits
-`ifdef FORMAL
-    , output wire [15:0] pes_0_refused
-    , output wire [15:0] pes_0_firing
-    , output wire [15:0] pes_0_pending
-    , output wire [15:0] pes_0_mask
-    , output wire [15:0] pes_0_mode
-    , output wire [15:0] pes_0_settling
-    , output wire pes_0_interrupt
-    , output wire [15:0] pes_1_refused
-    , output wire [15:0] pes_1_firing
-    , output wire [15:0] pes_1_pending
-    , output wire [15:0] pes_1_mask
-    , output wire [15:0] pes_1_mode
-    , output wire [15:0] pes_1_settling
-    , output wire pes_1_interrupt
-    , output wire [15:0] pes_2_refused
-    , output wire [15:0] pes_2_firing
-    , output wire [15:0] pes_2_pending
-    , output wire [15:0] pes_2_mask
-    , output wire [15:0] pes_2_mode
-    , output wire [15:0] pes_2_settling
-    , output wire pes_2_interrupt
-    , output wire [15:0] pes_3_refused
-    , output wire [15:0] pes_3_firing
-    , output wire [15:0] pes_3_pending
-    , output wire [15:0] pes_3_mask
-    , output wire [15:0] pes_3_mode
-    , output wire [15:0] pes_3_settling
-    , output wire pes_3_interrupt
-    , output wire [15:0] pes_4_refused
-    , output wire [15:0] pes_4_firing
-    , output wire [15:0] pes_4_pending
-    , output wire [15:0] pes_4_mask
-    , output wire [15:0] pes_4_mode
-    , output wire [15:0] pes_4_settling
-    , output wire pes_4_interrupt
-    , output wire [15:0] pes_5_refused
-    , output wire [15:0] pes_5_firing
-    , output wire [15:0] pes_5_pending
-    , output wire [15:0] pes_5_mask
-    , output wire [15:0] pes_5_mode
-    , output wire [15:0] pes_5_settling
-    , output wire pes_5_interrupt
-    , output wire [15:0] pes_6_refused
-    , output wire [15:0] pes_6_firing
-    , output wire [15:0] pes_6_pending
-    , output wire [15:0] pes_6_mask
-    , output wire [15:0] pes_6_mode
-    , output wire [15:0] pes_6_settling
-    , output wire pes_6_interrupt
-    , output wire [15:0] pes_7_refused
-    , output wire [15:0] pes_7_firing
-    , output wire [15:0] pes_7_pending
-    , output wire [15:0] pes_7_mask
-    , output wire [15:0] pes_7_mode
-    , output wire [15:0] pes_7_settling
-    , output wire pes_7_interrupt
-    , output wire [15:0] pes_8_refused
-    , output wire [15:0] pes_8_firing
-    , output wire [15:0] pes_8_pending
-    , output wire [15:0] pes_8_mask
-    , output wire [15:0] pes_8_mode
-    , output wire [15:0] pes_8_settling
-    , output wire pes_8_interrupt
-    , output wire [15:0] pes_9_refused
-    , output wire [15:0] pes_9_firing
-    , output wire [15:0] pes_9_pending
-    , output wire [15:0] pes_9_mask
-    , output wire [15:0] pes_9_mode
-    , output wire [15:0] pes_9_settling
-    , output wire pes_9_interrupt
-    , output wire [15:0] pes_10_refused
-    , output wire [15:0] pes_10_firing
-    , output wire [15:0] pes_10_pending
-    , output wire [15:0] pes_10_mask
-    , output wire [15:0] pes_10_mode
-    , output wire [15:0] pes_10_settling
-    , output wire pes_10_interrupt
-    , output wire [15:0] pes_11_refused
-    , output wire [15:0] pes_11_firing
-    , output wire [15:0] pes_11_pending
-    , output wire [15:0] pes_11_mask
-    , output wire [15:0] pes_11_mode
-    , output wire [15:0] pes_11_settling
-    , output wire pes_11_interrupt
-    , output wire [15:0] pes_12_refused
-    , output wire [15:0] pes_12_firing
-    , output wire [15:0] pes_12_pending
-    , output wire [15:0] pes_12_mask
-    , output wire [15:0] pes_12_mode
-    , output wire [15:0] pes_12_settling
-    , output wire pes_12_interrupt
-    , output wire [15:0] pes_13_refused
-    , output wire [15:0] pes_13_firing
-    , output wire [15:0] pes_13_pending
-    , output wire [15:0] pes_13_mask
-    , output wire [15:0] pes_13_mode
-    , output wire [15:0] pes_13_settling
-    , output wire pes_13_interrupt
-    , output wire [15:0] pes_14_refused
-    , output wire [15:0] pes_14_firing
-    , output wire [15:0] pes_14_pending
-    , output wire [15:0] pes_14_mask
-    , output wire [15:0] pes_14_mode
-    , output wire [15:0] pes_14_settling
-    , output wire pes_14_interrupt
-    , output wire [15:0] pes_15_refused
-    , output wire [15:0] pes_15_firing
-    , output wire [15:0] pes_15_pending
-    , output wire [15:0] pes_15_mask
-    , output wire [15:0] pes_15_mode
-    , output wire [15:0] pes_15_settling
-    , output wire pes_15_interrupt
-    , output wire [15:0] pes_16_refused
-    , output wire [15:0] pes_16_barrier
-    , output wire [15:0] pes_16_firing
-    , output wire [15:0] pes_16_pending
-    , output wire [15:0] pes_16_mask
-    , output wire [15:0] pes_16_mode
-    , output wire [15:0] pes_16_settling
-    , output wire pes_16_interrupt
-    , output wire [15:0] pes_17_refused
-    , output wire [15:0] pes_17_barrier
-    , output wire [15:0] pes_17_firing
-    , output wire [15:0] pes_17_pending
-    , output wire [15:0] pes_17_mask
-    , output wire [15:0] pes_17_mode
-    , output wire [15:0] pes_17_settling
-    , output wire pes_17_interrupt
-`endif
 );
+    wire [15:0] registers_0_port_refused;
     wire [15:0] registers_0_port_barrier;
+    wire [15:0] registers_0_port_firing;
+    wire [15:0] registers_0_port_pending;
+    wire [15:0] registers_0_port_mask;
+    wire [15:0] registers_0_port_mode;
+    wire [15:0] registers_0_port_settling;
+    wire registers_0_port_interrupt;
     wire [15:0] registers_0_up;
+    wire [15:0] registers_1_port_refused;
     wire [15:0] registers_1_port_barrier;
+    wire [15:0] registers_1_port_firing;
+    wire [15:0] registers_1_port_pending;
+    wire [15:0] registers_1_port_mask;
+    wire [15:0] registers_1_port_mode;
+    wire [15:0] registers_1_port_settling;
+    wire registers_1_port_interrupt;
     wire [15:0] registers_1_up;
+    wire [15:0] registers_2_port_refused;
     wire [15:0] registers_2_port_barrier;
+    wire [15:0] registers_2_port_firing;
+    wire [15:0] registers_2_port_pending;
+    wire [15:0] registers_2_port_mask;
+    wire [15:0] registers_2_port_mode;
+    wire [15:0] registers_2_port_settling;
+    wire registers_2_port_interrupt;
     wire [15:0] registers_2_up;
+    wire [15:0] registers_3_port_refused;
     wire [15:0] registers_3_port_barrier;
+    wire [15:0] registers_3_port_firing;
+    wire [15:0] registers_3_port_pending;
+    wire [15:0] registers_3_port_mask;
+    wire [15:0] registers_3_port_mode;
+    wire [15:0] registers_3_port_settling;
+    wire registers_3_port_interrupt;
     wire [15:0] registers_3_up;
+    wire [15:0] registers_4_port_refused;
     wire [15:0] registers_4_port_barrier;
+    wire [15:0] registers_4_port_firing;
+    wire [15:0] registers_4_port_pending;
+    wire [15:0] registers_4_port_mask;
+    wire [15:0] registers_4_port_mode;
+    wire [15:0] registers_4_port_settling;
+    wire registers_4_port_interrupt;
     wire [15:0] registers_4_up;
+    wire [15:0] registers_5_port_refused;
     wire [15:0] registers_5_port_barrier;
+    wire [15:0] registers_5_port_firing;
+    wire [15:0] registers_5_port_pending;
+    wire [15:0] registers_5_port_mask;
+    wire [15:0] registers_5_port_mode;
+    wire [15:0] registers_5_port_settling;
+    wire registers_5_port_interrupt;
     wire [15:0] registers_5_up;
+    wire [15:0] registers_6_port_refused;
     wire [15:0] registers_6_port_barrier;
+    wire [15:0] registers_6_port_firing;
+    wire [15:0] registers_6_port_pending;
+    wire [15:0] registers_6_port_mask;
+    wire [15:0] registers_6_port_mode;
+    wire [15:0] registers_6_port_settling;
+    wire registers_6_port_interrupt;
     wire [15:0] registers_6_up;
+    wire [15:0] registers_7_port_refused;
     wire [15:0] registers_7_port_barrier;
+    wire [15:0] registers_7_port_firing;
+    wire [15:0] registers_7_port_pending;
+    wire [15:0] registers_7_port_mask;
+    wire [15:0] registers_7_port_mode;
+    wire [15:0] registers_7_port_settling;
+    wire registers_7_port_interrupt;
     wire [15:0] registers_7_up;
+    wire [15:0] registers_8_port_refused;
     wire [15:0] registers_8_port_barrier;
+    wire [15:0] registers_8_port_firing;
+    wire [15:0] registers_8_port_pending;
+    wire [15:0] registers_8_port_mask;
+    wire [15:0] registers_8_port_mode;
+    wire [15:0] registers_8_port_settling;
+    wire registers_8_port_interrupt;
     wire [15:0] registers_8_up;
+    wire [15:0] registers_9_port_refused;
     wire [15:0] registers_9_port_barrier;
+    wire [15:0] registers_9_port_firing;
+    wire [15:0] registers_9_port_pending;
+    wire [15:0] registers_9_port_mask;
+    wire [15:0] registers_9_port_mode;
+    wire [15:0] registers_9_port_settling;
+    wire registers_9_port_interrupt;
     wire [15:0] registers_9_up;
+    wire [15:0] registers_10_port_refused;
     wire [15:0] registers_10_port_barrier;
+    wire [15:0] registers_10_port_firing;
+    wire [15:0] registers_10_port_pending;
+    wire [15:0] registers_10_port_mask;
+    wire [15:0] registers_10_port_mode;
+    wire [15:0] registers_10_port_settling;
+    wire registers_10_port_interrupt;
     wire [15:0] registers_10_up;
+    wire [15:0] registers_11_port_refused;
     wire [15:0] registers_11_port_barrier;
+    wire [15:0] registers_11_port_firing;
+    wire [15:0] registers_11_port_pending;
+    wire [15:0] registers_11_port_mask;
+    wire [15:0] registers_11_port_mode;
+    wire [15:0] registers_11_port_settling;
+    wire registers_11_port_interrupt;
     wire [15:0] registers_11_up;
+    wire [15:0] registers_12_port_refused;
     wire [15:0] registers_12_port_barrier;
+    wire [15:0] registers_12_port_firing;
+    wire [15:0] registers_12_port_pending;
+    wire [15:0] registers_12_port_mask;
+    wire [15:0] registers_12_port_mode;
+    wire [15:0] registers_12_port_settling;
+    wire registers_12_port_interrupt;
     wire [15:0] registers_12_up;
+    wire [15:0] registers_13_port_refused;
     wire [15:0] registers_13_port_barrier;
+    wire [15:0] registers_13_port_firing;
+    wire [15:0] registers_13_port_pending;
+    wire [15:0] registers_13_port_mask;
+    wire [15:0] registers_13_port_mode;
+    wire [15:0] registers_13_port_settling;
+    wire registers_13_port_interrupt;
     wire [15:0] registers_13_up;
+    wire [15:0] registers_14_port_refused;
     wire [15:0] registers_14_port_barrier;
+    wire [15:0] registers_14_port_firing;
+    wire [15:0] registers_14_port_pending;
+    wire [15:0] registers_14_port_mask;
+    wire [15:0] registers_14_port_mode;
+    wire [15:0] registers_14_port_settling;
+    wire registers_14_port_interrupt;
     wire [15:0] registers_14_up;
+    wire [15:0] registers_15_port_refused;
     wire [15:0] registers_15_port_barrier;
+    wire [15:0] registers_15_port_firing;
+    wire [15:0] registers_15_port_pending;
+    wire [15:0] registers_15_port_mask;
+    wire [15:0] registers_15_port_mode;
+    wire [15:0] registers_15_port_settling;
+    wire registers_15_port_interrupt;
     wire [15:0] registers_15_up;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only properties read it here.
+    wire [15:0] registers_16_port_refused;
     wire [15:0] registers_16_port_barrier;
-    /* verilator lint_on UNUSEDSIGNAL */
+    wire [15:0] registers_16_port_firing;
+    wire [15:0] registers_16_port_pending;
+    wire [15:0] registers_16_port_mask;
+    wire [15:0] registers_16_port_mode;
+    wire [15:0] registers_16_port_settling;
+    wire registers_16_port_interrupt;
     wire [15:0] registers_16_up;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only properties read it here.
+    wire [15:0] registers_17_port_refused;
     wire [15:0] registers_17_port_barrier;
-    /* verilator lint_on UNUSEDSIGNAL */
+    wire [15:0] registers_17_port_firing;
+    wire [15:0] registers_17_port_pending;
+    wire [15:0] registers_17_port_mask;
+    wire [15:0] registers_17_port_mode;
+    wire [15:0] registers_17_port_settling;
+    wire registers_17_port_interrupt;
     wire [15:0] registers_17_up;
     wire [15:0] tree_down_0;
     wire [15:0] tree_down_1;
@@ -4978,169 +5816,166 @@ module uncore_t3d_soak__barrier_network (
     wire [15:0] tree_down_16;
     wire [15:0] tree_down_17;
 
-`ifdef FORMAL
-    wire [15:0] registers_0_port_refused;
-    wire [15:0] registers_0_port_firing;
-    wire [15:0] registers_0_port_pending;
-    wire [15:0] registers_0_port_mask;
-    wire [15:0] registers_0_port_mode;
-    wire [15:0] registers_0_port_settling;
-    wire registers_0_port_interrupt;
-    wire [15:0] registers_1_port_refused;
-    wire [15:0] registers_1_port_firing;
-    wire [15:0] registers_1_port_pending;
-    wire [15:0] registers_1_port_mask;
-    wire [15:0] registers_1_port_mode;
-    wire [15:0] registers_1_port_settling;
-    wire registers_1_port_interrupt;
-    wire [15:0] registers_2_port_refused;
-    wire [15:0] registers_2_port_firing;
-    wire [15:0] registers_2_port_pending;
-    wire [15:0] registers_2_port_mask;
-    wire [15:0] registers_2_port_mode;
-    wire [15:0] registers_2_port_settling;
-    wire registers_2_port_interrupt;
-    wire [15:0] registers_3_port_refused;
-    wire [15:0] registers_3_port_firing;
-    wire [15:0] registers_3_port_pending;
-    wire [15:0] registers_3_port_mask;
-    wire [15:0] registers_3_port_mode;
-    wire [15:0] registers_3_port_settling;
-    wire registers_3_port_interrupt;
-    wire [15:0] registers_4_port_refused;
-    wire [15:0] registers_4_port_firing;
-    wire [15:0] registers_4_port_pending;
-    wire [15:0] registers_4_port_mask;
-    wire [15:0] registers_4_port_mode;
-    wire [15:0] registers_4_port_settling;
-    wire registers_4_port_interrupt;
-    wire [15:0] registers_5_port_refused;
-    wire [15:0] registers_5_port_firing;
-    wire [15:0] registers_5_port_pending;
-    wire [15:0] registers_5_port_mask;
-    wire [15:0] registers_5_port_mode;
-    wire [15:0] registers_5_port_settling;
-    wire registers_5_port_interrupt;
-    wire [15:0] registers_6_port_refused;
-    wire [15:0] registers_6_port_firing;
-    wire [15:0] registers_6_port_pending;
-    wire [15:0] registers_6_port_mask;
-    wire [15:0] registers_6_port_mode;
-    wire [15:0] registers_6_port_settling;
-    wire registers_6_port_interrupt;
-    wire [15:0] registers_7_port_refused;
-    wire [15:0] registers_7_port_firing;
-    wire [15:0] registers_7_port_pending;
-    wire [15:0] registers_7_port_mask;
-    wire [15:0] registers_7_port_mode;
-    wire [15:0] registers_7_port_settling;
-    wire registers_7_port_interrupt;
-    wire [15:0] registers_8_port_refused;
-    wire [15:0] registers_8_port_firing;
-    wire [15:0] registers_8_port_pending;
-    wire [15:0] registers_8_port_mask;
-    wire [15:0] registers_8_port_mode;
-    wire [15:0] registers_8_port_settling;
-    wire registers_8_port_interrupt;
-    wire [15:0] registers_9_port_refused;
-    wire [15:0] registers_9_port_firing;
-    wire [15:0] registers_9_port_pending;
-    wire [15:0] registers_9_port_mask;
-    wire [15:0] registers_9_port_mode;
-    wire [15:0] registers_9_port_settling;
-    wire registers_9_port_interrupt;
-    wire [15:0] registers_10_port_refused;
-    wire [15:0] registers_10_port_firing;
-    wire [15:0] registers_10_port_pending;
-    wire [15:0] registers_10_port_mask;
-    wire [15:0] registers_10_port_mode;
-    wire [15:0] registers_10_port_settling;
-    wire registers_10_port_interrupt;
-    wire [15:0] registers_11_port_refused;
-    wire [15:0] registers_11_port_firing;
-    wire [15:0] registers_11_port_pending;
-    wire [15:0] registers_11_port_mask;
-    wire [15:0] registers_11_port_mode;
-    wire [15:0] registers_11_port_settling;
-    wire registers_11_port_interrupt;
-    wire [15:0] registers_12_port_refused;
-    wire [15:0] registers_12_port_firing;
-    wire [15:0] registers_12_port_pending;
-    wire [15:0] registers_12_port_mask;
-    wire [15:0] registers_12_port_mode;
-    wire [15:0] registers_12_port_settling;
-    wire registers_12_port_interrupt;
-    wire [15:0] registers_13_port_refused;
-    wire [15:0] registers_13_port_firing;
-    wire [15:0] registers_13_port_pending;
-    wire [15:0] registers_13_port_mask;
-    wire [15:0] registers_13_port_mode;
-    wire [15:0] registers_13_port_settling;
-    wire registers_13_port_interrupt;
-    wire [15:0] registers_14_port_refused;
-    wire [15:0] registers_14_port_firing;
-    wire [15:0] registers_14_port_pending;
-    wire [15:0] registers_14_port_mask;
-    wire [15:0] registers_14_port_mode;
-    wire [15:0] registers_14_port_settling;
-    wire registers_14_port_interrupt;
-    wire [15:0] registers_15_port_refused;
-    wire [15:0] registers_15_port_firing;
-    wire [15:0] registers_15_port_pending;
-    wire [15:0] registers_15_port_mask;
-    wire [15:0] registers_15_port_mode;
-    wire [15:0] registers_15_port_settling;
-    wire registers_15_port_interrupt;
-    wire [15:0] registers_16_port_refused;
-    wire [15:0] registers_16_port_firing;
-    wire [15:0] registers_16_port_pending;
-    wire [15:0] registers_16_port_mask;
-    wire [15:0] registers_16_port_mode;
-    wire [15:0] registers_16_port_settling;
-    wire registers_16_port_interrupt;
-    wire [15:0] registers_17_port_refused;
-    wire [15:0] registers_17_port_firing;
-    wire [15:0] registers_17_port_pending;
-    wire [15:0] registers_17_port_mask;
-    wire [15:0] registers_17_port_mode;
-    wire [15:0] registers_17_port_settling;
-    wire registers_17_port_interrupt;
-`endif
-
+    assign pes_0_refused = registers_0_port_refused;
     assign pes_0_barrier = registers_0_port_barrier;
+    assign pes_0_firing = registers_0_port_firing;
+    assign pes_0_pending = registers_0_port_pending;
+    assign pes_0_mask = registers_0_port_mask;
+    assign pes_0_mode = registers_0_port_mode;
+    assign pes_0_settling = registers_0_port_settling;
+    assign pes_0_interrupt = registers_0_port_interrupt;
+    assign pes_1_refused = registers_1_port_refused;
     assign pes_1_barrier = registers_1_port_barrier;
+    assign pes_1_firing = registers_1_port_firing;
+    assign pes_1_pending = registers_1_port_pending;
+    assign pes_1_mask = registers_1_port_mask;
+    assign pes_1_mode = registers_1_port_mode;
+    assign pes_1_settling = registers_1_port_settling;
+    assign pes_1_interrupt = registers_1_port_interrupt;
+    assign pes_2_refused = registers_2_port_refused;
     assign pes_2_barrier = registers_2_port_barrier;
+    assign pes_2_firing = registers_2_port_firing;
+    assign pes_2_pending = registers_2_port_pending;
+    assign pes_2_mask = registers_2_port_mask;
+    assign pes_2_mode = registers_2_port_mode;
+    assign pes_2_settling = registers_2_port_settling;
+    assign pes_2_interrupt = registers_2_port_interrupt;
+    assign pes_3_refused = registers_3_port_refused;
     assign pes_3_barrier = registers_3_port_barrier;
+    assign pes_3_firing = registers_3_port_firing;
+    assign pes_3_pending = registers_3_port_pending;
+    assign pes_3_mask = registers_3_port_mask;
+    assign pes_3_mode = registers_3_port_mode;
+    assign pes_3_settling = registers_3_port_settling;
+    assign pes_3_interrupt = registers_3_port_interrupt;
+    assign pes_4_refused = registers_4_port_refused;
     assign pes_4_barrier = registers_4_port_barrier;
+    assign pes_4_firing = registers_4_port_firing;
+    assign pes_4_pending = registers_4_port_pending;
+    assign pes_4_mask = registers_4_port_mask;
+    assign pes_4_mode = registers_4_port_mode;
+    assign pes_4_settling = registers_4_port_settling;
+    assign pes_4_interrupt = registers_4_port_interrupt;
+    assign pes_5_refused = registers_5_port_refused;
     assign pes_5_barrier = registers_5_port_barrier;
+    assign pes_5_firing = registers_5_port_firing;
+    assign pes_5_pending = registers_5_port_pending;
+    assign pes_5_mask = registers_5_port_mask;
+    assign pes_5_mode = registers_5_port_mode;
+    assign pes_5_settling = registers_5_port_settling;
+    assign pes_5_interrupt = registers_5_port_interrupt;
+    assign pes_6_refused = registers_6_port_refused;
     assign pes_6_barrier = registers_6_port_barrier;
+    assign pes_6_firing = registers_6_port_firing;
+    assign pes_6_pending = registers_6_port_pending;
+    assign pes_6_mask = registers_6_port_mask;
+    assign pes_6_mode = registers_6_port_mode;
+    assign pes_6_settling = registers_6_port_settling;
+    assign pes_6_interrupt = registers_6_port_interrupt;
+    assign pes_7_refused = registers_7_port_refused;
     assign pes_7_barrier = registers_7_port_barrier;
+    assign pes_7_firing = registers_7_port_firing;
+    assign pes_7_pending = registers_7_port_pending;
+    assign pes_7_mask = registers_7_port_mask;
+    assign pes_7_mode = registers_7_port_mode;
+    assign pes_7_settling = registers_7_port_settling;
+    assign pes_7_interrupt = registers_7_port_interrupt;
+    assign pes_8_refused = registers_8_port_refused;
     assign pes_8_barrier = registers_8_port_barrier;
+    assign pes_8_firing = registers_8_port_firing;
+    assign pes_8_pending = registers_8_port_pending;
+    assign pes_8_mask = registers_8_port_mask;
+    assign pes_8_mode = registers_8_port_mode;
+    assign pes_8_settling = registers_8_port_settling;
+    assign pes_8_interrupt = registers_8_port_interrupt;
+    assign pes_9_refused = registers_9_port_refused;
     assign pes_9_barrier = registers_9_port_barrier;
+    assign pes_9_firing = registers_9_port_firing;
+    assign pes_9_pending = registers_9_port_pending;
+    assign pes_9_mask = registers_9_port_mask;
+    assign pes_9_mode = registers_9_port_mode;
+    assign pes_9_settling = registers_9_port_settling;
+    assign pes_9_interrupt = registers_9_port_interrupt;
+    assign pes_10_refused = registers_10_port_refused;
     assign pes_10_barrier = registers_10_port_barrier;
+    assign pes_10_firing = registers_10_port_firing;
+    assign pes_10_pending = registers_10_port_pending;
+    assign pes_10_mask = registers_10_port_mask;
+    assign pes_10_mode = registers_10_port_mode;
+    assign pes_10_settling = registers_10_port_settling;
+    assign pes_10_interrupt = registers_10_port_interrupt;
+    assign pes_11_refused = registers_11_port_refused;
     assign pes_11_barrier = registers_11_port_barrier;
+    assign pes_11_firing = registers_11_port_firing;
+    assign pes_11_pending = registers_11_port_pending;
+    assign pes_11_mask = registers_11_port_mask;
+    assign pes_11_mode = registers_11_port_mode;
+    assign pes_11_settling = registers_11_port_settling;
+    assign pes_11_interrupt = registers_11_port_interrupt;
+    assign pes_12_refused = registers_12_port_refused;
     assign pes_12_barrier = registers_12_port_barrier;
+    assign pes_12_firing = registers_12_port_firing;
+    assign pes_12_pending = registers_12_port_pending;
+    assign pes_12_mask = registers_12_port_mask;
+    assign pes_12_mode = registers_12_port_mode;
+    assign pes_12_settling = registers_12_port_settling;
+    assign pes_12_interrupt = registers_12_port_interrupt;
+    assign pes_13_refused = registers_13_port_refused;
     assign pes_13_barrier = registers_13_port_barrier;
+    assign pes_13_firing = registers_13_port_firing;
+    assign pes_13_pending = registers_13_port_pending;
+    assign pes_13_mask = registers_13_port_mask;
+    assign pes_13_mode = registers_13_port_mode;
+    assign pes_13_settling = registers_13_port_settling;
+    assign pes_13_interrupt = registers_13_port_interrupt;
+    assign pes_14_refused = registers_14_port_refused;
     assign pes_14_barrier = registers_14_port_barrier;
+    assign pes_14_firing = registers_14_port_firing;
+    assign pes_14_pending = registers_14_port_pending;
+    assign pes_14_mask = registers_14_port_mask;
+    assign pes_14_mode = registers_14_port_mode;
+    assign pes_14_settling = registers_14_port_settling;
+    assign pes_14_interrupt = registers_14_port_interrupt;
+    assign pes_15_refused = registers_15_port_refused;
     assign pes_15_barrier = registers_15_port_barrier;
+    assign pes_15_firing = registers_15_port_firing;
+    assign pes_15_pending = registers_15_port_pending;
+    assign pes_15_mask = registers_15_port_mask;
+    assign pes_15_mode = registers_15_port_mode;
+    assign pes_15_settling = registers_15_port_settling;
+    assign pes_15_interrupt = registers_15_port_interrupt;
+    assign pes_16_refused = registers_16_port_refused;
+    assign pes_16_barrier = registers_16_port_barrier;
+    assign pes_16_firing = registers_16_port_firing;
+    assign pes_16_pending = registers_16_port_pending;
+    assign pes_16_mask = registers_16_port_mask;
+    assign pes_16_mode = registers_16_port_mode;
+    assign pes_16_settling = registers_16_port_settling;
+    assign pes_16_interrupt = registers_16_port_interrupt;
+    assign pes_17_refused = registers_17_port_refused;
+    assign pes_17_barrier = registers_17_port_barrier;
+    assign pes_17_firing = registers_17_port_firing;
+    assign pes_17_pending = registers_17_port_pending;
+    assign pes_17_mask = registers_17_port_mask;
+    assign pes_17_mode = registers_17_port_mode;
+    assign pes_17_settling = registers_17_port_settling;
+    assign pes_17_interrupt = registers_17_port_interrupt;
 
     uncore_t3d_soak__barrier_registers registers_0 (
         .clock(clock),
         .reset(reset),
         .port_command(pes_0_command),
         .port_circuits(pes_0_circuits),
+        .port_refused(registers_0_port_refused),
         .port_barrier(registers_0_port_barrier),
+        .port_firing(registers_0_port_firing),
+        .port_pending(registers_0_port_pending),
+        .port_mask(registers_0_port_mask),
+        .port_mode(registers_0_port_mode),
+        .port_settling(registers_0_port_settling),
+        .port_interrupt(registers_0_port_interrupt),
         .up(registers_0_up),
         .down(tree_down_0)
-`ifdef FORMAL
-        , .port_refused(registers_0_port_refused)
-        , .port_firing(registers_0_port_firing)
-        , .port_pending(registers_0_port_pending)
-        , .port_mask(registers_0_port_mask)
-        , .port_mode(registers_0_port_mode)
-        , .port_settling(registers_0_port_settling)
-        , .port_interrupt(registers_0_port_interrupt)
-`endif
     );
 
     uncore_t3d_soak__barrier_registers registers_1 (
@@ -5148,18 +5983,16 @@ module uncore_t3d_soak__barrier_network (
         .reset(reset),
         .port_command(pes_1_command),
         .port_circuits(pes_1_circuits),
+        .port_refused(registers_1_port_refused),
         .port_barrier(registers_1_port_barrier),
+        .port_firing(registers_1_port_firing),
+        .port_pending(registers_1_port_pending),
+        .port_mask(registers_1_port_mask),
+        .port_mode(registers_1_port_mode),
+        .port_settling(registers_1_port_settling),
+        .port_interrupt(registers_1_port_interrupt),
         .up(registers_1_up),
         .down(tree_down_1)
-`ifdef FORMAL
-        , .port_refused(registers_1_port_refused)
-        , .port_firing(registers_1_port_firing)
-        , .port_pending(registers_1_port_pending)
-        , .port_mask(registers_1_port_mask)
-        , .port_mode(registers_1_port_mode)
-        , .port_settling(registers_1_port_settling)
-        , .port_interrupt(registers_1_port_interrupt)
-`endif
     );
 
     uncore_t3d_soak__barrier_registers registers_2 (
@@ -5167,18 +6000,16 @@ module uncore_t3d_soak__barrier_network (
         .reset(reset),
         .port_command(pes_2_command),
         .port_circuits(pes_2_circuits),
+        .port_refused(registers_2_port_refused),
         .port_barrier(registers_2_port_barrier),
+        .port_firing(registers_2_port_firing),
+        .port_pending(registers_2_port_pending),
+        .port_mask(registers_2_port_mask),
+        .port_mode(registers_2_port_mode),
+        .port_settling(registers_2_port_settling),
+        .port_interrupt(registers_2_port_interrupt),
         .up(registers_2_up),
         .down(tree_down_2)
-`ifdef FORMAL
-        , .port_refused(registers_2_port_refused)
-        , .port_firing(registers_2_port_firing)
-        , .port_pending(registers_2_port_pending)
-        , .port_mask(registers_2_port_mask)
-        , .port_mode(registers_2_port_mode)
-        , .port_settling(registers_2_port_settling)
-        , .port_interrupt(registers_2_port_interrupt)
-`endif
     );
 
     uncore_t3d_soak__barrier_registers registers_3 (
@@ -5186,18 +6017,16 @@ module uncore_t3d_soak__barrier_network (
         .reset(reset),
         .port_command(pes_3_command),
         .port_circuits(pes_3_circuits),
+        .port_refused(registers_3_port_refused),
         .port_barrier(registers_3_port_barrier),
+        .port_firing(registers_3_port_firing),
+        .port_pending(registers_3_port_pending),
+        .port_mask(registers_3_port_mask),
+        .port_mode(registers_3_port_mode),
+        .port_settling(registers_3_port_settling),
+        .port_interrupt(registers_3_port_interrupt),
         .up(registers_3_up),
         .down(tree_down_3)
-`ifdef FORMAL
-        , .port_refused(registers_3_port_refused)
-        , .port_firing(registers_3_port_firing)
-        , .port_pending(registers_3_port_pending)
-        , .port_mask(registers_3_port_mask)
-        , .port_mode(registers_3_port_mode)
-        , .port_settling(registers_3_port_settling)
-        , .port_interrupt(registers_3_port_interrupt)
-`endif
     );
 
     uncore_t3d_soak__barrier_registers registers_4 (
@@ -5205,18 +6034,16 @@ module uncore_t3d_soak__barrier_network (
         .reset(reset),
         .port_command(pes_4_command),
         .port_circuits(pes_4_circuits),
+        .port_refused(registers_4_port_refused),
         .port_barrier(registers_4_port_barrier),
+        .port_firing(registers_4_port_firing),
+        .port_pending(registers_4_port_pending),
+        .port_mask(registers_4_port_mask),
+        .port_mode(registers_4_port_mode),
+        .port_settling(registers_4_port_settling),
+        .port_interrupt(registers_4_port_interrupt),
         .up(registers_4_up),
         .down(tree_down_4)
-`ifdef FORMAL
-        , .port_refused(registers_4_port_refused)
-        , .port_firing(registers_4_port_firing)
-        , .port_pending(registers_4_port_pending)
-        , .port_mask(registers_4_port_mask)
-        , .port_mode(registers_4_port_mode)
-        , .port_settling(registers_4_port_settling)
-        , .port_interrupt(registers_4_port_interrupt)
-`endif
     );
 
     uncore_t3d_soak__barrier_registers registers_5 (
@@ -5224,18 +6051,16 @@ module uncore_t3d_soak__barrier_network (
         .reset(reset),
         .port_command(pes_5_command),
         .port_circuits(pes_5_circuits),
+        .port_refused(registers_5_port_refused),
         .port_barrier(registers_5_port_barrier),
+        .port_firing(registers_5_port_firing),
+        .port_pending(registers_5_port_pending),
+        .port_mask(registers_5_port_mask),
+        .port_mode(registers_5_port_mode),
+        .port_settling(registers_5_port_settling),
+        .port_interrupt(registers_5_port_interrupt),
         .up(registers_5_up),
         .down(tree_down_5)
-`ifdef FORMAL
-        , .port_refused(registers_5_port_refused)
-        , .port_firing(registers_5_port_firing)
-        , .port_pending(registers_5_port_pending)
-        , .port_mask(registers_5_port_mask)
-        , .port_mode(registers_5_port_mode)
-        , .port_settling(registers_5_port_settling)
-        , .port_interrupt(registers_5_port_interrupt)
-`endif
     );
 
     uncore_t3d_soak__barrier_registers registers_6 (
@@ -5243,18 +6068,16 @@ module uncore_t3d_soak__barrier_network (
         .reset(reset),
         .port_command(pes_6_command),
         .port_circuits(pes_6_circuits),
+        .port_refused(registers_6_port_refused),
         .port_barrier(registers_6_port_barrier),
+        .port_firing(registers_6_port_firing),
+        .port_pending(registers_6_port_pending),
+        .port_mask(registers_6_port_mask),
+        .port_mode(registers_6_port_mode),
+        .port_settling(registers_6_port_settling),
+        .port_interrupt(registers_6_port_interrupt),
         .up(registers_6_up),
         .down(tree_down_6)
-`ifdef FORMAL
-        , .port_refused(registers_6_port_refused)
-        , .port_firing(registers_6_port_firing)
-        , .port_pending(registers_6_port_pending)
-        , .port_mask(registers_6_port_mask)
-        , .port_mode(registers_6_port_mode)
-        , .port_settling(registers_6_port_settling)
-        , .port_interrupt(registers_6_port_interrupt)
-`endif
     );
 
     uncore_t3d_soak__barrier_registers registers_7 (
@@ -5262,18 +6085,16 @@ module uncore_t3d_soak__barrier_network (
         .reset(reset),
         .port_command(pes_7_command),
         .port_circuits(pes_7_circuits),
+        .port_refused(registers_7_port_refused),
         .port_barrier(registers_7_port_barrier),
+        .port_firing(registers_7_port_firing),
+        .port_pending(registers_7_port_pending),
+        .port_mask(registers_7_port_mask),
+        .port_mode(registers_7_port_mode),
+        .port_settling(registers_7_port_settling),
+        .port_interrupt(registers_7_port_interrupt),
         .up(registers_7_up),
         .down(tree_down_7)
-`ifdef FORMAL
-        , .port_refused(registers_7_port_refused)
-        , .port_firing(registers_7_port_firing)
-        , .port_pending(registers_7_port_pending)
-        , .port_mask(registers_7_port_mask)
-        , .port_mode(registers_7_port_mode)
-        , .port_settling(registers_7_port_settling)
-        , .port_interrupt(registers_7_port_interrupt)
-`endif
     );
 
     uncore_t3d_soak__barrier_registers registers_8 (
@@ -5281,18 +6102,16 @@ module uncore_t3d_soak__barrier_network (
         .reset(reset),
         .port_command(pes_8_command),
         .port_circuits(pes_8_circuits),
+        .port_refused(registers_8_port_refused),
         .port_barrier(registers_8_port_barrier),
+        .port_firing(registers_8_port_firing),
+        .port_pending(registers_8_port_pending),
+        .port_mask(registers_8_port_mask),
+        .port_mode(registers_8_port_mode),
+        .port_settling(registers_8_port_settling),
+        .port_interrupt(registers_8_port_interrupt),
         .up(registers_8_up),
         .down(tree_down_8)
-`ifdef FORMAL
-        , .port_refused(registers_8_port_refused)
-        , .port_firing(registers_8_port_firing)
-        , .port_pending(registers_8_port_pending)
-        , .port_mask(registers_8_port_mask)
-        , .port_mode(registers_8_port_mode)
-        , .port_settling(registers_8_port_settling)
-        , .port_interrupt(registers_8_port_interrupt)
-`endif
     );
 
     uncore_t3d_soak__barrier_registers registers_9 (
@@ -5300,18 +6119,16 @@ module uncore_t3d_soak__barrier_network (
         .reset(reset),
         .port_command(pes_9_command),
         .port_circuits(pes_9_circuits),
+        .port_refused(registers_9_port_refused),
         .port_barrier(registers_9_port_barrier),
+        .port_firing(registers_9_port_firing),
+        .port_pending(registers_9_port_pending),
+        .port_mask(registers_9_port_mask),
+        .port_mode(registers_9_port_mode),
+        .port_settling(registers_9_port_settling),
+        .port_interrupt(registers_9_port_interrupt),
         .up(registers_9_up),
         .down(tree_down_9)
-`ifdef FORMAL
-        , .port_refused(registers_9_port_refused)
-        , .port_firing(registers_9_port_firing)
-        , .port_pending(registers_9_port_pending)
-        , .port_mask(registers_9_port_mask)
-        , .port_mode(registers_9_port_mode)
-        , .port_settling(registers_9_port_settling)
-        , .port_interrupt(registers_9_port_interrupt)
-`endif
     );
 
     uncore_t3d_soak__barrier_registers registers_10 (
@@ -5319,18 +6136,16 @@ module uncore_t3d_soak__barrier_network (
         .reset(reset),
         .port_command(pes_10_command),
         .port_circuits(pes_10_circuits),
+        .port_refused(registers_10_port_refused),
         .port_barrier(registers_10_port_barrier),
+        .port_firing(registers_10_port_firing),
+        .port_pending(registers_10_port_pending),
+        .port_mask(registers_10_port_mask),
+        .port_mode(registers_10_port_mode),
+        .port_settling(registers_10_port_settling),
+        .port_interrupt(registers_10_port_interrupt),
         .up(registers_10_up),
         .down(tree_down_10)
-`ifdef FORMAL
-        , .port_refused(registers_10_port_refused)
-        , .port_firing(registers_10_port_firing)
-        , .port_pending(registers_10_port_pending)
-        , .port_mask(registers_10_port_mask)
-        , .port_mode(registers_10_port_mode)
-        , .port_settling(registers_10_port_settling)
-        , .port_interrupt(registers_10_port_interrupt)
-`endif
     );
 
     uncore_t3d_soak__barrier_registers registers_11 (
@@ -5338,18 +6153,16 @@ module uncore_t3d_soak__barrier_network (
         .reset(reset),
         .port_command(pes_11_command),
         .port_circuits(pes_11_circuits),
+        .port_refused(registers_11_port_refused),
         .port_barrier(registers_11_port_barrier),
+        .port_firing(registers_11_port_firing),
+        .port_pending(registers_11_port_pending),
+        .port_mask(registers_11_port_mask),
+        .port_mode(registers_11_port_mode),
+        .port_settling(registers_11_port_settling),
+        .port_interrupt(registers_11_port_interrupt),
         .up(registers_11_up),
         .down(tree_down_11)
-`ifdef FORMAL
-        , .port_refused(registers_11_port_refused)
-        , .port_firing(registers_11_port_firing)
-        , .port_pending(registers_11_port_pending)
-        , .port_mask(registers_11_port_mask)
-        , .port_mode(registers_11_port_mode)
-        , .port_settling(registers_11_port_settling)
-        , .port_interrupt(registers_11_port_interrupt)
-`endif
     );
 
     uncore_t3d_soak__barrier_registers registers_12 (
@@ -5357,18 +6170,16 @@ module uncore_t3d_soak__barrier_network (
         .reset(reset),
         .port_command(pes_12_command),
         .port_circuits(pes_12_circuits),
+        .port_refused(registers_12_port_refused),
         .port_barrier(registers_12_port_barrier),
+        .port_firing(registers_12_port_firing),
+        .port_pending(registers_12_port_pending),
+        .port_mask(registers_12_port_mask),
+        .port_mode(registers_12_port_mode),
+        .port_settling(registers_12_port_settling),
+        .port_interrupt(registers_12_port_interrupt),
         .up(registers_12_up),
         .down(tree_down_12)
-`ifdef FORMAL
-        , .port_refused(registers_12_port_refused)
-        , .port_firing(registers_12_port_firing)
-        , .port_pending(registers_12_port_pending)
-        , .port_mask(registers_12_port_mask)
-        , .port_mode(registers_12_port_mode)
-        , .port_settling(registers_12_port_settling)
-        , .port_interrupt(registers_12_port_interrupt)
-`endif
     );
 
     uncore_t3d_soak__barrier_registers registers_13 (
@@ -5376,18 +6187,16 @@ module uncore_t3d_soak__barrier_network (
         .reset(reset),
         .port_command(pes_13_command),
         .port_circuits(pes_13_circuits),
+        .port_refused(registers_13_port_refused),
         .port_barrier(registers_13_port_barrier),
+        .port_firing(registers_13_port_firing),
+        .port_pending(registers_13_port_pending),
+        .port_mask(registers_13_port_mask),
+        .port_mode(registers_13_port_mode),
+        .port_settling(registers_13_port_settling),
+        .port_interrupt(registers_13_port_interrupt),
         .up(registers_13_up),
         .down(tree_down_13)
-`ifdef FORMAL
-        , .port_refused(registers_13_port_refused)
-        , .port_firing(registers_13_port_firing)
-        , .port_pending(registers_13_port_pending)
-        , .port_mask(registers_13_port_mask)
-        , .port_mode(registers_13_port_mode)
-        , .port_settling(registers_13_port_settling)
-        , .port_interrupt(registers_13_port_interrupt)
-`endif
     );
 
     uncore_t3d_soak__barrier_registers registers_14 (
@@ -5395,18 +6204,16 @@ module uncore_t3d_soak__barrier_network (
         .reset(reset),
         .port_command(pes_14_command),
         .port_circuits(pes_14_circuits),
+        .port_refused(registers_14_port_refused),
         .port_barrier(registers_14_port_barrier),
+        .port_firing(registers_14_port_firing),
+        .port_pending(registers_14_port_pending),
+        .port_mask(registers_14_port_mask),
+        .port_mode(registers_14_port_mode),
+        .port_settling(registers_14_port_settling),
+        .port_interrupt(registers_14_port_interrupt),
         .up(registers_14_up),
         .down(tree_down_14)
-`ifdef FORMAL
-        , .port_refused(registers_14_port_refused)
-        , .port_firing(registers_14_port_firing)
-        , .port_pending(registers_14_port_pending)
-        , .port_mask(registers_14_port_mask)
-        , .port_mode(registers_14_port_mode)
-        , .port_settling(registers_14_port_settling)
-        , .port_interrupt(registers_14_port_interrupt)
-`endif
     );
 
     uncore_t3d_soak__barrier_registers registers_15 (
@@ -5414,18 +6221,16 @@ module uncore_t3d_soak__barrier_network (
         .reset(reset),
         .port_command(pes_15_command),
         .port_circuits(pes_15_circuits),
+        .port_refused(registers_15_port_refused),
         .port_barrier(registers_15_port_barrier),
+        .port_firing(registers_15_port_firing),
+        .port_pending(registers_15_port_pending),
+        .port_mask(registers_15_port_mask),
+        .port_mode(registers_15_port_mode),
+        .port_settling(registers_15_port_settling),
+        .port_interrupt(registers_15_port_interrupt),
         .up(registers_15_up),
         .down(tree_down_15)
-`ifdef FORMAL
-        , .port_refused(registers_15_port_refused)
-        , .port_firing(registers_15_port_firing)
-        , .port_pending(registers_15_port_pending)
-        , .port_mask(registers_15_port_mask)
-        , .port_mode(registers_15_port_mode)
-        , .port_settling(registers_15_port_settling)
-        , .port_interrupt(registers_15_port_interrupt)
-`endif
     );
 
     uncore_t3d_soak__barrier_registers registers_16 (
@@ -5433,18 +6238,16 @@ module uncore_t3d_soak__barrier_network (
         .reset(reset),
         .port_command(pes_16_command),
         .port_circuits(pes_16_circuits),
+        .port_refused(registers_16_port_refused),
         .port_barrier(registers_16_port_barrier),
+        .port_firing(registers_16_port_firing),
+        .port_pending(registers_16_port_pending),
+        .port_mask(registers_16_port_mask),
+        .port_mode(registers_16_port_mode),
+        .port_settling(registers_16_port_settling),
+        .port_interrupt(registers_16_port_interrupt),
         .up(registers_16_up),
         .down(tree_down_16)
-`ifdef FORMAL
-        , .port_refused(registers_16_port_refused)
-        , .port_firing(registers_16_port_firing)
-        , .port_pending(registers_16_port_pending)
-        , .port_mask(registers_16_port_mask)
-        , .port_mode(registers_16_port_mode)
-        , .port_settling(registers_16_port_settling)
-        , .port_interrupt(registers_16_port_interrupt)
-`endif
     );
 
     uncore_t3d_soak__barrier_registers registers_17 (
@@ -5452,18 +6255,16 @@ module uncore_t3d_soak__barrier_network (
         .reset(reset),
         .port_command(pes_17_command),
         .port_circuits(pes_17_circuits),
+        .port_refused(registers_17_port_refused),
         .port_barrier(registers_17_port_barrier),
+        .port_firing(registers_17_port_firing),
+        .port_pending(registers_17_port_pending),
+        .port_mask(registers_17_port_mask),
+        .port_mode(registers_17_port_mode),
+        .port_settling(registers_17_port_settling),
+        .port_interrupt(registers_17_port_interrupt),
         .up(registers_17_up),
         .down(tree_down_17)
-`ifdef FORMAL
-        , .port_refused(registers_17_port_refused)
-        , .port_firing(registers_17_port_firing)
-        , .port_pending(registers_17_port_pending)
-        , .port_mask(registers_17_port_mask)
-        , .port_mode(registers_17_port_mode)
-        , .port_settling(registers_17_port_settling)
-        , .port_interrupt(registers_17_port_interrupt)
-`endif
     );
 
     uncore_t3d_soak__barrier_tree_5 tree (
@@ -5546,137 +6347,6 @@ module uncore_t3d_soak__barrier_network (
         .down_16(tree_down_16),
         .down_17(tree_down_17)
     );
-
-`ifdef FORMAL
-    assign pes_0_refused = registers_0_port_refused;
-    assign pes_0_firing = registers_0_port_firing;
-    assign pes_0_pending = registers_0_port_pending;
-    assign pes_0_mask = registers_0_port_mask;
-    assign pes_0_mode = registers_0_port_mode;
-    assign pes_0_settling = registers_0_port_settling;
-    assign pes_0_interrupt = registers_0_port_interrupt;
-    assign pes_1_refused = registers_1_port_refused;
-    assign pes_1_firing = registers_1_port_firing;
-    assign pes_1_pending = registers_1_port_pending;
-    assign pes_1_mask = registers_1_port_mask;
-    assign pes_1_mode = registers_1_port_mode;
-    assign pes_1_settling = registers_1_port_settling;
-    assign pes_1_interrupt = registers_1_port_interrupt;
-    assign pes_2_refused = registers_2_port_refused;
-    assign pes_2_firing = registers_2_port_firing;
-    assign pes_2_pending = registers_2_port_pending;
-    assign pes_2_mask = registers_2_port_mask;
-    assign pes_2_mode = registers_2_port_mode;
-    assign pes_2_settling = registers_2_port_settling;
-    assign pes_2_interrupt = registers_2_port_interrupt;
-    assign pes_3_refused = registers_3_port_refused;
-    assign pes_3_firing = registers_3_port_firing;
-    assign pes_3_pending = registers_3_port_pending;
-    assign pes_3_mask = registers_3_port_mask;
-    assign pes_3_mode = registers_3_port_mode;
-    assign pes_3_settling = registers_3_port_settling;
-    assign pes_3_interrupt = registers_3_port_interrupt;
-    assign pes_4_refused = registers_4_port_refused;
-    assign pes_4_firing = registers_4_port_firing;
-    assign pes_4_pending = registers_4_port_pending;
-    assign pes_4_mask = registers_4_port_mask;
-    assign pes_4_mode = registers_4_port_mode;
-    assign pes_4_settling = registers_4_port_settling;
-    assign pes_4_interrupt = registers_4_port_interrupt;
-    assign pes_5_refused = registers_5_port_refused;
-    assign pes_5_firing = registers_5_port_firing;
-    assign pes_5_pending = registers_5_port_pending;
-    assign pes_5_mask = registers_5_port_mask;
-    assign pes_5_mode = registers_5_port_mode;
-    assign pes_5_settling = registers_5_port_settling;
-    assign pes_5_interrupt = registers_5_port_interrupt;
-    assign pes_6_refused = registers_6_port_refused;
-    assign pes_6_firing = registers_6_port_firing;
-    assign pes_6_pending = registers_6_port_pending;
-    assign pes_6_mask = registers_6_port_mask;
-    assign pes_6_mode = registers_6_port_mode;
-    assign pes_6_settling = registers_6_port_settling;
-    assign pes_6_interrupt = registers_6_port_interrupt;
-    assign pes_7_refused = registers_7_port_refused;
-    assign pes_7_firing = registers_7_port_firing;
-    assign pes_7_pending = registers_7_port_pending;
-    assign pes_7_mask = registers_7_port_mask;
-    assign pes_7_mode = registers_7_port_mode;
-    assign pes_7_settling = registers_7_port_settling;
-    assign pes_7_interrupt = registers_7_port_interrupt;
-    assign pes_8_refused = registers_8_port_refused;
-    assign pes_8_firing = registers_8_port_firing;
-    assign pes_8_pending = registers_8_port_pending;
-    assign pes_8_mask = registers_8_port_mask;
-    assign pes_8_mode = registers_8_port_mode;
-    assign pes_8_settling = registers_8_port_settling;
-    assign pes_8_interrupt = registers_8_port_interrupt;
-    assign pes_9_refused = registers_9_port_refused;
-    assign pes_9_firing = registers_9_port_firing;
-    assign pes_9_pending = registers_9_port_pending;
-    assign pes_9_mask = registers_9_port_mask;
-    assign pes_9_mode = registers_9_port_mode;
-    assign pes_9_settling = registers_9_port_settling;
-    assign pes_9_interrupt = registers_9_port_interrupt;
-    assign pes_10_refused = registers_10_port_refused;
-    assign pes_10_firing = registers_10_port_firing;
-    assign pes_10_pending = registers_10_port_pending;
-    assign pes_10_mask = registers_10_port_mask;
-    assign pes_10_mode = registers_10_port_mode;
-    assign pes_10_settling = registers_10_port_settling;
-    assign pes_10_interrupt = registers_10_port_interrupt;
-    assign pes_11_refused = registers_11_port_refused;
-    assign pes_11_firing = registers_11_port_firing;
-    assign pes_11_pending = registers_11_port_pending;
-    assign pes_11_mask = registers_11_port_mask;
-    assign pes_11_mode = registers_11_port_mode;
-    assign pes_11_settling = registers_11_port_settling;
-    assign pes_11_interrupt = registers_11_port_interrupt;
-    assign pes_12_refused = registers_12_port_refused;
-    assign pes_12_firing = registers_12_port_firing;
-    assign pes_12_pending = registers_12_port_pending;
-    assign pes_12_mask = registers_12_port_mask;
-    assign pes_12_mode = registers_12_port_mode;
-    assign pes_12_settling = registers_12_port_settling;
-    assign pes_12_interrupt = registers_12_port_interrupt;
-    assign pes_13_refused = registers_13_port_refused;
-    assign pes_13_firing = registers_13_port_firing;
-    assign pes_13_pending = registers_13_port_pending;
-    assign pes_13_mask = registers_13_port_mask;
-    assign pes_13_mode = registers_13_port_mode;
-    assign pes_13_settling = registers_13_port_settling;
-    assign pes_13_interrupt = registers_13_port_interrupt;
-    assign pes_14_refused = registers_14_port_refused;
-    assign pes_14_firing = registers_14_port_firing;
-    assign pes_14_pending = registers_14_port_pending;
-    assign pes_14_mask = registers_14_port_mask;
-    assign pes_14_mode = registers_14_port_mode;
-    assign pes_14_settling = registers_14_port_settling;
-    assign pes_14_interrupt = registers_14_port_interrupt;
-    assign pes_15_refused = registers_15_port_refused;
-    assign pes_15_firing = registers_15_port_firing;
-    assign pes_15_pending = registers_15_port_pending;
-    assign pes_15_mask = registers_15_port_mask;
-    assign pes_15_mode = registers_15_port_mode;
-    assign pes_15_settling = registers_15_port_settling;
-    assign pes_15_interrupt = registers_15_port_interrupt;
-    assign pes_16_refused = registers_16_port_refused;
-    assign pes_16_barrier = registers_16_port_barrier;
-    assign pes_16_firing = registers_16_port_firing;
-    assign pes_16_pending = registers_16_port_pending;
-    assign pes_16_mask = registers_16_port_mask;
-    assign pes_16_mode = registers_16_port_mode;
-    assign pes_16_settling = registers_16_port_settling;
-    assign pes_16_interrupt = registers_16_port_interrupt;
-    assign pes_17_refused = registers_17_port_refused;
-    assign pes_17_barrier = registers_17_port_barrier;
-    assign pes_17_firing = registers_17_port_firing;
-    assign pes_17_pending = registers_17_port_pending;
-    assign pes_17_mask = registers_17_port_mask;
-    assign pes_17_mode = registers_17_port_mode;
-    assign pes_17_settling = registers_17_port_settling;
-    assign pes_17_interrupt = registers_17_port_interrupt;
-`endif
 endmodule
 
 /// The AND and fanout trees: one level of bypass points, and the tree above that level.
@@ -6507,18 +7177,16 @@ module uncore_t3d_soak__barrier_registers (
     input  wire reset,
     input  wire [3:0] port_command,
     input  wire [15:0] port_circuits,
+    output wire [15:0] port_refused,
     output wire [15:0] port_barrier,
+    output wire [15:0] port_firing,
+    output wire [15:0] port_pending,
+    output wire [15:0] port_mask,
+    output wire [15:0] port_mode,
+    output wire [15:0] port_settling,
+    output wire port_interrupt,
     output wire [15:0] up,
     input  wire [15:0] down
-`ifdef FORMAL
-    , output wire [15:0] port_refused
-    , output wire [15:0] port_firing
-    , output wire [15:0] port_pending
-    , output wire [15:0] port_mask
-    , output wire [15:0] port_mode
-    , output wire [15:0] port_settling
-    , output wire port_interrupt
-`endif
 );
     wire [15:0] eureka;
     wire [15:0] ends;
@@ -6529,31 +7197,31 @@ module uncore_t3d_soak__barrier_registers (
     wire [15:0] enters;
     wire [15:0] fires;
     wire [15:0] cleared;
+    wire [15:0] dropped;
     wire [15:0] settings_mask;
     wire [15:0] settings_mode;
+    wire [15:0] settings_enabled;
     wire [15:0] settings_settling;
     wire [13:0] order_decoded;
     wire [15:0] order_arrive;
     wire [15:0] order_arm;
     wire [15:0] order_fire;
+    wire [15:0] order_take;
     wire [15:0] order_drop_barrier;
     wire [15:0] order_drop_eureka;
     wire [15:0] order_disarm;
     reg  [15:0] named;
     reg  [15:0] barrier;
     reg  [15:0] firing;
+    reg  [15:0] may_fire;
+    reg  [15:0] pending;
+    reg  [15:0] refused;
+    reg  interrupt_;
     reg  [15:0] sent;
     reg  [15:0] seen;
     wire [15:0] sent_part;
 
 `ifdef FORMAL
-    wire [15:0] dropped;
-    wire [15:0] settings_enabled;
-    wire [15:0] order_take;
-    reg  [15:0] may_fire;
-    reg  [15:0] pending;
-    reg  [15:0] refused;
-    reg  interrupt_;
     wire masked_pe_is_never_released_holds;
     wire round_is_in_one_state_holds;
     wire only_a_eureka_is_fired_holds;
@@ -6566,7 +7234,14 @@ module uncore_t3d_soak__barrier_registers (
 `endif
 
     assign sent_part = settings_mask | (~settings_settling & (barrier | (firing & ~seen)));
+    assign port_refused = refused;
     assign port_barrier = barrier;
+    assign port_firing = firing;
+    assign port_pending = pending;
+    assign port_mask = settings_mask;
+    assign port_mode = settings_mode;
+    assign port_settling = settings_settling;
+    assign port_interrupt = interrupt_;
     assign up = sent;
     assign eureka = settings_mode;
     assign ends = (down ^ seen) & (down ^ eureka) & ~settings_settling;
@@ -6577,6 +7252,7 @@ module uncore_t3d_soak__barrier_registers (
     assign enters = arms | (order_arrive & (named & may_arrive));
     assign fires = order_fire & (named & barrier & eureka);
     assign cleared = named & ((eureka & order_disarm) | (~eureka & order_drop_barrier));
+    assign dropped = named & ((eureka & order_drop_eureka) | (~eureka & order_drop_barrier));
 
     always @(posedge clock) begin
         named <= port_circuits;
@@ -6591,66 +7267,6 @@ module uncore_t3d_soak__barrier_registers (
         if (reset) firing <= 16'd0;
         else firing <= (firing | fires) & ~released & ~(named & order_drop_eureka);
     end
-
-    always @(posedge clock) begin
-        if (reset) sent <= 16'd0;
-        else sent <= sent_part;
-    end
-
-    always @(posedge clock) begin
-        if (reset) seen <= 16'd0;
-        else seen <= down;
-    end
-
-    uncore_t3d_soak__barrier_settings settings (
-        .clock(clock),
-        .reset(reset),
-        .command(order_decoded),
-        .circuits(named),
-        .mask(settings_mask),
-        .mode(settings_mode),
-        .settling(settings_settling)
-`ifdef FORMAL
-        , .enabled(settings_enabled)
-`endif
-    );
-
-    uncore_t3d_soak__command_decoder order (
-        .clock(clock),
-        .reset(reset),
-        .command(port_command),
-        .decoded(order_decoded),
-        .arrive(order_arrive),
-        .arm(order_arm),
-        .fire(order_fire),
-        .drop_barrier(order_drop_barrier),
-        .drop_eureka(order_drop_eureka),
-        .disarm(order_disarm)
-`ifdef FORMAL
-        , .take(order_take)
-`endif
-    );
-
-`ifdef FORMAL
-    assign port_refused = refused;
-    assign port_firing = firing;
-    assign port_pending = pending;
-    assign port_mask = settings_mask;
-    assign port_mode = settings_mode;
-    assign port_settling = settings_settling;
-    assign port_interrupt = interrupt_;
-    assign dropped = named & ((eureka & order_drop_eureka) | (~eureka & order_drop_barrier));
-    assign masked_pe_is_never_released_holds = (settings_mask & (barrier | firing | pending)) ==
-            16'd0;
-    assign round_is_in_one_state_holds = ((barrier & firing) | ((barrier | firing) & pending)) ==
-            16'd0;
-    assign only_a_eureka_is_fired_holds = ((firing | may_fire) & ~settings_mode) == 16'd0;
-    assign arrives_again_while_the_last_release_shows_holds = (enters & ~barrier & down) != 16'd0;
-    assign early_eureka_is_held_holds = (firing & sent_part) != 16'd0;
-    assign late_finder_is_accepted_holds = (order_fire & named & may_fire & pending) != 16'd0;
-    assign command_is_refused_holds = refused != 16'd0;
-    assign round_is_dropped_holds = (dropped & barrier) != 16'd0;
-    assign interrupts_holds = interrupt_;
 
     always @(posedge clock) begin
         if (reset) may_fire <= 16'd0;
@@ -6672,6 +7288,54 @@ module uncore_t3d_soak__barrier_registers (
         if (reset) interrupt_ <= 1'b0;
         else interrupt_ <= (pending & settings_enabled) != 16'd0;
     end
+
+    always @(posedge clock) begin
+        if (reset) sent <= 16'd0;
+        else sent <= sent_part;
+    end
+
+    always @(posedge clock) begin
+        if (reset) seen <= 16'd0;
+        else seen <= down;
+    end
+
+    uncore_t3d_soak__barrier_settings settings (
+        .clock(clock),
+        .reset(reset),
+        .command(order_decoded),
+        .circuits(named),
+        .mask(settings_mask),
+        .mode(settings_mode),
+        .enabled(settings_enabled),
+        .settling(settings_settling)
+    );
+
+    uncore_t3d_soak__command_decoder order (
+        .clock(clock),
+        .reset(reset),
+        .command(port_command),
+        .decoded(order_decoded),
+        .arrive(order_arrive),
+        .arm(order_arm),
+        .fire(order_fire),
+        .take(order_take),
+        .drop_barrier(order_drop_barrier),
+        .drop_eureka(order_drop_eureka),
+        .disarm(order_disarm)
+    );
+
+`ifdef FORMAL
+    assign masked_pe_is_never_released_holds = (settings_mask & (barrier | firing | pending)) ==
+            16'd0;
+    assign round_is_in_one_state_holds = ((barrier & firing) | ((barrier | firing) & pending)) ==
+            16'd0;
+    assign only_a_eureka_is_fired_holds = ((firing | may_fire) & ~settings_mode) == 16'd0;
+    assign arrives_again_while_the_last_release_shows_holds = (enters & ~barrier & down) != 16'd0;
+    assign early_eureka_is_held_holds = (firing & sent_part) != 16'd0;
+    assign late_finder_is_accepted_holds = (order_fire & named & may_fire & pending) != 16'd0;
+    assign command_is_refused_holds = refused != 16'd0;
+    assign round_is_dropped_holds = (dropped & barrier) != 16'd0;
+    assign interrupts_holds = interrupt_;
 
     always @(posedge clock) if (!reset) begin
         masked_pe_is_never_released: assert (masked_pe_is_never_released_holds);
@@ -6702,12 +7366,10 @@ module uncore_t3d_soak__command_decoder (
     output wire [15:0] arrive,
     output wire [15:0] arm,
     output wire [15:0] fire,
+    output wire [15:0] take,
     output wire [15:0] drop_barrier,
     output wire [15:0] drop_eureka,
     output wire [15:0] disarm
-`ifdef FORMAL
-    , output wire [15:0] take
-`endif
 );
     localparam [15:0] ALL = 16'hffff;
     localparam [3:0] COMMAND_ARRIVE = 4'd1;
@@ -6736,6 +7398,7 @@ module uncore_t3d_soak__command_decoder (
     assign arrive = held[0] ? ALL : 16'd0;
     assign arm = held[1] ? ALL : 16'd0;
     assign fire = held[2] ? ALL : 16'd0;
+    assign take = held[3] ? ALL : 16'd0;
     assign drop_barrier = held[11] ? ALL : 16'd0;
     assign drop_eureka = held[12] ? ALL : 16'd0;
     assign disarm = held[13] ? ALL : 16'd0;
@@ -6744,10 +7407,6 @@ module uncore_t3d_soak__command_decoder (
         if (reset) held <= 14'd0;
         else held <= held_part;
     end
-
-`ifdef FORMAL
-    assign take = held[3] ? ALL : 16'd0;
-`endif
 endmodule
 
 /// A PE's mask, mode and interrupt-enable registers.
@@ -6769,21 +7428,19 @@ module uncore_t3d_soak__barrier_settings (
     input  wire [15:0] circuits,
     output wire [15:0] mask,
     output wire [15:0] mode,
+    output wire [15:0] enabled,
     output wire [15:0] settling
-`ifdef FORMAL
-    , output wire [15:0] enabled
-`endif
 );
     localparam [4:0] SETTLE_CYCLES = 5'hc;
 
     reg  [15:0] masks;
     reg  [15:0] modes;
+    reg  [15:0] enables;
     reg  [15:0] unsettled;
     reg  [4:0] timer;
     wire [15:0] unsettled_part;
 
 `ifdef FORMAL
-    reg  [15:0] enables;
     wire settling_has_an_end_holds;
     wire settles_holds;
 `endif
@@ -6794,6 +7451,7 @@ module uncore_t3d_soak__barrier_settings (
         unsettled;
     assign mask = masks;
     assign mode = modes;
+    assign enabled = enables;
     assign settling = unsettled;
 
     always @(posedge clock) begin
@@ -6809,6 +7467,12 @@ module uncore_t3d_soak__barrier_settings (
     end
 
     always @(posedge clock) begin
+        if (reset) enables <= 16'd0;
+        else if (command[9]) enables <= enables & ~circuits;
+        else if (command[8]) enables <= enables | circuits;
+    end
+
+    always @(posedge clock) begin
         if (reset) unsettled <= 16'd0;
         else unsettled <= unsettled_part;
     end
@@ -6820,16 +7484,9 @@ module uncore_t3d_soak__barrier_settings (
     end
 
 `ifdef FORMAL
-    assign enabled = enables;
     assign settling_has_an_end_holds = (timer <= SETTLE_CYCLES) && ((timer != 5'd0) || (unsettled ==
             16'd0));
     assign settles_holds = (unsettled != 16'd0) && (unsettled_part == 16'd0);
-
-    always @(posedge clock) begin
-        if (reset) enables <= 16'd0;
-        else if (command[9]) enables <= enables & ~circuits;
-        else if (command[8]) enables <= enables | circuits;
-    end
 
     always @(posedge clock) if (!reset) begin
         settling_has_an_end: assert (settling_has_an_end_holds);
@@ -6838,15 +7495,15 @@ module uncore_t3d_soak__barrier_settings (
 `endif
 endmodule
 
-/// The T3D's network: a router for each physical node, joined in the rings of a [`Torus`].
+/// Routers and their links: the T3D's torus, or DASH's two meshes.
 ///
-/// Where a node has no neighbour along an axis, its links lead back to itself.
+/// Whatever the tags say, no packets wait for each other in a circle.
 ///
-/// - Latency: 4 cycles for each router that a packet passes, the first and the last included.
+/// - Latency: 9 cycles to a neighbour, 4 for each further hop, and 3 more for each turn.
 /// - Reset: empty.
-/// - Assumes: no leg goes more than once round its ring, where a packet would wait for itself.
+/// - Assumes: a flit, once offered, stays until it is taken.
 ///
-/// Parameters: peers = [1, 8, 2, 2, 4, 8, 8, 0, 3, 3, 5, 5, 3, 3, 0, 0, 6, 6, 2, 2, 1, 1, 7, 7, 5, 5, 6...
+/// Parameters: peers = [1, 8, 2, 2, 4, 8, 8, 0, 3, 3, 5, 5, 3, 3, 0, 0, 6, 6, 2, 2, 1, 1, 7, 7, 5, 5, 6..., termini = [1, 0, 1, 2, 1, 0, 2, 2, 1, 2, 1, 2, 1, 2, 2, 1, 1, 2, 2, 1, 2, 1, 1, 2, 1, 2, 1..., ports = 6, streams = 18, classes = 2
 module uncore_t3d_soak__fabric (
     input  wire clock,
     input  wire reset,
@@ -7281,7 +7938,13 @@ module uncore_t3d_soak__fabric (
         .link_out_4_stop(routers_4_link_in_4_stop),
         .link_out_5_valid(routers_0_link_out_5_valid),
         .link_out_5_flit(routers_0_link_out_5_flit),
-        .link_out_5_stop(routers_8_link_in_5_stop)
+        .link_out_5_stop(routers_8_link_in_5_stop),
+        .terminus_0(2'd1),
+        .terminus_1(2'd0),
+        .terminus_2(2'd1),
+        .terminus_3(2'd2),
+        .terminus_4(2'd1),
+        .terminus_5(2'd0)
     );
 
     uncore_t3d_soak__router routers_1 (
@@ -7334,7 +7997,13 @@ module uncore_t3d_soak__fabric (
         .link_out_4_stop(routers_5_link_in_4_stop),
         .link_out_5_valid(routers_1_link_out_5_valid),
         .link_out_5_flit(routers_1_link_out_5_flit),
-        .link_out_5_stop(routers_5_link_in_5_stop)
+        .link_out_5_stop(routers_5_link_in_5_stop),
+        .terminus_0(2'd2),
+        .terminus_1(2'd2),
+        .terminus_2(2'd1),
+        .terminus_3(2'd2),
+        .terminus_4(2'd1),
+        .terminus_5(2'd2)
     );
 
     uncore_t3d_soak__router routers_2 (
@@ -7387,7 +8056,13 @@ module uncore_t3d_soak__fabric (
         .link_out_4_stop(routers_6_link_in_4_stop),
         .link_out_5_valid(routers_2_link_out_5_valid),
         .link_out_5_flit(routers_2_link_out_5_flit),
-        .link_out_5_stop(routers_6_link_in_5_stop)
+        .link_out_5_stop(routers_6_link_in_5_stop),
+        .terminus_0(2'd1),
+        .terminus_1(2'd2),
+        .terminus_2(2'd2),
+        .terminus_3(2'd1),
+        .terminus_4(2'd1),
+        .terminus_5(2'd2)
     );
 
     uncore_t3d_soak__router routers_3 (
@@ -7440,7 +8115,13 @@ module uncore_t3d_soak__fabric (
         .link_out_4_stop(routers_7_link_in_4_stop),
         .link_out_5_valid(routers_3_link_out_5_valid),
         .link_out_5_flit(routers_3_link_out_5_flit),
-        .link_out_5_stop(routers_7_link_in_5_stop)
+        .link_out_5_stop(routers_7_link_in_5_stop),
+        .terminus_0(2'd2),
+        .terminus_1(2'd1),
+        .terminus_2(2'd2),
+        .terminus_3(2'd1),
+        .terminus_4(2'd1),
+        .terminus_5(2'd2)
     );
 
     uncore_t3d_soak__router routers_4 (
@@ -7493,7 +8174,13 @@ module uncore_t3d_soak__fabric (
         .link_out_4_stop(routers_8_link_in_4_stop),
         .link_out_5_valid(routers_4_link_out_5_valid),
         .link_out_5_flit(routers_4_link_out_5_flit),
-        .link_out_5_stop(routers_0_link_in_5_stop)
+        .link_out_5_stop(routers_0_link_in_5_stop),
+        .terminus_0(2'd1),
+        .terminus_1(2'd2),
+        .terminus_2(2'd1),
+        .terminus_3(2'd2),
+        .terminus_4(2'd2),
+        .terminus_5(2'd2)
     );
 
     uncore_t3d_soak__router routers_5 (
@@ -7546,7 +8233,13 @@ module uncore_t3d_soak__fabric (
         .link_out_4_stop(routers_1_link_in_4_stop),
         .link_out_5_valid(routers_5_link_out_5_valid),
         .link_out_5_flit(routers_5_link_out_5_flit),
-        .link_out_5_stop(routers_1_link_in_5_stop)
+        .link_out_5_stop(routers_1_link_in_5_stop),
+        .terminus_0(2'd2),
+        .terminus_1(2'd1),
+        .terminus_2(2'd1),
+        .terminus_3(2'd2),
+        .terminus_4(2'd2),
+        .terminus_5(2'd1)
     );
 
     uncore_t3d_soak__router routers_6 (
@@ -7599,7 +8292,13 @@ module uncore_t3d_soak__fabric (
         .link_out_4_stop(routers_2_link_in_4_stop),
         .link_out_5_valid(routers_6_link_out_5_valid),
         .link_out_5_flit(routers_6_link_out_5_flit),
-        .link_out_5_stop(routers_2_link_in_5_stop)
+        .link_out_5_stop(routers_2_link_in_5_stop),
+        .terminus_0(2'd1),
+        .terminus_1(2'd2),
+        .terminus_2(2'd2),
+        .terminus_3(2'd1),
+        .terminus_4(2'd2),
+        .terminus_5(2'd1)
     );
 
     uncore_t3d_soak__router routers_7 (
@@ -7652,7 +8351,13 @@ module uncore_t3d_soak__fabric (
         .link_out_4_stop(routers_3_link_in_4_stop),
         .link_out_5_valid(routers_7_link_out_5_valid),
         .link_out_5_flit(routers_7_link_out_5_flit),
-        .link_out_5_stop(routers_3_link_in_5_stop)
+        .link_out_5_stop(routers_3_link_in_5_stop),
+        .terminus_0(2'd2),
+        .terminus_1(2'd1),
+        .terminus_2(2'd2),
+        .terminus_3(2'd1),
+        .terminus_4(2'd2),
+        .terminus_5(2'd1)
     );
 
     uncore_t3d_soak__router routers_8 (
@@ -7705,22 +8410,206 @@ module uncore_t3d_soak__fabric (
         .link_out_4_stop(routers_0_link_in_4_stop),
         .link_out_5_valid(routers_8_link_out_5_valid),
         .link_out_5_flit(routers_8_link_out_5_flit),
-        .link_out_5_stop(routers_4_link_in_5_stop)
+        .link_out_5_stop(routers_4_link_in_5_stop),
+        .terminus_0(2'd0),
+        .terminus_1(2'd1),
+        .terminus_2(2'd3),
+        .terminus_3(2'd3),
+        .terminus_4(2'd0),
+        .terminus_5(2'd1)
     );
+
+`ifdef FORMAL
+    uncore_t3d_soak__stream_in_rules_3 inject_rules_0 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_0_valid),
+        .ready(inject_0_ready),
+        .data(inject_0_data)
+    );
+
+    uncore_t3d_soak__stream_in_rules_3 inject_rules_1 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_1_valid),
+        .ready(inject_1_ready),
+        .data(inject_1_data)
+    );
+
+    uncore_t3d_soak__stream_in_rules_3 inject_rules_2 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_2_valid),
+        .ready(inject_2_ready),
+        .data(inject_2_data)
+    );
+
+    uncore_t3d_soak__stream_in_rules_3 inject_rules_3 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_3_valid),
+        .ready(inject_3_ready),
+        .data(inject_3_data)
+    );
+
+    uncore_t3d_soak__stream_in_rules_3 inject_rules_4 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_4_valid),
+        .ready(inject_4_ready),
+        .data(inject_4_data)
+    );
+
+    uncore_t3d_soak__stream_in_rules_3 inject_rules_5 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_5_valid),
+        .ready(inject_5_ready),
+        .data(inject_5_data)
+    );
+
+    uncore_t3d_soak__stream_in_rules_3 inject_rules_6 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_6_valid),
+        .ready(inject_6_ready),
+        .data(inject_6_data)
+    );
+
+    uncore_t3d_soak__stream_in_rules_3 inject_rules_7 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_7_valid),
+        .ready(inject_7_ready),
+        .data(inject_7_data)
+    );
+
+    uncore_t3d_soak__stream_in_rules_3 inject_rules_8 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_8_valid),
+        .ready(inject_8_ready),
+        .data(inject_8_data)
+    );
+
+    uncore_t3d_soak__stream_in_rules_3 inject_rules_9 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_9_valid),
+        .ready(inject_9_ready),
+        .data(inject_9_data)
+    );
+
+    uncore_t3d_soak__stream_in_rules_3 inject_rules_10 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_10_valid),
+        .ready(inject_10_ready),
+        .data(inject_10_data)
+    );
+
+    uncore_t3d_soak__stream_in_rules_3 inject_rules_11 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_11_valid),
+        .ready(inject_11_ready),
+        .data(inject_11_data)
+    );
+
+    uncore_t3d_soak__stream_in_rules_3 inject_rules_12 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_12_valid),
+        .ready(inject_12_ready),
+        .data(inject_12_data)
+    );
+
+    uncore_t3d_soak__stream_in_rules_3 inject_rules_13 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_13_valid),
+        .ready(inject_13_ready),
+        .data(inject_13_data)
+    );
+
+    uncore_t3d_soak__stream_in_rules_3 inject_rules_14 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_14_valid),
+        .ready(inject_14_ready),
+        .data(inject_14_data)
+    );
+
+    uncore_t3d_soak__stream_in_rules_3 inject_rules_15 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_15_valid),
+        .ready(inject_15_ready),
+        .data(inject_15_data)
+    );
+
+    uncore_t3d_soak__stream_in_rules_3 inject_rules_16 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_16_valid),
+        .ready(inject_16_ready),
+        .data(inject_16_data)
+    );
+
+    uncore_t3d_soak__stream_in_rules_3 inject_rules_17 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_17_valid),
+        .ready(inject_17_ready),
+        .data(inject_17_data)
+    );
+`endif
 endmodule
+
+`ifdef FORMAL
+/// Assumes of an incoming stream that a word, once offered, stays until it is taken.
+module uncore_t3d_soak__stream_in_rules_3 (
+    input  wire clock,
+    input  wire reset,
+    input  wire valid,
+    input  wire ready,
+    input  wire [35:0] data
+);
+    reg  stalled;
+    reg  [35:0] offered;
+    wire offer_holds_while_stalled_holds;
+
+    assign offer_holds_while_stalled_holds = !stalled || (valid && (data == offered));
+
+    always @(posedge clock) begin
+        if (reset) stalled <= 1'b0;
+        else stalled <= valid && !ready;
+    end
+
+    always @(posedge clock) begin
+        if (valid) offered <= data;
+    end
+
+    always @(posedge clock) if (!reset) begin
+        offer_holds_while_stalled: assert (offer_holds_while_stalled_holds);
+    end
+endmodule
+`endif
 
 /// A wormhole router that takes packets along the axes in their order, as their tags say.
 ///
 /// Links are named by the direction of travel: `link_out[p]` joins the next router's
-/// `link_in[p]`. A router knows nothing of its place, so all of a network's are alike.
-/// Packets of one class with the same source and tag stay in order, and none starves.
+/// `link_in[p]`. A router has no address, so all of a network's are alike. Packets of one class
+/// with the same source and tag stay in order, and none starves.
 ///
-/// - Latency: 4 cycles from link to link, from `inject` to a link, and from a link to `eject`.
-/// - Rate: a flit a cycle on every link and stream, and 2 idle cycles between a lane's packets.
+/// - Latency: a header takes 4 cycles to a link from `inject` or straight on, and 7 round a
+///   corner. The flit after it takes 4 from a link to `eject`.
+/// - Rate: a flit a cycle on every link and stream. Between a lane's packets are 2 idle cycles,
+///   or 3 after a corner.
 /// - Reset: empty.
 /// - Assumes: the links and `inject` keep their rules.
 ///
-/// Parameters: ports = 6, channels = 2, classes = 2
+/// Parameters: channels = 2, classes = 2, lanes_of_a_class = 2
 module uncore_t3d_soak__router (
     input  wire clock,
     input  wire reset,
@@ -7771,10 +8660,15 @@ module uncore_t3d_soak__router (
     input  wire [3:0] link_out_4_stop,
     output wire [3:0] link_out_5_valid,
     output wire [17:0] link_out_5_flit,
-    input  wire [3:0] link_out_5_stop
+    input  wire [3:0] link_out_5_stop,
+    input  wire [1:0] terminus_0,
+    input  wire [1:0] terminus_1,
+    input  wire [1:0] terminus_2,
+    input  wire [1:0] terminus_3,
+    input  wire [1:0] terminus_4,
+    input  wire [1:0] terminus_5
 );
-    wire [12:0] arrives;
-    wire [12:0] turn;
+    wire [1:0] part;
     wire [3:0] stop;
     wire [3:0] wanted;
     wire [3:0] crosses;
@@ -7782,39 +8676,57 @@ module uncore_t3d_soak__router (
     wire planes_0_inject_ready;
     wire planes_0_eject_valid;
     wire [17:0] planes_0_eject_data;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [12:0] planes_0_stop;
-    /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [12:0] planes_0_wanted;
-    /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [12:0] planes_0_crosses;
-    /* verilator lint_on UNUSEDSIGNAL */
-    wire [17:0] planes_0_words_0;
-    wire [17:0] planes_0_words_1;
-    wire [17:0] planes_0_words_2;
-    wire [17:0] planes_0_words_3;
-    wire [17:0] planes_0_words_4;
-    wire [17:0] planes_0_words_5;
+    wire [1:0] planes_0_ports_0_stop;
+    wire [1:0] planes_0_ports_0_wanted;
+    wire [1:0] planes_0_ports_0_crosses;
+    wire [17:0] planes_0_ports_0_word;
+    wire [1:0] planes_0_ports_1_stop;
+    wire [1:0] planes_0_ports_1_wanted;
+    wire [1:0] planes_0_ports_1_crosses;
+    wire [17:0] planes_0_ports_1_word;
+    wire [1:0] planes_0_ports_2_stop;
+    wire [1:0] planes_0_ports_2_wanted;
+    wire [1:0] planes_0_ports_2_crosses;
+    wire [17:0] planes_0_ports_2_word;
+    wire [1:0] planes_0_ports_3_stop;
+    wire [1:0] planes_0_ports_3_wanted;
+    wire [1:0] planes_0_ports_3_crosses;
+    wire [17:0] planes_0_ports_3_word;
+    wire [1:0] planes_0_ports_4_stop;
+    wire [1:0] planes_0_ports_4_wanted;
+    wire [1:0] planes_0_ports_4_crosses;
+    wire [17:0] planes_0_ports_4_word;
+    wire [1:0] planes_0_ports_5_stop;
+    wire [1:0] planes_0_ports_5_wanted;
+    wire [1:0] planes_0_ports_5_crosses;
+    wire [17:0] planes_0_ports_5_word;
     wire planes_1_inject_ready;
     wire planes_1_eject_valid;
     wire [17:0] planes_1_eject_data;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [12:0] planes_1_stop;
-    /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [12:0] planes_1_wanted;
-    /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [12:0] planes_1_crosses;
-    /* verilator lint_on UNUSEDSIGNAL */
-    wire [17:0] planes_1_words_0;
-    wire [17:0] planes_1_words_1;
-    wire [17:0] planes_1_words_2;
-    wire [17:0] planes_1_words_3;
-    wire [17:0] planes_1_words_4;
-    wire [17:0] planes_1_words_5;
+    wire [1:0] planes_1_ports_0_stop;
+    wire [1:0] planes_1_ports_0_wanted;
+    wire [1:0] planes_1_ports_0_crosses;
+    wire [17:0] planes_1_ports_0_word;
+    wire [1:0] planes_1_ports_1_stop;
+    wire [1:0] planes_1_ports_1_wanted;
+    wire [1:0] planes_1_ports_1_crosses;
+    wire [17:0] planes_1_ports_1_word;
+    wire [1:0] planes_1_ports_2_stop;
+    wire [1:0] planes_1_ports_2_wanted;
+    wire [1:0] planes_1_ports_2_crosses;
+    wire [17:0] planes_1_ports_2_word;
+    wire [1:0] planes_1_ports_3_stop;
+    wire [1:0] planes_1_ports_3_wanted;
+    wire [1:0] planes_1_ports_3_crosses;
+    wire [17:0] planes_1_ports_3_word;
+    wire [1:0] planes_1_ports_4_stop;
+    wire [1:0] planes_1_ports_4_wanted;
+    wire [1:0] planes_1_ports_4_crosses;
+    wire [17:0] planes_1_ports_4_word;
+    wire [1:0] planes_1_ports_5_stop;
+    wire [1:0] planes_1_ports_5_wanted;
+    wire [1:0] planes_1_ports_5_crosses;
+    wire [17:0] planes_1_ports_5_word;
     wire [3:0] outlets_0_turn;
     wire [3:0] outlets_0_link_valid;
     wire [17:0] outlets_0_link_flit;
@@ -7840,11 +8752,11 @@ module uncore_t3d_soak__router (
     assign eject_0_data = planes_0_eject_data;
     assign eject_1_valid = planes_1_eject_valid;
     assign eject_1_data = planes_1_eject_data;
-    assign link_in_0_stop = {planes_1_stop[1:0], planes_0_stop[1:0]};
-    assign link_in_1_stop = {planes_1_stop[3:2], planes_0_stop[3:2]};
-    assign link_in_2_stop = {planes_1_stop[5:4], planes_0_stop[5:4]};
-    assign link_in_3_stop = {planes_1_stop[7:6], planes_0_stop[7:6]};
-    assign link_in_4_stop = {planes_1_stop[9:8], planes_0_stop[9:8]};
+    assign link_in_0_stop = {planes_1_ports_0_stop, 2'd0} | {2'd0, planes_0_ports_0_stop};
+    assign link_in_1_stop = {planes_1_ports_1_stop, 2'd0} | {2'd0, planes_0_ports_1_stop};
+    assign link_in_2_stop = {planes_1_ports_2_stop, 2'd0} | {2'd0, planes_0_ports_2_stop};
+    assign link_in_3_stop = {planes_1_ports_3_stop, 2'd0} | {2'd0, planes_0_ports_3_stop};
+    assign link_in_4_stop = {planes_1_ports_4_stop, 2'd0} | {2'd0, planes_0_ports_4_stop};
     assign link_in_5_stop = stop;
     assign link_out_0_valid = outlets_0_link_valid;
     assign link_out_0_flit = outlets_0_link_flit;
@@ -7858,14 +8770,11 @@ module uncore_t3d_soak__router (
     assign link_out_4_flit = outlets_4_link_flit;
     assign link_out_5_valid = outlets_5_link_valid;
     assign link_out_5_flit = outlets_5_link_flit;
-    assign arrives = {1'b0, link_in_5_valid[3:2], link_in_4_valid[3:2], link_in_3_valid[3:2],
-            link_in_2_valid[3:2], link_in_1_valid[3:2], link_in_0_valid[3:2]};
-    assign turn = {1'b0, outlets_5_turn[3:2], outlets_4_turn[3:2], outlets_3_turn[3:2],
-            outlets_2_turn[3:2], outlets_1_turn[3:2], outlets_0_turn[3:2]};
-    assign stop = {planes_1_stop[11:10], planes_0_stop[11:10]};
-    assign wanted = {planes_1_wanted[11:10], planes_0_wanted[11:10]};
-    assign crosses = {planes_1_crosses[11:10], planes_0_crosses[11:10]};
-    assign word = planes_0_words_5 | planes_1_words_5;
+    assign part = planes_0_ports_5_crosses;
+    assign stop = {planes_1_ports_5_stop, 2'd0} | {2'd0, planes_0_ports_5_stop};
+    assign wanted = {planes_1_ports_5_wanted, 2'd0} | {2'd0, planes_0_ports_5_wanted};
+    assign crosses = {planes_1_ports_5_crosses, 2'd0} | {2'd0, part};
+    assign word = planes_0_ports_5_word | planes_1_ports_5_word;
 
     uncore_t3d_soak__plane planes_0 (
         .clock(clock),
@@ -7876,25 +8785,54 @@ module uncore_t3d_soak__router (
         .eject_valid(planes_0_eject_valid),
         .eject_ready(eject_0_ready),
         .eject_data(planes_0_eject_data),
-        .arrives({1'b0, link_in_5_valid[1:0], link_in_4_valid[1:0], link_in_3_valid[1:0],
-                link_in_2_valid[1:0], link_in_1_valid[1:0], link_in_0_valid[1:0]}),
-        .flits_0(link_in_0_flit),
-        .flits_1(link_in_1_flit),
-        .flits_2(link_in_2_flit),
-        .flits_3(link_in_3_flit),
-        .flits_4(link_in_4_flit),
-        .flits_5(link_in_5_flit),
-        .stop(planes_0_stop),
-        .wanted(planes_0_wanted),
-        .turn({1'b0, outlets_5_turn[1:0], outlets_4_turn[1:0], outlets_3_turn[1:0],
-                outlets_2_turn[1:0], outlets_1_turn[1:0], outlets_0_turn[1:0]}),
-        .crosses(planes_0_crosses),
-        .words_0(planes_0_words_0),
-        .words_1(planes_0_words_1),
-        .words_2(planes_0_words_2),
-        .words_3(planes_0_words_3),
-        .words_4(planes_0_words_4),
-        .words_5(planes_0_words_5)
+        .ports_0_arrives(link_in_0_valid[1:0]),
+        .ports_0_flit(link_in_0_flit),
+        .ports_0_terminus(terminus_0),
+        .ports_0_stop(planes_0_ports_0_stop),
+        .ports_0_wanted(planes_0_ports_0_wanted),
+        .ports_0_turn(outlets_0_turn[1:0]),
+        .ports_0_crosses(planes_0_ports_0_crosses),
+        .ports_0_word(planes_0_ports_0_word),
+        .ports_1_arrives(link_in_1_valid[1:0]),
+        .ports_1_flit(link_in_1_flit),
+        .ports_1_terminus(terminus_1),
+        .ports_1_stop(planes_0_ports_1_stop),
+        .ports_1_wanted(planes_0_ports_1_wanted),
+        .ports_1_turn(outlets_1_turn[1:0]),
+        .ports_1_crosses(planes_0_ports_1_crosses),
+        .ports_1_word(planes_0_ports_1_word),
+        .ports_2_arrives(link_in_2_valid[1:0]),
+        .ports_2_flit(link_in_2_flit),
+        .ports_2_terminus(terminus_2),
+        .ports_2_stop(planes_0_ports_2_stop),
+        .ports_2_wanted(planes_0_ports_2_wanted),
+        .ports_2_turn(outlets_2_turn[1:0]),
+        .ports_2_crosses(planes_0_ports_2_crosses),
+        .ports_2_word(planes_0_ports_2_word),
+        .ports_3_arrives(link_in_3_valid[1:0]),
+        .ports_3_flit(link_in_3_flit),
+        .ports_3_terminus(terminus_3),
+        .ports_3_stop(planes_0_ports_3_stop),
+        .ports_3_wanted(planes_0_ports_3_wanted),
+        .ports_3_turn(outlets_3_turn[1:0]),
+        .ports_3_crosses(planes_0_ports_3_crosses),
+        .ports_3_word(planes_0_ports_3_word),
+        .ports_4_arrives(link_in_4_valid[1:0]),
+        .ports_4_flit(link_in_4_flit),
+        .ports_4_terminus(terminus_4),
+        .ports_4_stop(planes_0_ports_4_stop),
+        .ports_4_wanted(planes_0_ports_4_wanted),
+        .ports_4_turn(outlets_4_turn[1:0]),
+        .ports_4_crosses(planes_0_ports_4_crosses),
+        .ports_4_word(planes_0_ports_4_word),
+        .ports_5_arrives(link_in_5_valid[1:0]),
+        .ports_5_flit(link_in_5_flit),
+        .ports_5_terminus(terminus_5),
+        .ports_5_stop(planes_0_ports_5_stop),
+        .ports_5_wanted(planes_0_ports_5_wanted),
+        .ports_5_turn(outlets_5_turn[1:0]),
+        .ports_5_crosses(planes_0_ports_5_crosses),
+        .ports_5_word(planes_0_ports_5_word)
     );
 
     uncore_t3d_soak__plane planes_1 (
@@ -7906,32 +8844,63 @@ module uncore_t3d_soak__router (
         .eject_valid(planes_1_eject_valid),
         .eject_ready(eject_1_ready),
         .eject_data(planes_1_eject_data),
-        .arrives(arrives),
-        .flits_0(link_in_0_flit),
-        .flits_1(link_in_1_flit),
-        .flits_2(link_in_2_flit),
-        .flits_3(link_in_3_flit),
-        .flits_4(link_in_4_flit),
-        .flits_5(link_in_5_flit),
-        .stop(planes_1_stop),
-        .wanted(planes_1_wanted),
-        .turn(turn),
-        .crosses(planes_1_crosses),
-        .words_0(planes_1_words_0),
-        .words_1(planes_1_words_1),
-        .words_2(planes_1_words_2),
-        .words_3(planes_1_words_3),
-        .words_4(planes_1_words_4),
-        .words_5(planes_1_words_5)
+        .ports_0_arrives(link_in_0_valid[3:2]),
+        .ports_0_flit(link_in_0_flit),
+        .ports_0_terminus(terminus_0),
+        .ports_0_stop(planes_1_ports_0_stop),
+        .ports_0_wanted(planes_1_ports_0_wanted),
+        .ports_0_turn(outlets_0_turn[3:2]),
+        .ports_0_crosses(planes_1_ports_0_crosses),
+        .ports_0_word(planes_1_ports_0_word),
+        .ports_1_arrives(link_in_1_valid[3:2]),
+        .ports_1_flit(link_in_1_flit),
+        .ports_1_terminus(terminus_1),
+        .ports_1_stop(planes_1_ports_1_stop),
+        .ports_1_wanted(planes_1_ports_1_wanted),
+        .ports_1_turn(outlets_1_turn[3:2]),
+        .ports_1_crosses(planes_1_ports_1_crosses),
+        .ports_1_word(planes_1_ports_1_word),
+        .ports_2_arrives(link_in_2_valid[3:2]),
+        .ports_2_flit(link_in_2_flit),
+        .ports_2_terminus(terminus_2),
+        .ports_2_stop(planes_1_ports_2_stop),
+        .ports_2_wanted(planes_1_ports_2_wanted),
+        .ports_2_turn(outlets_2_turn[3:2]),
+        .ports_2_crosses(planes_1_ports_2_crosses),
+        .ports_2_word(planes_1_ports_2_word),
+        .ports_3_arrives(link_in_3_valid[3:2]),
+        .ports_3_flit(link_in_3_flit),
+        .ports_3_terminus(terminus_3),
+        .ports_3_stop(planes_1_ports_3_stop),
+        .ports_3_wanted(planes_1_ports_3_wanted),
+        .ports_3_turn(outlets_3_turn[3:2]),
+        .ports_3_crosses(planes_1_ports_3_crosses),
+        .ports_3_word(planes_1_ports_3_word),
+        .ports_4_arrives(link_in_4_valid[3:2]),
+        .ports_4_flit(link_in_4_flit),
+        .ports_4_terminus(terminus_4),
+        .ports_4_stop(planes_1_ports_4_stop),
+        .ports_4_wanted(planes_1_ports_4_wanted),
+        .ports_4_turn(outlets_4_turn[3:2]),
+        .ports_4_crosses(planes_1_ports_4_crosses),
+        .ports_4_word(planes_1_ports_4_word),
+        .ports_5_arrives(link_in_5_valid[3:2]),
+        .ports_5_flit(link_in_5_flit),
+        .ports_5_terminus(terminus_5),
+        .ports_5_stop(planes_1_ports_5_stop),
+        .ports_5_wanted(planes_1_ports_5_wanted),
+        .ports_5_turn(outlets_5_turn[3:2]),
+        .ports_5_crosses(planes_1_ports_5_crosses),
+        .ports_5_word(planes_1_ports_5_word)
     );
 
     uncore_t3d_soak__outlet outlets_0 (
         .clock(clock),
         .reset(reset),
-        .wanted({planes_1_wanted[1:0], planes_0_wanted[1:0]}),
+        .wanted({planes_1_ports_0_wanted, 2'd0} | {2'd0, planes_0_ports_0_wanted}),
         .turn(outlets_0_turn),
-        .crosses({planes_1_crosses[1:0], planes_0_crosses[1:0]}),
-        .word(planes_0_words_0 | planes_1_words_0),
+        .crosses({planes_1_ports_0_crosses, 2'd0} | {2'd0, planes_0_ports_0_crosses}),
+        .word(planes_0_ports_0_word | planes_1_ports_0_word),
         .link_valid(outlets_0_link_valid),
         .link_flit(outlets_0_link_flit),
         .link_stop(link_out_0_stop)
@@ -7940,10 +8909,10 @@ module uncore_t3d_soak__router (
     uncore_t3d_soak__outlet outlets_1 (
         .clock(clock),
         .reset(reset),
-        .wanted({planes_1_wanted[3:2], planes_0_wanted[3:2]}),
+        .wanted({planes_1_ports_1_wanted, 2'd0} | {2'd0, planes_0_ports_1_wanted}),
         .turn(outlets_1_turn),
-        .crosses({planes_1_crosses[3:2], planes_0_crosses[3:2]}),
-        .word(planes_0_words_1 | planes_1_words_1),
+        .crosses({planes_1_ports_1_crosses, 2'd0} | {2'd0, planes_0_ports_1_crosses}),
+        .word(planes_0_ports_1_word | planes_1_ports_1_word),
         .link_valid(outlets_1_link_valid),
         .link_flit(outlets_1_link_flit),
         .link_stop(link_out_1_stop)
@@ -7952,10 +8921,10 @@ module uncore_t3d_soak__router (
     uncore_t3d_soak__outlet outlets_2 (
         .clock(clock),
         .reset(reset),
-        .wanted({planes_1_wanted[5:4], planes_0_wanted[5:4]}),
+        .wanted({planes_1_ports_2_wanted, 2'd0} | {2'd0, planes_0_ports_2_wanted}),
         .turn(outlets_2_turn),
-        .crosses({planes_1_crosses[5:4], planes_0_crosses[5:4]}),
-        .word(planes_0_words_2 | planes_1_words_2),
+        .crosses({planes_1_ports_2_crosses, 2'd0} | {2'd0, planes_0_ports_2_crosses}),
+        .word(planes_0_ports_2_word | planes_1_ports_2_word),
         .link_valid(outlets_2_link_valid),
         .link_flit(outlets_2_link_flit),
         .link_stop(link_out_2_stop)
@@ -7964,10 +8933,10 @@ module uncore_t3d_soak__router (
     uncore_t3d_soak__outlet outlets_3 (
         .clock(clock),
         .reset(reset),
-        .wanted({planes_1_wanted[7:6], planes_0_wanted[7:6]}),
+        .wanted({planes_1_ports_3_wanted, 2'd0} | {2'd0, planes_0_ports_3_wanted}),
         .turn(outlets_3_turn),
-        .crosses({planes_1_crosses[7:6], planes_0_crosses[7:6]}),
-        .word(planes_0_words_3 | planes_1_words_3),
+        .crosses({planes_1_ports_3_crosses, 2'd0} | {2'd0, planes_0_ports_3_crosses}),
+        .word(planes_0_ports_3_word | planes_1_ports_3_word),
         .link_valid(outlets_3_link_valid),
         .link_flit(outlets_3_link_flit),
         .link_stop(link_out_3_stop)
@@ -7976,10 +8945,10 @@ module uncore_t3d_soak__router (
     uncore_t3d_soak__outlet outlets_4 (
         .clock(clock),
         .reset(reset),
-        .wanted({planes_1_wanted[9:8], planes_0_wanted[9:8]}),
+        .wanted({planes_1_ports_4_wanted, 2'd0} | {2'd0, planes_0_ports_4_wanted}),
         .turn(outlets_4_turn),
-        .crosses({planes_1_crosses[9:8], planes_0_crosses[9:8]}),
-        .word(planes_0_words_4 | planes_1_words_4),
+        .crosses({planes_1_ports_4_crosses, 2'd0} | {2'd0, planes_0_ports_4_crosses}),
+        .word(planes_0_ports_4_word | planes_1_ports_4_word),
         .link_valid(outlets_4_link_valid),
         .link_flit(outlets_4_link_flit),
         .link_stop(link_out_4_stop)
@@ -7996,170 +8965,7 @@ module uncore_t3d_soak__router (
         .link_flit(outlets_5_link_flit),
         .link_stop(link_out_5_stop)
     );
-
-`ifdef FORMAL
-    uncore_t3d_soak__stream_in_rules_3 inject_rules_0 (
-        .clock(clock),
-        .reset(reset),
-        .valid(inject_0_valid),
-        .ready(inject_0_ready),
-        .data(inject_0_data)
-    );
-
-    uncore_t3d_soak__stream_in_rules_3 inject_rules_1 (
-        .clock(clock),
-        .reset(reset),
-        .valid(inject_1_valid),
-        .ready(inject_1_ready),
-        .data(inject_1_data)
-    );
-
-    uncore_t3d_soak__stream_out_rules_3 eject_rules_0 (
-        .clock(clock),
-        .reset(reset),
-        .valid(eject_0_valid),
-        .ready(eject_0_ready),
-        .data(eject_0_data)
-    );
-
-    uncore_t3d_soak__stream_out_rules_3 eject_rules_1 (
-        .clock(clock),
-        .reset(reset),
-        .valid(eject_1_valid),
-        .ready(eject_1_ready),
-        .data(eject_1_data)
-    );
-
-    uncore_t3d_soak__link_in_rules link_rules_0 (
-        .clock(clock),
-        .reset(reset),
-        .valid(link_in_0_valid),
-        .stop({planes_1_stop[1:0], planes_0_stop[1:0]})
-    );
-
-    uncore_t3d_soak__link_in_rules link_rules_1 (
-        .clock(clock),
-        .reset(reset),
-        .valid(link_in_1_valid),
-        .stop({planes_1_stop[3:2], planes_0_stop[3:2]})
-    );
-
-    uncore_t3d_soak__link_in_rules link_rules_2 (
-        .clock(clock),
-        .reset(reset),
-        .valid(link_in_2_valid),
-        .stop({planes_1_stop[5:4], planes_0_stop[5:4]})
-    );
-
-    uncore_t3d_soak__link_in_rules link_rules_3 (
-        .clock(clock),
-        .reset(reset),
-        .valid(link_in_3_valid),
-        .stop({planes_1_stop[7:6], planes_0_stop[7:6]})
-    );
-
-    uncore_t3d_soak__link_in_rules link_rules_4 (
-        .clock(clock),
-        .reset(reset),
-        .valid(link_in_4_valid),
-        .stop({planes_1_stop[9:8], planes_0_stop[9:8]})
-    );
-
-    uncore_t3d_soak__link_in_rules link_rules_5 (
-        .clock(clock),
-        .reset(reset),
-        .valid(link_in_5_valid),
-        .stop(stop)
-    );
-`endif
 endmodule
-
-`ifdef FORMAL
-/// Assumes of an incoming link that its sender keeps the rules.
-module uncore_t3d_soak__link_in_rules (
-    input  wire clock,
-    input  wire reset,
-    input  wire [3:0] valid,
-    input  wire [3:0] stop
-);
-    reg  [11:0] stops;
-    wire one_lane_at_a_time_holds;
-    wire stopped_lanes_fall_silent_holds;
-
-    assign one_lane_at_a_time_holds = (valid & (valid - 4'd1)) == 4'd0;
-    assign stopped_lanes_fall_silent_holds = (valid & stops[3:0]) == 4'd0;
-
-    always @(posedge clock) begin
-        if (reset) stops <= 12'd0;
-        else stops <= {4'd0, stops[11:4]} | {stop, 8'd0};
-    end
-
-    always @(posedge clock) if (!reset) begin
-        one_lane_at_a_time: assert (one_lane_at_a_time_holds);
-        stopped_lanes_fall_silent: assert (stopped_lanes_fall_silent_holds);
-    end
-endmodule
-`endif
-
-`ifdef FORMAL
-/// Asserts of an outgoing stream that a word, once offered, stays until it is taken.
-module uncore_t3d_soak__stream_out_rules_3 (
-    input  wire clock,
-    input  wire reset,
-    input  wire valid,
-    input  wire ready,
-    input  wire [17:0] data
-);
-    reg  stalled;
-    reg  [17:0] offered;
-    wire offer_holds_while_stalled_holds;
-
-    assign offer_holds_while_stalled_holds = !stalled || (valid && (data == offered));
-
-    always @(posedge clock) begin
-        if (reset) stalled <= 1'b0;
-        else stalled <= valid && !ready;
-    end
-
-    always @(posedge clock) begin
-        if (valid) offered <= data;
-    end
-
-    always @(posedge clock) if (!reset) begin
-        offer_holds_while_stalled: assert (offer_holds_while_stalled_holds);
-    end
-endmodule
-`endif
-
-`ifdef FORMAL
-/// Assumes of an incoming stream that a word, once offered, stays until it is taken.
-module uncore_t3d_soak__stream_in_rules_3 (
-    input  wire clock,
-    input  wire reset,
-    input  wire valid,
-    input  wire ready,
-    input  wire [35:0] data
-);
-    reg  stalled;
-    reg  [35:0] offered;
-    wire offer_holds_while_stalled_holds;
-
-    assign offer_holds_while_stalled_holds = !stalled || (valid && (data == offered));
-
-    always @(posedge clock) begin
-        if (reset) stalled <= 1'b0;
-        else stalled <= valid && !ready;
-    end
-
-    always @(posedge clock) begin
-        if (valid) offered <= data;
-    end
-
-    always @(posedge clock) if (!reset) begin
-        offer_holds_while_stalled: assert (offer_holds_while_stalled_holds);
-    end
-endmodule
-`endif
 
 /// The sending end of a link: shares it among its lanes, and registers what crosses to it.
 ///
@@ -8179,10 +8985,8 @@ module uncore_t3d_soak__outlet (
     output wire [17:0] link_flit,
     input  wire [3:0] link_stop
 );
-    wire [3:0] due;
     reg  [3:0] chosen;
-    reg  [3:0] were_due;
-    reg  [3:0] served;
+    wire [3:0] rounds_first;
     reg  [3:0] valid;
     reg  [17:0] flit;
 
@@ -8193,22 +8997,10 @@ module uncore_t3d_soak__outlet (
     assign turn = chosen;
     assign link_valid = valid;
     assign link_flit = flit;
-    assign due = wanted & ~link_stop & ~served;
 
     always @(posedge clock) begin
         if (reset) chosen <= 4'd0;
-        else chosen <= due & ~({due[2:0], 1'b0} | {due[1:0], 2'd0} | {due[0], 3'd0});
-    end
-
-    always @(posedge clock) begin
-        if (reset) were_due <= 4'd0;
-        else were_due <= due;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 4'd0;
-        else if ((were_due & ~chosen) != 4'd0) served <= served | chosen;
-        else served <= 4'd0;
+        else chosen <= rounds_first;
     end
 
     always @(posedge clock) begin
@@ -8220,15 +9012,19 @@ module uncore_t3d_soak__outlet (
         flit <= word;
     end
 
-`ifdef FORMAL
-    assign a_wanted_lane_is_stopped_holds = (wanted & link_stop) != 4'd0;
-
-    uncore_t3d_soak__link_out_rules rules (
+    uncore_t3d_soak__rounds rounds (
         .clock(clock),
         .reset(reset),
-        .valid(link_valid),
-        .stop(link_stop)
+        .requests(wanted & ~link_stop),
+        .first(rounds_first),
+        .holder(chosen)
+`ifdef FORMAL
+        , .chance(1'b1)
+`endif
     );
+
+`ifdef FORMAL
+    assign a_wanted_lane_is_stopped_holds = (wanted & link_stop) != 4'd0;
 
     always @(posedge clock) if (!reset) begin
         a_wanted_lane_is_stopped: cover (a_wanted_lane_is_stopped_holds);
@@ -8236,38 +9032,12 @@ module uncore_t3d_soak__outlet (
 `endif
 endmodule
 
-`ifdef FORMAL
-/// Asserts that an outgoing link keeps the rules.
-module uncore_t3d_soak__link_out_rules (
-    input  wire clock,
-    input  wire reset,
-    input  wire [3:0] valid,
-    input  wire [3:0] stop
-);
-    reg  [11:0] stops;
-    wire one_lane_at_a_time_holds;
-    wire stopped_lanes_fall_silent_holds;
-
-    assign one_lane_at_a_time_holds = (valid & (valid - 4'd1)) == 4'd0;
-    assign stopped_lanes_fall_silent_holds = (valid & stops[3:0]) == 4'd0;
-
-    always @(posedge clock) begin
-        if (reset) stops <= 12'd0;
-        else stops <= {4'd0, stops[11:4]} | {stop, 8'd0};
-    end
-
-    always @(posedge clock) if (!reset) begin
-        one_lane_at_a_time: assert (one_lane_at_a_time_holds);
-        stopped_lanes_fall_silent: assert (stopped_lanes_fall_silent_holds);
-    end
-endmodule
-`endif
-
 /// All of a router that belongs to one class of packets. Classes share nothing but the links.
 ///
-/// Its sets of ways leave out the node's, which has the two streams instead.
+/// The packets that leave an axis pass one funnel and one turnout. So no lane has more than four
+/// rivals, where a full crossbar would have thirteen.
 ///
-/// Parameters: ports = 6, channels = 2, node = 12
+/// Parameters: axes = 3, channels = 2
 module uncore_t3d_soak__plane (
     input  wire clock,
     input  wire reset,
@@ -8277,120 +9047,263 @@ module uncore_t3d_soak__plane (
     output wire eject_valid,
     input  wire eject_ready,
     output wire [17:0] eject_data,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [12:0] arrives,
-    /* verilator lint_on UNUSEDSIGNAL */
-    input  wire [17:0] flits_0,
-    input  wire [17:0] flits_1,
-    input  wire [17:0] flits_2,
-    input  wire [17:0] flits_3,
-    input  wire [17:0] flits_4,
-    input  wire [17:0] flits_5,
-    output wire [12:0] stop,
-    output wire [12:0] wanted,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [12:0] turn,
-    /* verilator lint_on UNUSEDSIGNAL */
-    output wire [12:0] crosses,
-    output wire [17:0] words_0,
-    output wire [17:0] words_1,
-    output wire [17:0] words_2,
-    output wire [17:0] words_3,
-    output wire [17:0] words_4,
-    output wire [17:0] words_5
+    input  wire [1:0] ports_0_arrives,
+    input  wire [17:0] ports_0_flit,
+    input  wire [1:0] ports_0_terminus,
+    output wire [1:0] ports_0_stop,
+    output wire [1:0] ports_0_wanted,
+    input  wire [1:0] ports_0_turn,
+    output wire [1:0] ports_0_crosses,
+    output wire [17:0] ports_0_word,
+    input  wire [1:0] ports_1_arrives,
+    input  wire [17:0] ports_1_flit,
+    input  wire [1:0] ports_1_terminus,
+    output wire [1:0] ports_1_stop,
+    output wire [1:0] ports_1_wanted,
+    input  wire [1:0] ports_1_turn,
+    output wire [1:0] ports_1_crosses,
+    output wire [17:0] ports_1_word,
+    input  wire [1:0] ports_2_arrives,
+    input  wire [17:0] ports_2_flit,
+    input  wire [1:0] ports_2_terminus,
+    output wire [1:0] ports_2_stop,
+    output wire [1:0] ports_2_wanted,
+    input  wire [1:0] ports_2_turn,
+    output wire [1:0] ports_2_crosses,
+    output wire [17:0] ports_2_word,
+    input  wire [1:0] ports_3_arrives,
+    input  wire [17:0] ports_3_flit,
+    input  wire [1:0] ports_3_terminus,
+    output wire [1:0] ports_3_stop,
+    output wire [1:0] ports_3_wanted,
+    input  wire [1:0] ports_3_turn,
+    output wire [1:0] ports_3_crosses,
+    output wire [17:0] ports_3_word,
+    input  wire [1:0] ports_4_arrives,
+    input  wire [17:0] ports_4_flit,
+    input  wire [1:0] ports_4_terminus,
+    output wire [1:0] ports_4_stop,
+    output wire [1:0] ports_4_wanted,
+    input  wire [1:0] ports_4_turn,
+    output wire [1:0] ports_4_crosses,
+    output wire [17:0] ports_4_word,
+    input  wire [1:0] ports_5_arrives,
+    input  wire [17:0] ports_5_flit,
+    input  wire [1:0] ports_5_terminus,
+    output wire [1:0] ports_5_stop,
+    output wire [1:0] ports_5_wanted,
+    input  wire [1:0] ports_5_turn,
+    output wire [1:0] ports_5_crosses,
+    output wire [17:0] ports_5_word
 );
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [3:0] called;
+    /* verilator lint_on UNUSEDSIGNAL */
     wire injector_inject_ready;
-    wire [12:0] injector_feed_want;
-    wire [17:0] injector_feed_word;
-    wire injector_feed_moves;
+    wire [31:0] injector_feed;
+    wire injector_home_asks;
+    wire injector_home_valid;
+    wire [17:0] injector_home_word;
     wire lanes_0_stop;
-    wire [12:0] lanes_0_feed_want;
-    wire [17:0] lanes_0_feed_word;
-    wire lanes_0_feed_moves;
+    wire lanes_0_ahead_asks;
+    wire lanes_0_ahead_eager;
+    wire [17:0] lanes_0_ahead_word;
+    wire lanes_0_ahead_moves;
+    wire lanes_0_aside_asks;
+    wire lanes_0_aside_valid;
+    wire [18:0] lanes_0_aside_word;
     wire lanes_1_stop;
-    wire [12:0] lanes_1_feed_want;
-    wire [17:0] lanes_1_feed_word;
-    wire lanes_1_feed_moves;
+    wire lanes_1_ahead_asks;
+    wire lanes_1_ahead_eager;
+    wire [17:0] lanes_1_ahead_word;
+    wire lanes_1_ahead_moves;
+    wire lanes_1_aside_asks;
+    wire lanes_1_aside_valid;
+    wire [18:0] lanes_1_aside_word;
     wire lanes_2_stop;
-    wire [12:0] lanes_2_feed_want;
-    wire [17:0] lanes_2_feed_word;
-    wire lanes_2_feed_moves;
+    wire lanes_2_ahead_asks;
+    wire lanes_2_ahead_eager;
+    wire [17:0] lanes_2_ahead_word;
+    wire lanes_2_ahead_moves;
+    wire lanes_2_aside_asks;
+    wire lanes_2_aside_valid;
+    wire [18:0] lanes_2_aside_word;
     wire lanes_3_stop;
-    wire [12:0] lanes_3_feed_want;
-    wire [17:0] lanes_3_feed_word;
-    wire lanes_3_feed_moves;
+    wire lanes_3_ahead_asks;
+    wire lanes_3_ahead_eager;
+    wire [17:0] lanes_3_ahead_word;
+    wire lanes_3_ahead_moves;
+    wire lanes_3_aside_asks;
+    wire lanes_3_aside_valid;
+    wire [18:0] lanes_3_aside_word;
     wire lanes_4_stop;
-    wire [12:0] lanes_4_feed_want;
-    wire [17:0] lanes_4_feed_word;
-    wire lanes_4_feed_moves;
+    wire lanes_4_ahead_asks;
+    wire lanes_4_ahead_eager;
+    wire [17:0] lanes_4_ahead_word;
+    wire lanes_4_ahead_moves;
+    wire lanes_4_aside_asks;
+    wire lanes_4_aside_valid;
+    wire [18:0] lanes_4_aside_word;
     wire lanes_5_stop;
-    wire [12:0] lanes_5_feed_want;
-    wire [17:0] lanes_5_feed_word;
-    wire lanes_5_feed_moves;
+    wire lanes_5_ahead_asks;
+    wire lanes_5_ahead_eager;
+    wire [17:0] lanes_5_ahead_word;
+    wire lanes_5_ahead_moves;
+    wire lanes_5_aside_asks;
+    wire lanes_5_aside_valid;
+    wire [18:0] lanes_5_aside_word;
     wire lanes_6_stop;
-    wire [12:0] lanes_6_feed_want;
-    wire [17:0] lanes_6_feed_word;
-    wire lanes_6_feed_moves;
+    wire lanes_6_ahead_asks;
+    wire lanes_6_ahead_eager;
+    wire [17:0] lanes_6_ahead_word;
+    wire lanes_6_ahead_moves;
+    wire lanes_6_aside_asks;
+    wire lanes_6_aside_valid;
+    wire [18:0] lanes_6_aside_word;
     wire lanes_7_stop;
-    wire [12:0] lanes_7_feed_want;
-    wire [17:0] lanes_7_feed_word;
-    wire lanes_7_feed_moves;
+    wire lanes_7_ahead_asks;
+    wire lanes_7_ahead_eager;
+    wire [17:0] lanes_7_ahead_word;
+    wire lanes_7_ahead_moves;
+    wire lanes_7_aside_asks;
+    wire lanes_7_aside_valid;
+    wire [18:0] lanes_7_aside_word;
     wire lanes_8_stop;
-    wire [12:0] lanes_8_feed_want;
-    wire [17:0] lanes_8_feed_word;
-    wire lanes_8_feed_moves;
+    wire lanes_8_ahead_asks;
+    wire lanes_8_ahead_eager;
+    wire [17:0] lanes_8_ahead_word;
+    wire lanes_8_ahead_moves;
+    wire lanes_8_aside_asks;
+    wire lanes_8_aside_valid;
+    wire [18:0] lanes_8_aside_word;
     wire lanes_9_stop;
-    wire [12:0] lanes_9_feed_want;
-    wire [17:0] lanes_9_feed_word;
-    wire lanes_9_feed_moves;
+    wire lanes_9_ahead_asks;
+    wire lanes_9_ahead_eager;
+    wire [17:0] lanes_9_ahead_word;
+    wire lanes_9_ahead_moves;
+    wire lanes_9_aside_asks;
+    wire lanes_9_aside_valid;
+    wire [18:0] lanes_9_aside_word;
     wire lanes_10_stop;
-    wire [12:0] lanes_10_feed_want;
-    wire [17:0] lanes_10_feed_word;
-    wire lanes_10_feed_moves;
+    wire lanes_10_ahead_asks;
+    wire lanes_10_ahead_eager;
+    wire [17:0] lanes_10_ahead_word;
+    wire lanes_10_ahead_moves;
+    wire lanes_10_aside_asks;
+    wire lanes_10_aside_valid;
+    wire [18:0] lanes_10_aside_word;
     wire lanes_11_stop;
-    wire [12:0] lanes_11_feed_want;
-    wire [17:0] lanes_11_feed_word;
-    wire lanes_11_feed_moves;
-    wire switch_feeds_0_called;
-    wire switch_feeds_1_called;
-    wire switch_feeds_2_called;
-    wire switch_feeds_3_called;
-    wire switch_feeds_4_called;
-    wire switch_feeds_5_called;
-    wire switch_feeds_6_called;
-    wire switch_feeds_7_called;
-    wire switch_feeds_8_called;
-    wire switch_feeds_9_called;
-    wire switch_feeds_10_called;
-    wire switch_feeds_11_called;
-    wire switch_feeds_12_called;
-    wire [12:0] switch_wanted;
-    wire [12:0] switch_crosses;
-    wire [17:0] switch_words_0;
-    wire [17:0] switch_words_1;
-    wire [17:0] switch_words_2;
-    wire [17:0] switch_words_3;
-    wire [17:0] switch_words_4;
-    wire [17:0] switch_words_5;
-    wire [17:0] switch_words_6;
-    wire ejector_turn;
-    wire ejector_eject_valid;
-    wire [17:0] ejector_eject_data;
+    wire lanes_11_ahead_asks;
+    wire lanes_11_ahead_eager;
+    wire [17:0] lanes_11_ahead_word;
+    wire lanes_11_ahead_moves;
+    wire lanes_11_aside_asks;
+    wire lanes_11_aside_valid;
+    wire [18:0] lanes_11_aside_word;
+    wire funnels_0_offers_0_ready;
+    wire funnels_0_offers_1_ready;
+    wire funnels_0_offers_2_ready;
+    wire funnels_0_offers_3_ready;
+    wire funnels_0_joined_valid;
+    wire [18:0] funnels_0_joined_data;
+    wire funnels_1_offers_0_ready;
+    wire funnels_1_offers_1_ready;
+    wire funnels_1_offers_2_ready;
+    wire funnels_1_offers_3_ready;
+    wire funnels_1_joined_valid;
+    wire [18:0] funnels_1_joined_data;
+    wire funnels_2_offers_0_ready;
+    wire funnels_2_offers_1_ready;
+    wire funnels_2_offers_2_ready;
+    wire funnels_2_offers_3_ready;
+    wire funnels_2_joined_valid;
+    wire [18:0] funnels_2_joined_data;
+    wire turnouts_0_words_ready;
+    wire [31:0] turnouts_0_feed_0;
+    wire turnouts_0_home_asks;
+    wire turnouts_0_home_valid;
+    wire [17:0] turnouts_0_home_word;
+    wire turnouts_1_words_ready;
+    wire [31:0] turnouts_1_feed_0;
+    wire turnouts_1_home_asks;
+    wire turnouts_1_home_valid;
+    wire [17:0] turnouts_1_home_word;
+    wire turnouts_2_words_ready;
+    wire turnouts_2_home_asks;
+    wire turnouts_2_home_valid;
+    wire [17:0] turnouts_2_home_word;
+    wire [3:0] switches_0_called;
+    wire switches_0_lanes_0_called;
+    wire switches_0_lanes_1_called;
+    wire [1:0] switches_0_wanted;
+    wire [1:0] switches_0_crosses;
+    wire [17:0] switches_0_word;
+    wire [3:0] switches_1_called;
+    wire switches_1_lanes_0_called;
+    wire switches_1_lanes_1_called;
+    wire [1:0] switches_1_wanted;
+    wire [1:0] switches_1_crosses;
+    wire [17:0] switches_1_word;
+    wire [3:0] switches_2_called;
+    wire switches_2_lanes_0_called;
+    wire switches_2_lanes_1_called;
+    wire [1:0] switches_2_wanted;
+    wire [1:0] switches_2_crosses;
+    wire [17:0] switches_2_word;
+    wire [3:0] switches_3_called;
+    wire switches_3_lanes_0_called;
+    wire switches_3_lanes_1_called;
+    wire [1:0] switches_3_wanted;
+    wire [1:0] switches_3_crosses;
+    wire [17:0] switches_3_word;
+    wire [3:0] switches_4_called;
+    wire switches_4_lanes_0_called;
+    wire switches_4_lanes_1_called;
+    wire [1:0] switches_4_wanted;
+    wire [1:0] switches_4_crosses;
+    wire [17:0] switches_4_word;
+    wire [3:0] switches_5_called;
+    wire switches_5_lanes_0_called;
+    wire switches_5_lanes_1_called;
+    wire [1:0] switches_5_wanted;
+    wire [1:0] switches_5_crosses;
+    wire [17:0] switches_5_word;
+    wire ejector_offers_0_ready;
+    wire ejector_offers_1_ready;
+    wire ejector_offers_2_ready;
+    wire ejector_offers_3_ready;
+    wire ejector_joined_valid;
+    wire [17:0] ejector_joined_data;
 
     assign inject_ready = injector_inject_ready;
-    assign eject_valid = ejector_eject_valid;
-    assign eject_data = ejector_eject_data;
-    assign stop = {1'b0, lanes_11_stop, lanes_10_stop, lanes_9_stop, lanes_8_stop, lanes_7_stop,
-            lanes_6_stop, lanes_5_stop, lanes_4_stop, lanes_3_stop, lanes_2_stop, lanes_1_stop,
-            lanes_0_stop};
-    assign wanted = switch_wanted;
-    assign crosses = switch_crosses;
-    assign words_0 = switch_words_0;
-    assign words_1 = switch_words_1;
-    assign words_2 = switch_words_2;
-    assign words_3 = switch_words_3;
-    assign words_4 = switch_words_4;
-    assign words_5 = switch_words_5;
+    assign eject_valid = ejector_joined_valid;
+    assign eject_data = ejector_joined_data;
+    assign ports_0_stop = {lanes_1_stop, lanes_0_stop};
+    assign ports_0_wanted = switches_0_wanted;
+    assign ports_0_crosses = switches_0_crosses;
+    assign ports_0_word = switches_0_word;
+    assign ports_1_stop = {lanes_3_stop, lanes_2_stop};
+    assign ports_1_wanted = switches_1_wanted;
+    assign ports_1_crosses = switches_1_crosses;
+    assign ports_1_word = switches_1_word;
+    assign ports_2_stop = {lanes_5_stop, lanes_4_stop};
+    assign ports_2_wanted = switches_2_wanted;
+    assign ports_2_crosses = switches_2_crosses;
+    assign ports_2_word = switches_2_word;
+    assign ports_3_stop = {lanes_7_stop, lanes_6_stop};
+    assign ports_3_wanted = switches_3_wanted;
+    assign ports_3_crosses = switches_3_crosses;
+    assign ports_3_word = switches_3_word;
+    assign ports_4_stop = {lanes_9_stop, lanes_8_stop};
+    assign ports_4_wanted = switches_4_wanted;
+    assign ports_4_crosses = switches_4_crosses;
+    assign ports_4_word = switches_4_word;
+    assign ports_5_stop = {lanes_11_stop, lanes_10_stop};
+    assign ports_5_wanted = switches_5_wanted;
+    assign ports_5_crosses = switches_5_crosses;
+    assign ports_5_word = switches_5_word;
+    assign called = switches_0_called | switches_1_called | switches_2_called | switches_3_called |
+            switches_4_called | switches_5_called;
 
     uncore_t3d_soak__injector injector (
         .clock(clock),
@@ -8398,2967 +9311,2051 @@ module uncore_t3d_soak__plane (
         .inject_valid(inject_valid),
         .inject_ready(injector_inject_ready),
         .inject_data(inject_data),
-        .feed_want(injector_feed_want),
-        .feed_word(injector_feed_word),
-        .feed_moves(injector_feed_moves),
-        .feed_called(switch_feeds_12_called)
+        .feed(injector_feed),
+        .called(called[0]),
+        .home_asks(injector_home_asks),
+        .home_valid(injector_home_valid),
+        .home_word(injector_home_word),
+        .home_ready(ejector_offers_0_ready)
     );
 
     uncore_t3d_soak__input_lane lanes_0 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[0]),
-        .flit(flits_0),
+        .push(ports_0_arrives[0]),
+        .flit(ports_0_flit),
+        .terminus(ports_0_terminus[0]),
         .stop(lanes_0_stop),
-        .feed_want(lanes_0_feed_want),
-        .feed_word(lanes_0_feed_word),
-        .feed_moves(lanes_0_feed_moves),
-        .feed_called(switch_feeds_0_called)
+        .ahead_asks(lanes_0_ahead_asks),
+        .ahead_eager(lanes_0_ahead_eager),
+        .ahead_word(lanes_0_ahead_word),
+        .ahead_moves(lanes_0_ahead_moves),
+        .ahead_called(switches_0_lanes_0_called),
+        .aside_asks(lanes_0_aside_asks),
+        .aside_valid(lanes_0_aside_valid),
+        .aside_word(lanes_0_aside_word),
+        .aside_ready(funnels_0_offers_0_ready)
     );
 
-    uncore_t3d_soak__input_lane_2 lanes_1 (
+    uncore_t3d_soak__input_lane lanes_1 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[1]),
-        .flit(flits_0),
+        .push(ports_0_arrives[1]),
+        .flit(ports_0_flit),
+        .terminus(ports_0_terminus[1]),
         .stop(lanes_1_stop),
-        .feed_want(lanes_1_feed_want),
-        .feed_word(lanes_1_feed_word),
-        .feed_moves(lanes_1_feed_moves),
-        .feed_called(switch_feeds_1_called)
+        .ahead_asks(lanes_1_ahead_asks),
+        .ahead_eager(lanes_1_ahead_eager),
+        .ahead_word(lanes_1_ahead_word),
+        .ahead_moves(lanes_1_ahead_moves),
+        .ahead_called(switches_0_lanes_1_called),
+        .aside_asks(lanes_1_aside_asks),
+        .aside_valid(lanes_1_aside_valid),
+        .aside_word(lanes_1_aside_word),
+        .aside_ready(funnels_0_offers_1_ready)
     );
 
-    uncore_t3d_soak__input_lane_3 lanes_2 (
+    uncore_t3d_soak__input_lane lanes_2 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[2]),
-        .flit(flits_1),
+        .push(ports_1_arrives[0]),
+        .flit(ports_1_flit),
+        .terminus(ports_1_terminus[0]),
         .stop(lanes_2_stop),
-        .feed_want(lanes_2_feed_want),
-        .feed_word(lanes_2_feed_word),
-        .feed_moves(lanes_2_feed_moves),
-        .feed_called(switch_feeds_2_called)
+        .ahead_asks(lanes_2_ahead_asks),
+        .ahead_eager(lanes_2_ahead_eager),
+        .ahead_word(lanes_2_ahead_word),
+        .ahead_moves(lanes_2_ahead_moves),
+        .ahead_called(switches_1_lanes_0_called),
+        .aside_asks(lanes_2_aside_asks),
+        .aside_valid(lanes_2_aside_valid),
+        .aside_word(lanes_2_aside_word),
+        .aside_ready(funnels_0_offers_2_ready)
     );
 
-    uncore_t3d_soak__input_lane_4 lanes_3 (
+    uncore_t3d_soak__input_lane lanes_3 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[3]),
-        .flit(flits_1),
+        .push(ports_1_arrives[1]),
+        .flit(ports_1_flit),
+        .terminus(ports_1_terminus[1]),
         .stop(lanes_3_stop),
-        .feed_want(lanes_3_feed_want),
-        .feed_word(lanes_3_feed_word),
-        .feed_moves(lanes_3_feed_moves),
-        .feed_called(switch_feeds_3_called)
+        .ahead_asks(lanes_3_ahead_asks),
+        .ahead_eager(lanes_3_ahead_eager),
+        .ahead_word(lanes_3_ahead_word),
+        .ahead_moves(lanes_3_ahead_moves),
+        .ahead_called(switches_1_lanes_1_called),
+        .aside_asks(lanes_3_aside_asks),
+        .aside_valid(lanes_3_aside_valid),
+        .aside_word(lanes_3_aside_word),
+        .aside_ready(funnels_0_offers_3_ready)
     );
 
-    uncore_t3d_soak__input_lane_5 lanes_4 (
+    uncore_t3d_soak__input_lane_2 lanes_4 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[4]),
-        .flit(flits_2),
+        .push(ports_2_arrives[0]),
+        .flit(ports_2_flit),
+        .terminus(ports_2_terminus[0]),
         .stop(lanes_4_stop),
-        .feed_want(lanes_4_feed_want),
-        .feed_word(lanes_4_feed_word),
-        .feed_moves(lanes_4_feed_moves),
-        .feed_called(switch_feeds_4_called)
+        .ahead_asks(lanes_4_ahead_asks),
+        .ahead_eager(lanes_4_ahead_eager),
+        .ahead_word(lanes_4_ahead_word),
+        .ahead_moves(lanes_4_ahead_moves),
+        .ahead_called(switches_2_lanes_0_called),
+        .aside_asks(lanes_4_aside_asks),
+        .aside_valid(lanes_4_aside_valid),
+        .aside_word(lanes_4_aside_word),
+        .aside_ready(funnels_1_offers_0_ready)
     );
 
-    uncore_t3d_soak__input_lane_6 lanes_5 (
+    uncore_t3d_soak__input_lane_2 lanes_5 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[5]),
-        .flit(flits_2),
+        .push(ports_2_arrives[1]),
+        .flit(ports_2_flit),
+        .terminus(ports_2_terminus[1]),
         .stop(lanes_5_stop),
-        .feed_want(lanes_5_feed_want),
-        .feed_word(lanes_5_feed_word),
-        .feed_moves(lanes_5_feed_moves),
-        .feed_called(switch_feeds_5_called)
+        .ahead_asks(lanes_5_ahead_asks),
+        .ahead_eager(lanes_5_ahead_eager),
+        .ahead_word(lanes_5_ahead_word),
+        .ahead_moves(lanes_5_ahead_moves),
+        .ahead_called(switches_2_lanes_1_called),
+        .aside_asks(lanes_5_aside_asks),
+        .aside_valid(lanes_5_aside_valid),
+        .aside_word(lanes_5_aside_word),
+        .aside_ready(funnels_1_offers_1_ready)
     );
 
-    uncore_t3d_soak__input_lane_7 lanes_6 (
+    uncore_t3d_soak__input_lane_2 lanes_6 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[6]),
-        .flit(flits_3),
+        .push(ports_3_arrives[0]),
+        .flit(ports_3_flit),
+        .terminus(ports_3_terminus[0]),
         .stop(lanes_6_stop),
-        .feed_want(lanes_6_feed_want),
-        .feed_word(lanes_6_feed_word),
-        .feed_moves(lanes_6_feed_moves),
-        .feed_called(switch_feeds_6_called)
+        .ahead_asks(lanes_6_ahead_asks),
+        .ahead_eager(lanes_6_ahead_eager),
+        .ahead_word(lanes_6_ahead_word),
+        .ahead_moves(lanes_6_ahead_moves),
+        .ahead_called(switches_3_lanes_0_called),
+        .aside_asks(lanes_6_aside_asks),
+        .aside_valid(lanes_6_aside_valid),
+        .aside_word(lanes_6_aside_word),
+        .aside_ready(funnels_1_offers_2_ready)
     );
 
-    uncore_t3d_soak__input_lane_8 lanes_7 (
+    uncore_t3d_soak__input_lane_2 lanes_7 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[7]),
-        .flit(flits_3),
+        .push(ports_3_arrives[1]),
+        .flit(ports_3_flit),
+        .terminus(ports_3_terminus[1]),
         .stop(lanes_7_stop),
-        .feed_want(lanes_7_feed_want),
-        .feed_word(lanes_7_feed_word),
-        .feed_moves(lanes_7_feed_moves),
-        .feed_called(switch_feeds_7_called)
+        .ahead_asks(lanes_7_ahead_asks),
+        .ahead_eager(lanes_7_ahead_eager),
+        .ahead_word(lanes_7_ahead_word),
+        .ahead_moves(lanes_7_ahead_moves),
+        .ahead_called(switches_3_lanes_1_called),
+        .aside_asks(lanes_7_aside_asks),
+        .aside_valid(lanes_7_aside_valid),
+        .aside_word(lanes_7_aside_word),
+        .aside_ready(funnels_1_offers_3_ready)
     );
 
-    uncore_t3d_soak__input_lane_9 lanes_8 (
+    uncore_t3d_soak__input_lane_3 lanes_8 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[8]),
-        .flit(flits_4),
+        .push(ports_4_arrives[0]),
+        .flit(ports_4_flit),
+        .terminus(ports_4_terminus[0]),
         .stop(lanes_8_stop),
-        .feed_want(lanes_8_feed_want),
-        .feed_word(lanes_8_feed_word),
-        .feed_moves(lanes_8_feed_moves),
-        .feed_called(switch_feeds_8_called)
+        .ahead_asks(lanes_8_ahead_asks),
+        .ahead_eager(lanes_8_ahead_eager),
+        .ahead_word(lanes_8_ahead_word),
+        .ahead_moves(lanes_8_ahead_moves),
+        .ahead_called(switches_4_lanes_0_called),
+        .aside_asks(lanes_8_aside_asks),
+        .aside_valid(lanes_8_aside_valid),
+        .aside_word(lanes_8_aside_word),
+        .aside_ready(funnels_2_offers_0_ready)
     );
 
-    uncore_t3d_soak__input_lane_10 lanes_9 (
+    uncore_t3d_soak__input_lane_3 lanes_9 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[9]),
-        .flit(flits_4),
+        .push(ports_4_arrives[1]),
+        .flit(ports_4_flit),
+        .terminus(ports_4_terminus[1]),
         .stop(lanes_9_stop),
-        .feed_want(lanes_9_feed_want),
-        .feed_word(lanes_9_feed_word),
-        .feed_moves(lanes_9_feed_moves),
-        .feed_called(switch_feeds_9_called)
+        .ahead_asks(lanes_9_ahead_asks),
+        .ahead_eager(lanes_9_ahead_eager),
+        .ahead_word(lanes_9_ahead_word),
+        .ahead_moves(lanes_9_ahead_moves),
+        .ahead_called(switches_4_lanes_1_called),
+        .aside_asks(lanes_9_aside_asks),
+        .aside_valid(lanes_9_aside_valid),
+        .aside_word(lanes_9_aside_word),
+        .aside_ready(funnels_2_offers_1_ready)
     );
 
-    uncore_t3d_soak__input_lane_11 lanes_10 (
+    uncore_t3d_soak__input_lane_3 lanes_10 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[10]),
-        .flit(flits_5),
+        .push(ports_5_arrives[0]),
+        .flit(ports_5_flit),
+        .terminus(ports_5_terminus[0]),
         .stop(lanes_10_stop),
-        .feed_want(lanes_10_feed_want),
-        .feed_word(lanes_10_feed_word),
-        .feed_moves(lanes_10_feed_moves),
-        .feed_called(switch_feeds_10_called)
+        .ahead_asks(lanes_10_ahead_asks),
+        .ahead_eager(lanes_10_ahead_eager),
+        .ahead_word(lanes_10_ahead_word),
+        .ahead_moves(lanes_10_ahead_moves),
+        .ahead_called(switches_5_lanes_0_called),
+        .aside_asks(lanes_10_aside_asks),
+        .aside_valid(lanes_10_aside_valid),
+        .aside_word(lanes_10_aside_word),
+        .aside_ready(funnels_2_offers_2_ready)
     );
 
-    uncore_t3d_soak__input_lane_12 lanes_11 (
+    uncore_t3d_soak__input_lane_3 lanes_11 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[11]),
-        .flit(flits_5),
+        .push(ports_5_arrives[1]),
+        .flit(ports_5_flit),
+        .terminus(ports_5_terminus[1]),
         .stop(lanes_11_stop),
-        .feed_want(lanes_11_feed_want),
-        .feed_word(lanes_11_feed_word),
-        .feed_moves(lanes_11_feed_moves),
-        .feed_called(switch_feeds_11_called)
+        .ahead_asks(lanes_11_ahead_asks),
+        .ahead_eager(lanes_11_ahead_eager),
+        .ahead_word(lanes_11_ahead_word),
+        .ahead_moves(lanes_11_ahead_moves),
+        .ahead_called(switches_5_lanes_1_called),
+        .aside_asks(lanes_11_aside_asks),
+        .aside_valid(lanes_11_aside_valid),
+        .aside_word(lanes_11_aside_word),
+        .aside_ready(funnels_2_offers_3_ready)
     );
 
-    uncore_t3d_soak__switch switch_ (
+    uncore_t3d_soak__funnel funnels_0 (
         .clock(clock),
         .reset(reset),
-        .feeds_0_want(lanes_0_feed_want),
-        .feeds_0_word(lanes_0_feed_word),
-        .feeds_0_moves(lanes_0_feed_moves),
-        .feeds_0_called(switch_feeds_0_called),
-        .feeds_1_want(lanes_1_feed_want),
-        .feeds_1_word(lanes_1_feed_word),
-        .feeds_1_moves(lanes_1_feed_moves),
-        .feeds_1_called(switch_feeds_1_called),
-        .feeds_2_want(lanes_2_feed_want),
-        .feeds_2_word(lanes_2_feed_word),
-        .feeds_2_moves(lanes_2_feed_moves),
-        .feeds_2_called(switch_feeds_2_called),
-        .feeds_3_want(lanes_3_feed_want),
-        .feeds_3_word(lanes_3_feed_word),
-        .feeds_3_moves(lanes_3_feed_moves),
-        .feeds_3_called(switch_feeds_3_called),
-        .feeds_4_want(lanes_4_feed_want),
-        .feeds_4_word(lanes_4_feed_word),
-        .feeds_4_moves(lanes_4_feed_moves),
-        .feeds_4_called(switch_feeds_4_called),
-        .feeds_5_want(lanes_5_feed_want),
-        .feeds_5_word(lanes_5_feed_word),
-        .feeds_5_moves(lanes_5_feed_moves),
-        .feeds_5_called(switch_feeds_5_called),
-        .feeds_6_want(lanes_6_feed_want),
-        .feeds_6_word(lanes_6_feed_word),
-        .feeds_6_moves(lanes_6_feed_moves),
-        .feeds_6_called(switch_feeds_6_called),
-        .feeds_7_want(lanes_7_feed_want),
-        .feeds_7_word(lanes_7_feed_word),
-        .feeds_7_moves(lanes_7_feed_moves),
-        .feeds_7_called(switch_feeds_7_called),
-        .feeds_8_want(lanes_8_feed_want),
-        .feeds_8_word(lanes_8_feed_word),
-        .feeds_8_moves(lanes_8_feed_moves),
-        .feeds_8_called(switch_feeds_8_called),
-        .feeds_9_want(lanes_9_feed_want),
-        .feeds_9_word(lanes_9_feed_word),
-        .feeds_9_moves(lanes_9_feed_moves),
-        .feeds_9_called(switch_feeds_9_called),
-        .feeds_10_want(lanes_10_feed_want),
-        .feeds_10_word(lanes_10_feed_word),
-        .feeds_10_moves(lanes_10_feed_moves),
-        .feeds_10_called(switch_feeds_10_called),
-        .feeds_11_want(lanes_11_feed_want),
-        .feeds_11_word(lanes_11_feed_word),
-        .feeds_11_moves(lanes_11_feed_moves),
-        .feeds_11_called(switch_feeds_11_called),
-        .feeds_12_want(injector_feed_want),
-        .feeds_12_word(injector_feed_word),
-        .feeds_12_moves(injector_feed_moves),
-        .feeds_12_called(switch_feeds_12_called),
-        .wanted(switch_wanted),
-        .turn({ejector_turn, turn[11:0]}),
-        .crosses(switch_crosses),
-        .words_0(switch_words_0),
-        .words_1(switch_words_1),
-        .words_2(switch_words_2),
-        .words_3(switch_words_3),
-        .words_4(switch_words_4),
-        .words_5(switch_words_5),
-        .words_6(switch_words_6)
+        .offers_0_asks(lanes_0_aside_asks),
+        .offers_0_valid(lanes_0_aside_valid),
+        .offers_0_word(lanes_0_aside_word),
+        .offers_0_ready(funnels_0_offers_0_ready),
+        .offers_1_asks(lanes_1_aside_asks),
+        .offers_1_valid(lanes_1_aside_valid),
+        .offers_1_word(lanes_1_aside_word),
+        .offers_1_ready(funnels_0_offers_1_ready),
+        .offers_2_asks(lanes_2_aside_asks),
+        .offers_2_valid(lanes_2_aside_valid),
+        .offers_2_word(lanes_2_aside_word),
+        .offers_2_ready(funnels_0_offers_2_ready),
+        .offers_3_asks(lanes_3_aside_asks),
+        .offers_3_valid(lanes_3_aside_valid),
+        .offers_3_word(lanes_3_aside_word),
+        .offers_3_ready(funnels_0_offers_3_ready),
+        .joined_valid(funnels_0_joined_valid),
+        .joined_ready(turnouts_0_words_ready),
+        .joined_data(funnels_0_joined_data)
     );
 
-    uncore_t3d_soak__ejector ejector (
+    uncore_t3d_soak__funnel funnels_1 (
         .clock(clock),
         .reset(reset),
-        .turn(ejector_turn),
-        .crosses(switch_crosses[12]),
-        .word(switch_words_6),
-        .eject_valid(ejector_eject_valid),
-        .eject_ready(eject_ready),
-        .eject_data(ejector_eject_data)
+        .offers_0_asks(lanes_4_aside_asks),
+        .offers_0_valid(lanes_4_aside_valid),
+        .offers_0_word(lanes_4_aside_word),
+        .offers_0_ready(funnels_1_offers_0_ready),
+        .offers_1_asks(lanes_5_aside_asks),
+        .offers_1_valid(lanes_5_aside_valid),
+        .offers_1_word(lanes_5_aside_word),
+        .offers_1_ready(funnels_1_offers_1_ready),
+        .offers_2_asks(lanes_6_aside_asks),
+        .offers_2_valid(lanes_6_aside_valid),
+        .offers_2_word(lanes_6_aside_word),
+        .offers_2_ready(funnels_1_offers_2_ready),
+        .offers_3_asks(lanes_7_aside_asks),
+        .offers_3_valid(lanes_7_aside_valid),
+        .offers_3_word(lanes_7_aside_word),
+        .offers_3_ready(funnels_1_offers_3_ready),
+        .joined_valid(funnels_1_joined_valid),
+        .joined_ready(turnouts_1_words_ready),
+        .joined_data(funnels_1_joined_data)
+    );
+
+    uncore_t3d_soak__funnel funnels_2 (
+        .clock(clock),
+        .reset(reset),
+        .offers_0_asks(lanes_8_aside_asks),
+        .offers_0_valid(lanes_8_aside_valid),
+        .offers_0_word(lanes_8_aside_word),
+        .offers_0_ready(funnels_2_offers_0_ready),
+        .offers_1_asks(lanes_9_aside_asks),
+        .offers_1_valid(lanes_9_aside_valid),
+        .offers_1_word(lanes_9_aside_word),
+        .offers_1_ready(funnels_2_offers_1_ready),
+        .offers_2_asks(lanes_10_aside_asks),
+        .offers_2_valid(lanes_10_aside_valid),
+        .offers_2_word(lanes_10_aside_word),
+        .offers_2_ready(funnels_2_offers_2_ready),
+        .offers_3_asks(lanes_11_aside_asks),
+        .offers_3_valid(lanes_11_aside_valid),
+        .offers_3_word(lanes_11_aside_word),
+        .offers_3_ready(funnels_2_offers_3_ready),
+        .joined_valid(funnels_2_joined_valid),
+        .joined_ready(turnouts_2_words_ready),
+        .joined_data(funnels_2_joined_data)
+    );
+
+    uncore_t3d_soak__turnout turnouts_0 (
+        .clock(clock),
+        .reset(reset),
+        .words_valid(funnels_0_joined_valid),
+        .words_ready(turnouts_0_words_ready),
+        .words_data(funnels_0_joined_data),
+        .feed_0(turnouts_0_feed_0),
+        .called_0(called[1]),
+        .home_asks(turnouts_0_home_asks),
+        .home_valid(turnouts_0_home_valid),
+        .home_word(turnouts_0_home_word),
+        .home_ready(ejector_offers_1_ready)
+    );
+
+    uncore_t3d_soak__turnout_2 turnouts_1 (
+        .clock(clock),
+        .reset(reset),
+        .words_valid(funnels_1_joined_valid),
+        .words_ready(turnouts_1_words_ready),
+        .words_data(funnels_1_joined_data),
+        .feed_0(turnouts_1_feed_0),
+        .called_0(called[2]),
+        .home_asks(turnouts_1_home_asks),
+        .home_valid(turnouts_1_home_valid),
+        .home_word(turnouts_1_home_word),
+        .home_ready(ejector_offers_2_ready)
+    );
+
+    uncore_t3d_soak__turnout_3 turnouts_2 (
+        .clock(clock),
+        .reset(reset),
+        .words_valid(funnels_2_joined_valid),
+        .words_ready(turnouts_2_words_ready),
+        .words_data(funnels_2_joined_data),
+        .home_asks(turnouts_2_home_asks),
+        .home_valid(turnouts_2_home_valid),
+        .home_word(turnouts_2_home_word),
+        .home_ready(ejector_offers_3_ready)
+    );
+
+    uncore_t3d_soak__switch switches_0 (
+        .clock(clock),
+        .reset(reset),
+        .feeds_0(injector_feed),
+        .called(switches_0_called),
+        .lanes_0_asks(lanes_0_ahead_asks),
+        .lanes_0_eager(lanes_0_ahead_eager),
+        .lanes_0_word(lanes_0_ahead_word),
+        .lanes_0_moves(lanes_0_ahead_moves),
+        .lanes_0_called(switches_0_lanes_0_called),
+        .lanes_1_asks(lanes_1_ahead_asks),
+        .lanes_1_eager(lanes_1_ahead_eager),
+        .lanes_1_word(lanes_1_ahead_word),
+        .lanes_1_moves(lanes_1_ahead_moves),
+        .lanes_1_called(switches_0_lanes_1_called),
+        .wanted(switches_0_wanted),
+        .turn(ports_0_turn),
+        .crosses(switches_0_crosses),
+        .word(switches_0_word)
+    );
+
+    uncore_t3d_soak__switch_2 switches_1 (
+        .clock(clock),
+        .reset(reset),
+        .feeds_0(injector_feed),
+        .called(switches_1_called),
+        .lanes_0_asks(lanes_2_ahead_asks),
+        .lanes_0_eager(lanes_2_ahead_eager),
+        .lanes_0_word(lanes_2_ahead_word),
+        .lanes_0_moves(lanes_2_ahead_moves),
+        .lanes_0_called(switches_1_lanes_0_called),
+        .lanes_1_asks(lanes_3_ahead_asks),
+        .lanes_1_eager(lanes_3_ahead_eager),
+        .lanes_1_word(lanes_3_ahead_word),
+        .lanes_1_moves(lanes_3_ahead_moves),
+        .lanes_1_called(switches_1_lanes_1_called),
+        .wanted(switches_1_wanted),
+        .turn(ports_1_turn),
+        .crosses(switches_1_crosses),
+        .word(switches_1_word)
+    );
+
+    uncore_t3d_soak__switch_3 switches_2 (
+        .clock(clock),
+        .reset(reset),
+        .feeds_0(injector_feed),
+        .feeds_1(turnouts_0_feed_0),
+        .called(switches_2_called),
+        .lanes_0_asks(lanes_4_ahead_asks),
+        .lanes_0_eager(lanes_4_ahead_eager),
+        .lanes_0_word(lanes_4_ahead_word),
+        .lanes_0_moves(lanes_4_ahead_moves),
+        .lanes_0_called(switches_2_lanes_0_called),
+        .lanes_1_asks(lanes_5_ahead_asks),
+        .lanes_1_eager(lanes_5_ahead_eager),
+        .lanes_1_word(lanes_5_ahead_word),
+        .lanes_1_moves(lanes_5_ahead_moves),
+        .lanes_1_called(switches_2_lanes_1_called),
+        .wanted(switches_2_wanted),
+        .turn(ports_2_turn),
+        .crosses(switches_2_crosses),
+        .word(switches_2_word)
+    );
+
+    uncore_t3d_soak__switch_4 switches_3 (
+        .clock(clock),
+        .reset(reset),
+        .feeds_0(injector_feed),
+        .feeds_1(turnouts_0_feed_0),
+        .called(switches_3_called),
+        .lanes_0_asks(lanes_6_ahead_asks),
+        .lanes_0_eager(lanes_6_ahead_eager),
+        .lanes_0_word(lanes_6_ahead_word),
+        .lanes_0_moves(lanes_6_ahead_moves),
+        .lanes_0_called(switches_3_lanes_0_called),
+        .lanes_1_asks(lanes_7_ahead_asks),
+        .lanes_1_eager(lanes_7_ahead_eager),
+        .lanes_1_word(lanes_7_ahead_word),
+        .lanes_1_moves(lanes_7_ahead_moves),
+        .lanes_1_called(switches_3_lanes_1_called),
+        .wanted(switches_3_wanted),
+        .turn(ports_3_turn),
+        .crosses(switches_3_crosses),
+        .word(switches_3_word)
+    );
+
+    uncore_t3d_soak__switch_5 switches_4 (
+        .clock(clock),
+        .reset(reset),
+        .feeds_0(injector_feed),
+        .feeds_1(turnouts_0_feed_0),
+        .feeds_2(turnouts_1_feed_0),
+        .called(switches_4_called),
+        .lanes_0_asks(lanes_8_ahead_asks),
+        .lanes_0_eager(lanes_8_ahead_eager),
+        .lanes_0_word(lanes_8_ahead_word),
+        .lanes_0_moves(lanes_8_ahead_moves),
+        .lanes_0_called(switches_4_lanes_0_called),
+        .lanes_1_asks(lanes_9_ahead_asks),
+        .lanes_1_eager(lanes_9_ahead_eager),
+        .lanes_1_word(lanes_9_ahead_word),
+        .lanes_1_moves(lanes_9_ahead_moves),
+        .lanes_1_called(switches_4_lanes_1_called),
+        .wanted(switches_4_wanted),
+        .turn(ports_4_turn),
+        .crosses(switches_4_crosses),
+        .word(switches_4_word)
+    );
+
+    uncore_t3d_soak__switch_6 switches_5 (
+        .clock(clock),
+        .reset(reset),
+        .feeds_0(injector_feed),
+        .feeds_1(turnouts_0_feed_0),
+        .feeds_2(turnouts_1_feed_0),
+        .called(switches_5_called),
+        .lanes_0_asks(lanes_10_ahead_asks),
+        .lanes_0_eager(lanes_10_ahead_eager),
+        .lanes_0_word(lanes_10_ahead_word),
+        .lanes_0_moves(lanes_10_ahead_moves),
+        .lanes_0_called(switches_5_lanes_0_called),
+        .lanes_1_asks(lanes_11_ahead_asks),
+        .lanes_1_eager(lanes_11_ahead_eager),
+        .lanes_1_word(lanes_11_ahead_word),
+        .lanes_1_moves(lanes_11_ahead_moves),
+        .lanes_1_called(switches_5_lanes_1_called),
+        .wanted(switches_5_wanted),
+        .turn(ports_5_turn),
+        .crosses(switches_5_crosses),
+        .word(switches_5_word)
+    );
+
+    uncore_t3d_soak__funnel_2 ejector (
+        .clock(clock),
+        .reset(reset),
+        .offers_0_asks(injector_home_asks),
+        .offers_0_valid(injector_home_valid),
+        .offers_0_word(injector_home_word),
+        .offers_0_ready(ejector_offers_0_ready),
+        .offers_1_asks(turnouts_0_home_asks),
+        .offers_1_valid(turnouts_0_home_valid),
+        .offers_1_word(turnouts_0_home_word),
+        .offers_1_ready(ejector_offers_1_ready),
+        .offers_2_asks(turnouts_1_home_asks),
+        .offers_2_valid(turnouts_1_home_valid),
+        .offers_2_word(turnouts_1_home_word),
+        .offers_2_ready(ejector_offers_2_ready),
+        .offers_3_asks(turnouts_2_home_asks),
+        .offers_3_valid(turnouts_2_home_valid),
+        .offers_3_word(turnouts_2_home_word),
+        .offers_3_ready(ejector_offers_3_ready),
+        .joined_valid(ejector_joined_valid),
+        .joined_ready(eject_ready),
+        .joined_data(ejector_joined_data)
     );
 endmodule
 
-/// The node's way out, for one class: turns what crosses the switch into a valid/ready stream.
+/// Joins the packets of up to four sources into one stream, and keeps each whole.
 ///
-/// - Latency: 1 cycle while the node keeps up.
+/// It holds two words, as a `Fifo` of depth 2 would. But both of its registers load from one
+/// multiplexer, which then fits in two LUT levels with the choice of the source.
+///
+/// - Latency: 1 cycle from `asks` to `ready`, and 1 from there to `joined`.
 /// - Reset: empty.
-module uncore_t3d_soak__ejector (
+module uncore_t3d_soak__funnel_2 (
     input  wire clock,
     input  wire reset,
-    output wire turn,
-    input  wire crosses,
-    input  wire [17:0] word,
-    output wire eject_valid,
-    input  wire eject_ready,
-    output wire [17:0] eject_data
+    input  wire offers_0_asks,
+    input  wire offers_0_valid,
+    input  wire [17:0] offers_0_word,
+    output wire offers_0_ready,
+    input  wire offers_1_asks,
+    input  wire offers_1_valid,
+    input  wire [17:0] offers_1_word,
+    output wire offers_1_ready,
+    input  wire offers_2_asks,
+    input  wire offers_2_valid,
+    input  wire [17:0] offers_2_word,
+    output wire offers_2_ready,
+    input  wire offers_3_asks,
+    input  wire offers_3_valid,
+    input  wire [17:0] offers_3_word,
+    output wire offers_3_ready,
+    output wire joined_valid,
+    input  wire joined_ready,
+    output wire [17:0] joined_data
 );
+    wire pushes;
+    wire [3:0] asking;
+    wire [3:0] valid;
+    wire [3:0] ends;
+    wire [17:0] word;
+    wire [17:0] chosen;
+    wire [3:0] owner_owner;
+    reg  full;
+    reg  [17:0] front;
+    reg  blocked;
     reg  room;
-    reg  arrived;
-    reg  [17:0] arrival;
-    wire backlog_stop;
-    wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    reg  holding;
-    reg  [17:0] held;
+    reg  [17:0] behind;
 
-    assign turn = room;
-    assign eject_valid = holding || backlog_offers;
-    assign eject_data = holding ? held : backlog_oldest;
+    assign offers_0_ready = owner_owner[0] && room;
+    assign offers_1_ready = owner_owner[1] && room;
+    assign offers_2_ready = owner_owner[2] && room;
+    assign offers_3_ready = owner_owner[3] && room;
+    assign joined_valid = full;
+    assign joined_data = front;
+    assign pushes = (valid & owner_owner) != 4'd0;
+    assign asking = {offers_3_asks, offers_2_asks, offers_1_asks, offers_0_asks};
+    assign valid = {offers_3_valid, offers_2_valid, offers_1_valid, offers_0_valid};
+    assign ends = {offers_3_word[17], offers_2_word[17], offers_1_word[17], offers_0_word[17]};
+    assign word = blocked ? behind : (owner_owner[0] ? offers_0_word : 18'd0) | (owner_owner[1] ?
+            offers_1_word : 18'd0) | (owner_owner[2] ? offers_2_word : 18'd0) | chosen;
+    assign chosen = owner_owner[3] ? offers_3_word : 18'd0;
 
     always @(posedge clock) begin
-        if (reset) room <= 1'b0;
-        else room <= !backlog_stop;
+        if (reset) full <= 1'b0;
+        else full <= blocked || pushes || (full && !joined_ready);
     end
 
     always @(posedge clock) begin
-        if (reset) arrived <= 1'b0;
-        else arrived <= crosses;
+        if (joined_ready || !full) front <= word;
     end
 
     always @(posedge clock) begin
-        arrival <= word;
+        if (reset) blocked <= 1'b0;
+        else blocked <= (blocked || pushes) && full && !joined_ready;
     end
 
     always @(posedge clock) begin
-        if (reset) holding <= 1'b0;
-        else if (eject_ready || !holding) holding <= backlog_offers && (holding || !eject_ready);
+        if (reset) room <= 1'b1;
+        else room <= (room && !pushes) || !full || joined_ready;
     end
 
     always @(posedge clock) begin
-        if (eject_ready || !holding) held <= backlog_oldest;
+        behind <= word;
     end
 
-    uncore_t3d_soak__backlog backlog (
+    uncore_t3d_soak__lane_owner owner_block (
         .clock(clock),
         .reset(reset),
-        .push(arrived),
-        .flit(arrival),
-        .stop(backlog_stop),
-        .offers(backlog_offers),
-        .oldest(backlog_oldest),
-        .take(eject_ready || !holding)
+        .requests(asking),
+        .ends(room ? (ends & valid) : 4'd0),
+        .owner(owner_owner)
     );
 endmodule
 
-/// The crossbar of one class, with only the turns that the order of the axes allows.
+/// One port's part of the crossbar, for one class.
 ///
-/// A packet that wants a way in one cycle can own it in the next. In each cycle in which the
-/// way has its `turn`, the owner is called, and a cycle later its flit crosses.
+/// Each of its lanes serves the incoming lane of the same way, and the feeds: the injector, and
+/// the turnouts of earlier axes. A packet that wants a lane in one cycle can own it in the
+/// next. When the lane has its `turn` the owner is called, and a cycle later its flit crosses.
 ///
-/// - Reset: every way is free.
-/// - Assumes: the ways of one port never have their turns together.
+/// - Reset: every lane is free.
+/// - Assumes: two lanes never have their turns together.
 ///
-/// Parameters: channels = 2, ways = 13, crosspoints = 2475851730534667555424014339
-module uncore_t3d_soak__switch (
+/// Parameters: ruled = false, feeds = 3, first_way = 10
+module uncore_t3d_soak__switch_6 (
     input  wire clock,
     input  wire reset,
-    input  wire [12:0] feeds_0_want,
-    input  wire [17:0] feeds_0_word,
-    input  wire feeds_0_moves,
-    output wire feeds_0_called,
-    input  wire [12:0] feeds_1_want,
-    input  wire [17:0] feeds_1_word,
-    input  wire feeds_1_moves,
-    output wire feeds_1_called,
-    input  wire [12:0] feeds_2_want,
-    input  wire [17:0] feeds_2_word,
-    input  wire feeds_2_moves,
-    output wire feeds_2_called,
-    input  wire [12:0] feeds_3_want,
-    input  wire [17:0] feeds_3_word,
-    input  wire feeds_3_moves,
-    output wire feeds_3_called,
-    input  wire [12:0] feeds_4_want,
-    input  wire [17:0] feeds_4_word,
-    input  wire feeds_4_moves,
-    output wire feeds_4_called,
-    input  wire [12:0] feeds_5_want,
-    input  wire [17:0] feeds_5_word,
-    input  wire feeds_5_moves,
-    output wire feeds_5_called,
-    input  wire [12:0] feeds_6_want,
-    input  wire [17:0] feeds_6_word,
-    input  wire feeds_6_moves,
-    output wire feeds_6_called,
-    input  wire [12:0] feeds_7_want,
-    input  wire [17:0] feeds_7_word,
-    input  wire feeds_7_moves,
-    output wire feeds_7_called,
-    input  wire [12:0] feeds_8_want,
-    input  wire [17:0] feeds_8_word,
-    input  wire feeds_8_moves,
-    output wire feeds_8_called,
-    input  wire [12:0] feeds_9_want,
-    input  wire [17:0] feeds_9_word,
-    input  wire feeds_9_moves,
-    output wire feeds_9_called,
-    input  wire [12:0] feeds_10_want,
-    input  wire [17:0] feeds_10_word,
-    input  wire feeds_10_moves,
-    output wire feeds_10_called,
-    input  wire [12:0] feeds_11_want,
-    input  wire [17:0] feeds_11_word,
-    input  wire feeds_11_moves,
-    output wire feeds_11_called,
-    input  wire [12:0] feeds_12_want,
-    input  wire [17:0] feeds_12_word,
-    input  wire feeds_12_moves,
-    output wire feeds_12_called,
-    output wire [12:0] wanted,
-    input  wire [12:0] turn,
-    output wire [12:0] crosses,
-    output wire [17:0] words_0,
-    output wire [17:0] words_1,
-    output wire [17:0] words_2,
-    output wire [17:0] words_3,
-    output wire [17:0] words_4,
-    output wire [17:0] words_5,
-    output wire [17:0] words_6
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [31:0] feeds_0,
+    /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [31:0] feeds_1,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [31:0] feeds_2,
+    output wire [3:0] called,
+    input  wire lanes_0_asks,
+    input  wire lanes_0_eager,
+    input  wire [17:0] lanes_0_word,
+    input  wire lanes_0_moves,
+    output wire lanes_0_called,
+    input  wire lanes_1_asks,
+    input  wire lanes_1_eager,
+    input  wire [17:0] lanes_1_word,
+    input  wire lanes_1_moves,
+    output wire lanes_1_called,
+    output wire [1:0] wanted,
+    input  wire [1:0] turn,
+    output wire [1:0] crosses,
+    output wire [17:0] word
 );
-    wire [12:0] moves;
-    wire [12:0] ends;
-    wire [12:0] requests;
-    wire [12:0] setting;
-    wire [12:0] called;
+    wire [1:0] called_lanes;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [31:0] feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [3:0] requests;
+    wire [3:0] moves;
+    wire [3:0] tails;
     wire [17:0] chosen;
-    wire [12:0] owners_0_owner;
-    wire [12:0] owners_1_owner;
-    wire [12:0] owners_2_owner;
-    wire [12:0] owners_3_owner;
-    wire [12:0] owners_4_owner;
-    wire [12:0] owners_5_owner;
-    wire [12:0] owners_6_owner;
-    wire [12:0] owners_7_owner;
-    wire [12:0] owners_8_owner;
-    wire [12:0] owners_9_owner;
-    wire [12:0] owners_10_owner;
-    wire [12:0] owners_11_owner;
-    wire [12:0] owners_12_owner;
+    wire [3:0] owners_0_owner;
+    wire [3:0] owners_1_owner;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [12:0] settings_0;
+    reg  [3:0] set_for_feed;
     /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [12:0] settings_1;
-    /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [12:0] settings_2;
-    /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [12:0] settings_3;
-    /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [12:0] settings_4;
-    /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [12:0] settings_5;
-    /* verilator lint_on UNUSEDSIGNAL */
-    reg  [12:0] settings_6;
-    wire [12:0] owners_0_part;
-    wire [12:0] owners_1_part;
-    wire [12:0] owners_2_part;
-    wire [12:0] owners_3_part;
-    wire [12:0] owners_4_part;
-    wire [12:0] owners_5_part;
-    wire [12:0] owners_6_part;
-    wire [12:0] owners_7_part;
-    wire [12:0] owners_8_part;
-    wire [12:0] owners_9_part;
-    wire [12:0] owners_10_part;
-    wire [12:0] owners_11_part;
-    wire [17:0] words_2_part;
-    wire [17:0] words_3_part;
-    wire [17:0] words_4_part;
-    wire [17:0] words_5_part;
-    wire [17:0] words_6_part;
-    wire [17:0] words_6_part_2;
-    wire [12:0] settings_0_part;
-    wire [12:0] settings_1_part;
-    wire [12:0] settings_2_part;
-    wire [12:0] settings_3_part;
-    wire [12:0] settings_4_part;
-    wire [12:0] settings_5_part;
+    reg  [1:0] set_for_lane;
 
-    assign owners_0_part = {feeds_12_want[0], feeds_11_want[0], feeds_10_want[0], feeds_9_want[0],
-            feeds_8_want[0], feeds_7_want[0], feeds_6_want[0], feeds_5_want[0], feeds_4_want[0],
-            feeds_3_want[0], feeds_2_want[0], feeds_1_want[0], feeds_0_want[0]};
-    assign owners_1_part = {feeds_12_want[1], feeds_11_want[1], feeds_10_want[1], feeds_9_want[1],
-            feeds_8_want[1], feeds_7_want[1], feeds_6_want[1], feeds_5_want[1], feeds_4_want[1],
-            feeds_3_want[1], feeds_2_want[1], feeds_1_want[1], feeds_0_want[1]};
-    assign owners_2_part = {feeds_12_want[2], feeds_11_want[2], feeds_10_want[2], feeds_9_want[2],
-            feeds_8_want[2], feeds_7_want[2], feeds_6_want[2], feeds_5_want[2], feeds_4_want[2],
-            feeds_3_want[2], feeds_2_want[2], feeds_1_want[2], feeds_0_want[2]};
-    assign owners_3_part = {feeds_12_want[3], feeds_11_want[3], feeds_10_want[3], feeds_9_want[3],
-            feeds_8_want[3], feeds_7_want[3], feeds_6_want[3], feeds_5_want[3], feeds_4_want[3],
-            feeds_3_want[3], feeds_2_want[3], feeds_1_want[3], feeds_0_want[3]};
-    assign owners_4_part = {feeds_12_want[4], feeds_11_want[4], feeds_10_want[4], feeds_9_want[4],
-            feeds_8_want[4], feeds_7_want[4], feeds_6_want[4], feeds_5_want[4], feeds_4_want[4],
-            feeds_3_want[4], feeds_2_want[4], feeds_1_want[4], feeds_0_want[4]};
-    assign owners_5_part = {feeds_12_want[5], feeds_11_want[5], feeds_10_want[5], feeds_9_want[5],
-            feeds_8_want[5], feeds_7_want[5], feeds_6_want[5], feeds_5_want[5], feeds_4_want[5],
-            feeds_3_want[5], feeds_2_want[5], feeds_1_want[5], feeds_0_want[5]};
-    assign owners_6_part = {feeds_12_want[6], feeds_11_want[6], feeds_10_want[6], feeds_9_want[6],
-            feeds_8_want[6], feeds_7_want[6], feeds_6_want[6], feeds_5_want[6], feeds_4_want[6],
-            feeds_3_want[6], feeds_2_want[6], feeds_1_want[6], feeds_0_want[6]};
-    assign owners_7_part = {feeds_12_want[7], feeds_11_want[7], feeds_10_want[7], feeds_9_want[7],
-            feeds_8_want[7], feeds_7_want[7], feeds_6_want[7], feeds_5_want[7], feeds_4_want[7],
-            feeds_3_want[7], feeds_2_want[7], feeds_1_want[7], feeds_0_want[7]};
-    assign owners_8_part = {feeds_12_want[8], feeds_11_want[8], feeds_10_want[8], feeds_9_want[8],
-            feeds_8_want[8], feeds_7_want[8], feeds_6_want[8], feeds_5_want[8], feeds_4_want[8],
-            feeds_3_want[8], feeds_2_want[8], feeds_1_want[8], feeds_0_want[8]};
-    assign owners_9_part = {feeds_12_want[9], feeds_11_want[9], feeds_10_want[9], feeds_9_want[9],
-            feeds_8_want[9], feeds_7_want[9], feeds_6_want[9], feeds_5_want[9], feeds_4_want[9],
-            feeds_3_want[9], feeds_2_want[9], feeds_1_want[9], feeds_0_want[9]};
-    assign owners_10_part = {feeds_12_want[10], feeds_11_want[10], feeds_10_want[10],
-            feeds_9_want[10], feeds_8_want[10], feeds_7_want[10], feeds_6_want[10],
-            feeds_5_want[10], feeds_4_want[10], feeds_3_want[10], feeds_2_want[10],
-            feeds_1_want[10], feeds_0_want[10]};
-    assign owners_11_part = {feeds_12_want[11], feeds_11_want[11], feeds_10_want[11],
-            feeds_9_want[11], feeds_8_want[11], feeds_7_want[11], feeds_6_want[11],
-            feeds_5_want[11], feeds_4_want[11], feeds_3_want[11], feeds_2_want[11],
-            feeds_1_want[11], feeds_0_want[11]};
-    assign words_2_part = (settings_2[0] ? feeds_0_word : 18'd0) | (settings_2[1] ? feeds_1_word :
-            18'd0) | (settings_2[2] ? feeds_2_word : 18'd0) | (settings_2[3] ? feeds_3_word : 18'd0)
-            | (settings_2[4] ? feeds_4_word : 18'd0) | (settings_2[5] ? feeds_5_word : 18'd0);
-    assign words_3_part = (settings_3[0] ? feeds_0_word : 18'd0) | (settings_3[1] ? feeds_1_word :
-            18'd0) | (settings_3[2] ? feeds_2_word : 18'd0) | (settings_3[3] ? feeds_3_word : 18'd0)
-            | (settings_3[6] ? feeds_6_word : 18'd0) | (settings_3[7] ? feeds_7_word : 18'd0);
-    assign words_4_part = (settings_4[0] ? feeds_0_word : 18'd0) | (settings_4[1] ? feeds_1_word :
-            18'd0) | (settings_4[2] ? feeds_2_word : 18'd0) | (settings_4[3] ? feeds_3_word : 18'd0)
-            | (settings_4[4] ? feeds_4_word : 18'd0) | (settings_4[5] ? feeds_5_word : 18'd0);
-    assign words_5_part = (settings_5[0] ? feeds_0_word : 18'd0) | (settings_5[1] ? feeds_1_word :
-            18'd0) | (settings_5[2] ? feeds_2_word : 18'd0) | (settings_5[3] ? feeds_3_word : 18'd0)
-            | (settings_5[4] ? feeds_4_word : 18'd0) | (settings_5[5] ? feeds_5_word : 18'd0);
-    assign words_6_part = (settings_6[0] ? feeds_0_word : 18'd0) | (settings_6[1] ? feeds_1_word :
-            18'd0) | (settings_6[2] ? feeds_2_word : 18'd0) | (settings_6[3] ? feeds_3_word : 18'd0)
-            | (settings_6[4] ? feeds_4_word : 18'd0) | (settings_6[5] ? feeds_5_word : 18'd0);
-    assign words_6_part_2 = words_6_part | (settings_6[6] ? feeds_6_word : 18'd0) | (settings_6[7] ?
-            feeds_7_word : 18'd0) | (settings_6[8] ? feeds_8_word : 18'd0) | (settings_6[9] ?
-            feeds_9_word : 18'd0) | (settings_6[10] ? feeds_10_word : 18'd0);
-    assign settings_0_part =
-        turn[1] ? ((turn[0] ? owners_0_owner : 13'd0) | owners_1_owner) :
-        turn[0] ? owners_0_owner :
-        13'd0;
-    assign settings_1_part =
-        turn[3] ? ((turn[2] ? owners_2_owner : 13'd0) | owners_3_owner) :
-        turn[2] ? owners_2_owner :
-        13'd0;
-    assign settings_2_part =
-        turn[5] ? ((turn[4] ? owners_4_owner : 13'd0) | owners_5_owner) :
-        turn[4] ? owners_4_owner :
-        13'd0;
-    assign settings_3_part =
-        turn[7] ? ((turn[6] ? owners_6_owner : 13'd0) | owners_7_owner) :
-        turn[6] ? owners_6_owner :
-        13'd0;
-    assign settings_4_part =
-        turn[9] ? ((turn[8] ? owners_8_owner : 13'd0) | owners_9_owner) :
-        turn[8] ? owners_8_owner :
-        13'd0;
-    assign settings_5_part =
-        turn[11] ? ((turn[10] ? owners_10_owner : 13'd0) | owners_11_owner) :
-        turn[10] ? owners_10_owner :
-        13'd0;
-    assign feeds_0_called = called[0];
-    assign feeds_1_called = called[1];
-    assign feeds_2_called = called[2];
-    assign feeds_3_called = called[3];
-    assign feeds_4_called = called[4];
-    assign feeds_5_called = called[5];
-    assign feeds_6_called = called[6];
-    assign feeds_7_called = called[7];
-    assign feeds_8_called = called[8];
-    assign feeds_9_called = called[9];
-    assign feeds_10_called = called[10];
-    assign feeds_11_called = called[11];
-    assign feeds_12_called = called[12];
-    assign wanted = {requests != 13'd0, owners_11_part != 13'd0, owners_10_part != 13'd0,
-            owners_9_part != 13'd0, owners_8_part != 13'd0, owners_7_part != 13'd0, owners_6_part !=
-            13'd0, owners_5_part != 13'd0, owners_4_part != 13'd0, owners_3_part != 13'd0,
-            owners_2_part != 13'd0, owners_1_part != 13'd0, owners_0_part != 13'd0};
-    assign crosses = {(owners_12_owner & moves) != 13'd0, (owners_11_owner & moves) != 13'd0,
-            (owners_10_owner & moves) != 13'd0, (owners_9_owner & moves) != 13'd0, (owners_8_owner &
-            moves) != 13'd0, (owners_7_owner & moves) != 13'd0, (owners_6_owner & moves) != 13'd0,
-            (owners_5_owner & moves) != 13'd0, (owners_4_owner & moves) != 13'd0, (owners_3_owner &
-            moves) != 13'd0, (owners_2_owner & moves) != 13'd0, (owners_1_owner & moves) != 13'd0,
-            (owners_0_owner & moves) != 13'd0};
-    assign words_0 = (settings_0[0] ? feeds_0_word : 18'd0) | (settings_0[1] ? feeds_1_word : 18'd0)
-            | (settings_0[12] ? feeds_12_word : 18'd0);
-    assign words_1 = (settings_1[2] ? feeds_2_word : 18'd0) | (settings_1[3] ? feeds_3_word : 18'd0)
-            | (settings_1[12] ? feeds_12_word : 18'd0);
-    assign words_2 = words_2_part | (settings_2[12] ? feeds_12_word : 18'd0);
-    assign words_3 = words_3_part | (settings_3[12] ? feeds_12_word : 18'd0);
-    assign words_4 = words_4_part | (settings_4[6] ? feeds_6_word : 18'd0) | (settings_4[7] ?
-            feeds_7_word : 18'd0) | (settings_4[8] ? feeds_8_word : 18'd0) | (settings_4[9] ?
-            feeds_9_word : 18'd0) | (settings_4[12] ? feeds_12_word : 18'd0);
-    assign words_5 = words_5_part | (settings_5[6] ? feeds_6_word : 18'd0) | (settings_5[7] ?
-            feeds_7_word : 18'd0) | (settings_5[10] ? feeds_10_word : 18'd0) | (settings_5[11] ?
-            feeds_11_word : 18'd0) | (settings_5[12] ? feeds_12_word : 18'd0);
-    assign words_6 = words_6_part_2 | (settings_6[11] ? feeds_11_word : 18'd0) | chosen;
-    assign moves = {feeds_12_moves, feeds_11_moves, feeds_10_moves, feeds_9_moves, feeds_8_moves,
-            feeds_7_moves, feeds_6_moves, feeds_5_moves, feeds_4_moves, feeds_3_moves,
-            feeds_2_moves, feeds_1_moves, feeds_0_moves};
-    assign ends = {feeds_12_word[17], feeds_11_word[17], feeds_10_word[17], feeds_9_word[17],
-            feeds_8_word[17], feeds_7_word[17], feeds_6_word[17], feeds_5_word[17],
-            feeds_4_word[17], feeds_3_word[17], feeds_2_word[17], feeds_1_word[17],
-            feeds_0_word[17]} & moves;
-    assign requests = {feeds_12_want[12], feeds_11_want[12], feeds_10_want[12], feeds_9_want[12],
-            feeds_8_want[12], feeds_7_want[12], feeds_6_want[12], feeds_5_want[12],
-            feeds_4_want[12], feeds_3_want[12], feeds_2_want[12], feeds_1_want[12],
-            feeds_0_want[12]};
-    assign setting = turn[12] ? owners_12_owner : 13'd0;
-    assign called = settings_0_part | settings_1_part | settings_2_part | settings_3_part |
-            settings_4_part | settings_5_part | setting;
-    assign chosen = settings_6[12] ? feeds_12_word : 18'd0;
+    assign called =
+        turn[1] ? ((turn[0] ? {1'b0, owners_0_owner[2:0]} : 4'd0) | {1'b0, owners_1_owner[2:0]}) :
+        turn[0] ? {1'b0, owners_0_owner[2:0]} :
+        4'd0;
+    assign lanes_0_called = turn[0] && owners_0_owner[3];
+    assign lanes_1_called = turn[1] && owners_1_owner[3];
+    assign wanted = {({1'b0, feed[11], feeds_1[11], feeds_0[11]} != 4'd0) || lanes_1_eager, ({1'b0,
+            feed[10], feeds_1[10], feeds_0[10]} != 4'd0) || lanes_0_eager};
+    assign crosses = {(owners_1_owner & moves) != 4'd0, (owners_0_owner & {lanes_0_moves, feed[31],
+            feeds_1[31], feeds_0[31]}) != 4'd0};
+    assign word = (set_for_feed[0] ? feeds_0[30:13] : 18'd0) | (set_for_feed[1] ? feeds_1[30:13] :
+            18'd0) | (set_for_feed[2] ? feed[30:13] : 18'd0) | (set_for_lane[0] ? lanes_0_word :
+            18'd0) | chosen;
+    assign called_lanes = {lanes_1_called, lanes_0_called};
+    assign feed = feeds_2;
+    assign requests = {lanes_1_asks, feed[11], feeds_1[11], feeds_0[11]};
+    assign moves = {lanes_1_moves, feed[31], feeds_1[31], feeds_0[31]};
+    assign tails = {lanes_1_word[17], feed[30], feeds_1[30], feeds_0[30]};
+    assign chosen = set_for_lane[1] ? lanes_1_word : 18'd0;
 
     always @(posedge clock) begin
-        if (reset) settings_0 <= 13'd0;
-        else settings_0 <= settings_0_part;
+        set_for_feed <= called;
     end
 
     always @(posedge clock) begin
-        if (reset) settings_1 <= 13'd0;
-        else settings_1 <= settings_1_part;
-    end
-
-    always @(posedge clock) begin
-        if (reset) settings_2 <= 13'd0;
-        else settings_2 <= settings_2_part;
-    end
-
-    always @(posedge clock) begin
-        if (reset) settings_3 <= 13'd0;
-        else settings_3 <= settings_3_part;
-    end
-
-    always @(posedge clock) begin
-        if (reset) settings_4 <= 13'd0;
-        else settings_4 <= settings_4_part;
-    end
-
-    always @(posedge clock) begin
-        if (reset) settings_5 <= 13'd0;
-        else settings_5 <= settings_5_part;
-    end
-
-    always @(posedge clock) begin
-        if (reset) settings_6 <= 13'd0;
-        else settings_6 <= setting;
+        set_for_lane <= called_lanes;
     end
 
     uncore_t3d_soak__lane_owner owners_0 (
         .clock(clock),
         .reset(reset),
-        .requests(owners_0_part),
-        .ends(ends),
+        .requests({lanes_0_asks, feed[10], feeds_1[10], feeds_0[10]}),
+        .ends({lanes_0_moves, feed[31], feeds_1[31], feeds_0[31]} & {lanes_0_word[17], feed[30],
+                feeds_1[30], feeds_0[30]}),
+        .owner(owners_0_owner)
+    );
+
+    uncore_t3d_soak__lane_owner owners_1 (
+        .clock(clock),
+        .reset(reset),
+        .requests(requests),
+        .ends(moves & tails),
+        .owner(owners_1_owner)
+    );
+endmodule
+
+/// One port's part of the crossbar, for one class.
+///
+/// Each of its lanes serves the incoming lane of the same way, and the feeds: the injector, and
+/// the turnouts of earlier axes. A packet that wants a lane in one cycle can own it in the
+/// next. When the lane has its `turn` the owner is called, and a cycle later its flit crosses.
+///
+/// - Reset: every lane is free.
+/// - Assumes: two lanes never have their turns together.
+///
+/// Parameters: ruled = false, feeds = 3, first_way = 8
+module uncore_t3d_soak__switch_5 (
+    input  wire clock,
+    input  wire reset,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [31:0] feeds_0,
+    /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [31:0] feeds_1,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [31:0] feeds_2,
+    output wire [3:0] called,
+    input  wire lanes_0_asks,
+    input  wire lanes_0_eager,
+    input  wire [17:0] lanes_0_word,
+    input  wire lanes_0_moves,
+    output wire lanes_0_called,
+    input  wire lanes_1_asks,
+    input  wire lanes_1_eager,
+    input  wire [17:0] lanes_1_word,
+    input  wire lanes_1_moves,
+    output wire lanes_1_called,
+    output wire [1:0] wanted,
+    input  wire [1:0] turn,
+    output wire [1:0] crosses,
+    output wire [17:0] word
+);
+    wire [1:0] called_lanes;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [31:0] feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [3:0] requests;
+    wire [3:0] moves;
+    wire [3:0] tails;
+    wire [17:0] chosen;
+    wire [3:0] owners_0_owner;
+    wire [3:0] owners_1_owner;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    reg  [3:0] set_for_feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  [1:0] set_for_lane;
+
+    assign called =
+        turn[1] ? ((turn[0] ? {1'b0, owners_0_owner[2:0]} : 4'd0) | {1'b0, owners_1_owner[2:0]}) :
+        turn[0] ? {1'b0, owners_0_owner[2:0]} :
+        4'd0;
+    assign lanes_0_called = turn[0] && owners_0_owner[3];
+    assign lanes_1_called = turn[1] && owners_1_owner[3];
+    assign wanted = {({1'b0, feed[9], feeds_1[9], feeds_0[9]} != 4'd0) || lanes_1_eager, ({1'b0,
+            feed[8], feeds_1[8], feeds_0[8]} != 4'd0) || lanes_0_eager};
+    assign crosses = {(owners_1_owner & moves) != 4'd0, (owners_0_owner & {lanes_0_moves, feed[31],
+            feeds_1[31], feeds_0[31]}) != 4'd0};
+    assign word = (set_for_feed[0] ? feeds_0[30:13] : 18'd0) | (set_for_feed[1] ? feeds_1[30:13] :
+            18'd0) | (set_for_feed[2] ? feed[30:13] : 18'd0) | (set_for_lane[0] ? lanes_0_word :
+            18'd0) | chosen;
+    assign called_lanes = {lanes_1_called, lanes_0_called};
+    assign feed = feeds_2;
+    assign requests = {lanes_1_asks, feed[9], feeds_1[9], feeds_0[9]};
+    assign moves = {lanes_1_moves, feed[31], feeds_1[31], feeds_0[31]};
+    assign tails = {lanes_1_word[17], feed[30], feeds_1[30], feeds_0[30]};
+    assign chosen = set_for_lane[1] ? lanes_1_word : 18'd0;
+
+    always @(posedge clock) begin
+        set_for_feed <= called;
+    end
+
+    always @(posedge clock) begin
+        set_for_lane <= called_lanes;
+    end
+
+    uncore_t3d_soak__lane_owner owners_0 (
+        .clock(clock),
+        .reset(reset),
+        .requests({lanes_0_asks, feed[8], feeds_1[8], feeds_0[8]}),
+        .ends({lanes_0_moves, feed[31], feeds_1[31], feeds_0[31]} & {lanes_0_word[17], feed[30],
+                feeds_1[30], feeds_0[30]}),
+        .owner(owners_0_owner)
+    );
+
+    uncore_t3d_soak__lane_owner owners_1 (
+        .clock(clock),
+        .reset(reset),
+        .requests(requests),
+        .ends(moves & tails),
+        .owner(owners_1_owner)
+    );
+endmodule
+
+/// One port's part of the crossbar, for one class.
+///
+/// Each of its lanes serves the incoming lane of the same way, and the feeds: the injector, and
+/// the turnouts of earlier axes. A packet that wants a lane in one cycle can own it in the
+/// next. When the lane has its `turn` the owner is called, and a cycle later its flit crosses.
+///
+/// - Reset: every lane is free.
+/// - Assumes: two lanes never have their turns together.
+///
+/// Parameters: ruled = false, feeds = 2, first_way = 6
+module uncore_t3d_soak__switch_4 (
+    input  wire clock,
+    input  wire reset,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [31:0] feeds_0,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [31:0] feeds_1,
+    output wire [3:0] called,
+    input  wire lanes_0_asks,
+    input  wire lanes_0_eager,
+    input  wire [17:0] lanes_0_word,
+    input  wire lanes_0_moves,
+    output wire lanes_0_called,
+    input  wire lanes_1_asks,
+    input  wire lanes_1_eager,
+    input  wire [17:0] lanes_1_word,
+    input  wire lanes_1_moves,
+    output wire lanes_1_called,
+    output wire [1:0] wanted,
+    input  wire [1:0] turn,
+    output wire [1:0] crosses,
+    output wire [17:0] word
+);
+    wire [1:0] called_lanes;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [31:0] feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [3:0] requests;
+    wire [3:0] moves;
+    wire [3:0] tails;
+    wire [17:0] chosen;
+    wire [3:0] owners_0_owner;
+    wire [3:0] owners_1_owner;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    reg  [3:0] set_for_feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  [1:0] set_for_lane;
+
+    assign called =
+        turn[1] ? ((turn[0] ? {owners_0_owner[3], 1'b0, owners_0_owner[1:0]} : 4'd0) |
+                {owners_1_owner[3], 1'b0, owners_1_owner[1:0]}) :
+        turn[0] ? {owners_0_owner[3], 1'b0, owners_0_owner[1:0]} :
+        4'd0;
+    assign lanes_0_called = turn[0] && owners_0_owner[2];
+    assign lanes_1_called = turn[1] && owners_1_owner[2];
+    assign wanted = {({2'd0, feed[7], feeds_0[7]} != 4'd0) || lanes_1_eager, ({2'd0, feed[6],
+            feeds_0[6]} != 4'd0) || lanes_0_eager};
+    assign crosses = {(owners_1_owner & moves) != 4'd0, (owners_0_owner & {1'b0, lanes_0_moves,
+            feed[31], feeds_0[31]}) != 4'd0};
+    assign word = (set_for_feed[0] ? feeds_0[30:13] : 18'd0) | (set_for_feed[1] ? feed[30:13] :
+            18'd0) | (set_for_lane[0] ? lanes_0_word : 18'd0) | chosen;
+    assign called_lanes = {lanes_1_called, lanes_0_called};
+    assign feed = feeds_1;
+    assign requests = {1'b0, lanes_1_asks, feed[7], feeds_0[7]};
+    assign moves = {1'b0, lanes_1_moves, feed[31], feeds_0[31]};
+    assign tails = {1'b0, lanes_1_word[17], feed[30], feeds_0[30]};
+    assign chosen = set_for_lane[1] ? lanes_1_word : 18'd0;
+
+    always @(posedge clock) begin
+        set_for_feed <= called;
+    end
+
+    always @(posedge clock) begin
+        set_for_lane <= called_lanes;
+    end
+
+    uncore_t3d_soak__lane_owner_3 owners_0 (
+        .clock(clock),
+        .reset(reset),
+        .requests({1'b0, lanes_0_asks, feed[6], feeds_0[6]}),
+        .ends({1'b0, lanes_0_moves, feed[31], feeds_0[31]} & {1'b0, lanes_0_word[17], feed[30],
+                feeds_0[30]}),
+        .owner(owners_0_owner)
+    );
+
+    uncore_t3d_soak__lane_owner_3 owners_1 (
+        .clock(clock),
+        .reset(reset),
+        .requests(requests),
+        .ends(moves & tails),
+        .owner(owners_1_owner)
+    );
+endmodule
+
+/// One port's part of the crossbar, for one class.
+///
+/// Each of its lanes serves the incoming lane of the same way, and the feeds: the injector, and
+/// the turnouts of earlier axes. A packet that wants a lane in one cycle can own it in the
+/// next. When the lane has its `turn` the owner is called, and a cycle later its flit crosses.
+///
+/// - Reset: every lane is free.
+/// - Assumes: two lanes never have their turns together.
+///
+/// Parameters: ruled = false, feeds = 2, first_way = 4
+module uncore_t3d_soak__switch_3 (
+    input  wire clock,
+    input  wire reset,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [31:0] feeds_0,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [31:0] feeds_1,
+    output wire [3:0] called,
+    input  wire lanes_0_asks,
+    input  wire lanes_0_eager,
+    input  wire [17:0] lanes_0_word,
+    input  wire lanes_0_moves,
+    output wire lanes_0_called,
+    input  wire lanes_1_asks,
+    input  wire lanes_1_eager,
+    input  wire [17:0] lanes_1_word,
+    input  wire lanes_1_moves,
+    output wire lanes_1_called,
+    output wire [1:0] wanted,
+    input  wire [1:0] turn,
+    output wire [1:0] crosses,
+    output wire [17:0] word
+);
+    wire [1:0] called_lanes;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [31:0] feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [3:0] requests;
+    wire [3:0] moves;
+    wire [3:0] tails;
+    wire [17:0] chosen;
+    wire [3:0] owners_0_owner;
+    wire [3:0] owners_1_owner;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    reg  [3:0] set_for_feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  [1:0] set_for_lane;
+
+    assign called =
+        turn[1] ? ((turn[0] ? {owners_0_owner[3], 1'b0, owners_0_owner[1:0]} : 4'd0) |
+                {owners_1_owner[3], 1'b0, owners_1_owner[1:0]}) :
+        turn[0] ? {owners_0_owner[3], 1'b0, owners_0_owner[1:0]} :
+        4'd0;
+    assign lanes_0_called = turn[0] && owners_0_owner[2];
+    assign lanes_1_called = turn[1] && owners_1_owner[2];
+    assign wanted = {({2'd0, feed[5], feeds_0[5]} != 4'd0) || lanes_1_eager, ({2'd0, feed[4],
+            feeds_0[4]} != 4'd0) || lanes_0_eager};
+    assign crosses = {(owners_1_owner & moves) != 4'd0, (owners_0_owner & {1'b0, lanes_0_moves,
+            feed[31], feeds_0[31]}) != 4'd0};
+    assign word = (set_for_feed[0] ? feeds_0[30:13] : 18'd0) | (set_for_feed[1] ? feed[30:13] :
+            18'd0) | (set_for_lane[0] ? lanes_0_word : 18'd0) | chosen;
+    assign called_lanes = {lanes_1_called, lanes_0_called};
+    assign feed = feeds_1;
+    assign requests = {1'b0, lanes_1_asks, feed[5], feeds_0[5]};
+    assign moves = {1'b0, lanes_1_moves, feed[31], feeds_0[31]};
+    assign tails = {1'b0, lanes_1_word[17], feed[30], feeds_0[30]};
+    assign chosen = set_for_lane[1] ? lanes_1_word : 18'd0;
+
+    always @(posedge clock) begin
+        set_for_feed <= called;
+    end
+
+    always @(posedge clock) begin
+        set_for_lane <= called_lanes;
+    end
+
+    uncore_t3d_soak__lane_owner_3 owners_0 (
+        .clock(clock),
+        .reset(reset),
+        .requests({1'b0, lanes_0_asks, feed[4], feeds_0[4]}),
+        .ends({1'b0, lanes_0_moves, feed[31], feeds_0[31]} & {1'b0, lanes_0_word[17], feed[30],
+                feeds_0[30]}),
+        .owner(owners_0_owner)
+    );
+
+    uncore_t3d_soak__lane_owner_3 owners_1 (
+        .clock(clock),
+        .reset(reset),
+        .requests(requests),
+        .ends(moves & tails),
+        .owner(owners_1_owner)
+    );
+endmodule
+
+/// Gives an outgoing lane, or a funnel, to one packet at a time, from its first flit to its tail.
+///
+/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
+/// - Reset: free.
+/// - Assumes: a request stays until its `ends`.
+///
+/// Parameters: rivals = 7
+module uncore_t3d_soak__lane_owner_3 (
+    input  wire clock,
+    input  wire reset,
+    input  wire [3:0] requests,
+    input  wire [3:0] ends,
+    output wire [3:0] owner
+);
+    localparam [3:0] RIVALS = 4'd7;
+
+    reg  [3:0] granted;
+    wire [3:0] rounds_first;
+
+`ifdef FORMAL
+    wire one_packet_owns_the_lane_holds;
+    wire the_owner_still_wants_it_holds;
+`endif
+
+    assign owner = granted & RIVALS;
+
+    always @(posedge clock) begin
+        if (reset) granted <= 4'd0;
+        else if (owner == 4'd0) granted <= rounds_first;
+        else granted <= owner & ~ends;
+    end
+
+    uncore_t3d_soak__rounds rounds (
+        .clock(clock),
+        .reset(reset),
+        .requests(requests),
+        .first(rounds_first),
+        .holder(owner)
+`ifdef FORMAL
+        , .chance(owner == 4'd0)
+`endif
+    );
+
+`ifdef FORMAL
+    assign one_packet_owns_the_lane_holds = (owner & (owner - 4'd1)) == 4'd0;
+    assign the_owner_still_wants_it_holds = (owner & ~requests) == 4'd0;
+
+    always @(posedge clock) if (!reset) begin
+        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
+        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
+    end
+`endif
+endmodule
+
+/// One port's part of the crossbar, for one class.
+///
+/// Each of its lanes serves the incoming lane of the same way, and the feeds: the injector, and
+/// the turnouts of earlier axes. A packet that wants a lane in one cycle can own it in the
+/// next. When the lane has its `turn` the owner is called, and a cycle later its flit crosses.
+///
+/// - Reset: every lane is free.
+/// - Assumes: two lanes never have their turns together.
+///
+/// Parameters: ruled = false, feeds = 1, first_way = 2
+module uncore_t3d_soak__switch_2 (
+    input  wire clock,
+    input  wire reset,
+    input  wire [31:0] feeds_0,
+    output wire [3:0] called,
+    input  wire lanes_0_asks,
+    input  wire lanes_0_eager,
+    input  wire [17:0] lanes_0_word,
+    input  wire lanes_0_moves,
+    output wire lanes_0_called,
+    input  wire lanes_1_asks,
+    input  wire lanes_1_eager,
+    input  wire [17:0] lanes_1_word,
+    input  wire lanes_1_moves,
+    output wire lanes_1_called,
+    output wire [1:0] wanted,
+    input  wire [1:0] turn,
+    output wire [1:0] crosses,
+    output wire [17:0] word
+);
+    wire [1:0] called_lanes;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [31:0] feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [3:0] requests;
+    wire [3:0] moves;
+    wire [3:0] tails;
+    wire [17:0] chosen;
+    wire [3:0] owners_0_owner;
+    wire [3:0] owners_1_owner;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    reg  [3:0] set_for_feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  [1:0] set_for_lane;
+
+    assign called =
+        turn[1] ? ((turn[0] ? {owners_0_owner[3:2], 1'b0, owners_0_owner[0]} : 4'd0) |
+                {owners_1_owner[3:2], 1'b0, owners_1_owner[0]}) :
+        turn[0] ? {owners_0_owner[3:2], 1'b0, owners_0_owner[0]} :
+        4'd0;
+    assign lanes_0_called = turn[0] && owners_0_owner[1];
+    assign lanes_1_called = turn[1] && owners_1_owner[1];
+    assign wanted = {({3'd0, feed[3]} != 4'd0) || lanes_1_eager, ({3'd0, feed[2]} != 4'd0) ||
+            lanes_0_eager};
+    assign crosses = {(owners_1_owner & moves) != 4'd0, (owners_0_owner & {2'd0, lanes_0_moves,
+            feed[31]}) != 4'd0};
+    assign word = (set_for_feed[0] ? feed[30:13] : 18'd0) | (set_for_lane[0] ? lanes_0_word : 18'd0)
+            | chosen;
+    assign called_lanes = {lanes_1_called, lanes_0_called};
+    assign feed = feeds_0;
+    assign requests = {2'd0, lanes_1_asks, feed[3]};
+    assign moves = {2'd0, lanes_1_moves, feed[31]};
+    assign tails = {2'd0, lanes_1_word[17], feed[30]};
+    assign chosen = set_for_lane[1] ? lanes_1_word : 18'd0;
+
+    always @(posedge clock) begin
+        set_for_feed <= called;
+    end
+
+    always @(posedge clock) begin
+        set_for_lane <= called_lanes;
+    end
+
+    uncore_t3d_soak__lane_owner_2 owners_0 (
+        .clock(clock),
+        .reset(reset),
+        .requests({2'd0, lanes_0_asks, feed[2]}),
+        .ends({2'd0, lanes_0_moves, feed[31]} & {2'd0, lanes_0_word[17], feed[30]}),
         .owner(owners_0_owner)
     );
 
     uncore_t3d_soak__lane_owner_2 owners_1 (
         .clock(clock),
         .reset(reset),
-        .requests(owners_1_part),
-        .ends(ends),
+        .requests(requests),
+        .ends(moves & tails),
         .owner(owners_1_owner)
     );
+endmodule
 
-    uncore_t3d_soak__lane_owner_3 owners_2 (
+/// One port's part of the crossbar, for one class.
+///
+/// Each of its lanes serves the incoming lane of the same way, and the feeds: the injector, and
+/// the turnouts of earlier axes. A packet that wants a lane in one cycle can own it in the
+/// next. When the lane has its `turn` the owner is called, and a cycle later its flit crosses.
+///
+/// - Reset: every lane is free.
+/// - Assumes: two lanes never have their turns together.
+///
+/// Parameters: ruled = false, feeds = 1, first_way = 0
+module uncore_t3d_soak__switch (
+    input  wire clock,
+    input  wire reset,
+    input  wire [31:0] feeds_0,
+    output wire [3:0] called,
+    input  wire lanes_0_asks,
+    input  wire lanes_0_eager,
+    input  wire [17:0] lanes_0_word,
+    input  wire lanes_0_moves,
+    output wire lanes_0_called,
+    input  wire lanes_1_asks,
+    input  wire lanes_1_eager,
+    input  wire [17:0] lanes_1_word,
+    input  wire lanes_1_moves,
+    output wire lanes_1_called,
+    output wire [1:0] wanted,
+    input  wire [1:0] turn,
+    output wire [1:0] crosses,
+    output wire [17:0] word
+);
+    wire [1:0] called_lanes;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [31:0] feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [3:0] requests;
+    wire [3:0] moves;
+    wire [3:0] tails;
+    wire [17:0] chosen;
+    wire [3:0] owners_0_owner;
+    wire [3:0] owners_1_owner;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    reg  [3:0] set_for_feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  [1:0] set_for_lane;
+
+    assign called =
+        turn[1] ? ((turn[0] ? {owners_0_owner[3:2], 1'b0, owners_0_owner[0]} : 4'd0) |
+                {owners_1_owner[3:2], 1'b0, owners_1_owner[0]}) :
+        turn[0] ? {owners_0_owner[3:2], 1'b0, owners_0_owner[0]} :
+        4'd0;
+    assign lanes_0_called = turn[0] && owners_0_owner[1];
+    assign lanes_1_called = turn[1] && owners_1_owner[1];
+    assign wanted = {({3'd0, feed[1]} != 4'd0) || lanes_1_eager, ({3'd0, feed[0]} != 4'd0) ||
+            lanes_0_eager};
+    assign crosses = {(owners_1_owner & moves) != 4'd0, (owners_0_owner & {2'd0, lanes_0_moves,
+            feed[31]}) != 4'd0};
+    assign word = (set_for_feed[0] ? feed[30:13] : 18'd0) | (set_for_lane[0] ? lanes_0_word : 18'd0)
+            | chosen;
+    assign called_lanes = {lanes_1_called, lanes_0_called};
+    assign feed = feeds_0;
+    assign requests = {2'd0, lanes_1_asks, feed[1]};
+    assign moves = {2'd0, lanes_1_moves, feed[31]};
+    assign tails = {2'd0, lanes_1_word[17], feed[30]};
+    assign chosen = set_for_lane[1] ? lanes_1_word : 18'd0;
+
+    always @(posedge clock) begin
+        set_for_feed <= called;
+    end
+
+    always @(posedge clock) begin
+        set_for_lane <= called_lanes;
+    end
+
+    uncore_t3d_soak__lane_owner_2 owners_0 (
         .clock(clock),
         .reset(reset),
-        .requests(owners_2_part),
-        .ends(ends),
-        .owner(owners_2_owner)
+        .requests({2'd0, lanes_0_asks, feed[0]}),
+        .ends({2'd0, lanes_0_moves, feed[31]} & {2'd0, lanes_0_word[17], feed[30]}),
+        .owner(owners_0_owner)
     );
 
-    uncore_t3d_soak__lane_owner_4 owners_3 (
-        .clock(clock),
-        .reset(reset),
-        .requests(owners_3_part),
-        .ends(ends),
-        .owner(owners_3_owner)
-    );
-
-    uncore_t3d_soak__lane_owner_5 owners_4 (
-        .clock(clock),
-        .reset(reset),
-        .requests(owners_4_part),
-        .ends(ends),
-        .owner(owners_4_owner)
-    );
-
-    uncore_t3d_soak__lane_owner_6 owners_5 (
-        .clock(clock),
-        .reset(reset),
-        .requests(owners_5_part),
-        .ends(ends),
-        .owner(owners_5_owner)
-    );
-
-    uncore_t3d_soak__lane_owner_7 owners_6 (
-        .clock(clock),
-        .reset(reset),
-        .requests(owners_6_part),
-        .ends(ends),
-        .owner(owners_6_owner)
-    );
-
-    uncore_t3d_soak__lane_owner_8 owners_7 (
-        .clock(clock),
-        .reset(reset),
-        .requests(owners_7_part),
-        .ends(ends),
-        .owner(owners_7_owner)
-    );
-
-    uncore_t3d_soak__lane_owner_9 owners_8 (
-        .clock(clock),
-        .reset(reset),
-        .requests(owners_8_part),
-        .ends(ends),
-        .owner(owners_8_owner)
-    );
-
-    uncore_t3d_soak__lane_owner_10 owners_9 (
-        .clock(clock),
-        .reset(reset),
-        .requests(owners_9_part),
-        .ends(ends),
-        .owner(owners_9_owner)
-    );
-
-    uncore_t3d_soak__lane_owner_11 owners_10 (
-        .clock(clock),
-        .reset(reset),
-        .requests(owners_10_part),
-        .ends(ends),
-        .owner(owners_10_owner)
-    );
-
-    uncore_t3d_soak__lane_owner_12 owners_11 (
-        .clock(clock),
-        .reset(reset),
-        .requests(owners_11_part),
-        .ends(ends),
-        .owner(owners_11_owner)
-    );
-
-    uncore_t3d_soak__lane_owner_13 owners_12 (
+    uncore_t3d_soak__lane_owner_2 owners_1 (
         .clock(clock),
         .reset(reset),
         .requests(requests),
-        .ends(ends),
-        .owner(owners_12_owner)
+        .ends(moves & tails),
+        .owner(owners_1_owner)
     );
 endmodule
 
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
+/// Gives an outgoing lane, or a funnel, to one packet at a time, from its first flit to its tail.
 ///
 /// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
 /// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
+/// - Assumes: a request stays until its `ends`.
 ///
-/// Parameters: entries = 8191
-module uncore_t3d_soak__lane_owner_13 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted;
-    assign due = requests & ~served;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= served | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 6399
-module uncore_t3d_soak__lane_owner_12 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    localparam [12:0] ENTRIES = 13'h18ff;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 5375
-module uncore_t3d_soak__lane_owner_11 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    localparam [12:0] ENTRIES = 13'h14ff;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 4863
-module uncore_t3d_soak__lane_owner_10 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    localparam [12:0] ENTRIES = 13'h12ff;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 4607
-module uncore_t3d_soak__lane_owner_9 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    localparam [12:0] ENTRIES = 13'h11ff;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 4239
-module uncore_t3d_soak__lane_owner_8 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    localparam [12:0] ENTRIES = 13'h108f;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 4175
-module uncore_t3d_soak__lane_owner_7 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    localparam [12:0] ENTRIES = 13'h104f;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 4143
-module uncore_t3d_soak__lane_owner_6 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    localparam [12:0] ENTRIES = 13'h102f;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 4127
-module uncore_t3d_soak__lane_owner_5 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    localparam [12:0] ENTRIES = 13'h101f;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 4104
-module uncore_t3d_soak__lane_owner_4 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    localparam [12:0] ENTRIES = 13'h1008;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 4100
-module uncore_t3d_soak__lane_owner_3 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    localparam [12:0] ENTRIES = 13'h1004;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 4098
+/// Parameters: rivals = 3
 module uncore_t3d_soak__lane_owner_2 (
     input  wire clock,
     input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
+    input  wire [3:0] requests,
+    input  wire [3:0] ends,
+    output wire [3:0] owner
 );
-    localparam [12:0] ENTRIES = 13'h1002;
+    localparam [3:0] RIVALS = 4'd3;
 
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
+    reg  [3:0] granted;
+    wire [3:0] rounds_first;
 
 `ifdef FORMAL
     wire one_packet_owns_the_lane_holds;
     wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
 `endif
 
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
+    assign owner = granted & RIVALS;
 
     always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
+        if (reset) granted <= 4'd0;
+        else if (owner == 4'd0) granted <= rounds_first;
         else granted <= owner & ~ends;
     end
 
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
+    uncore_t3d_soak__rounds rounds (
+        .clock(clock),
+        .reset(reset),
+        .requests(requests),
+        .first(rounds_first),
+        .holder(owner)
+`ifdef FORMAL
+        , .chance(owner == 4'd0)
+`endif
+    );
 
 `ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
+    assign one_packet_owns_the_lane_holds = (owner & (owner - 4'd1)) == 4'd0;
+    assign the_owner_still_wants_it_holds = (owner & ~requests) == 4'd0;
 
     always @(posedge clock) if (!reset) begin
         one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
         the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
     end
 `endif
 endmodule
 
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
+/// Sends the packets that leave one axis on to a later axis, or to the node.
 ///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
+/// The node does not get the header. If that had bad parity, the first flit's is inverted, so
+/// the damage stays seen.
+///
+/// - Latency: 1 cycle from a header to `feed.want`, and none to `home.asks`.
+/// - Reset: between packets.
+///
+/// Parameters: node = 12
+module uncore_t3d_soak__turnout_3 (
+    input  wire clock,
+    input  wire reset,
+    input  wire words_valid,
+    output wire words_ready,
+    input  wire [18:0] words_data,
+    output wire home_asks,
+    output wire home_valid,
+    output wire [17:0] home_word,
+    input  wire home_ready
+);
+    wire [17:0] word;
+    wire arrived;
+    reg  homeward;
+    reg  damaged;
+
+    assign words_ready = home_ready || arrived;
+    assign home_asks = homeward || (words_valid && arrived);
+    assign home_valid = words_valid;
+    assign home_word = {word[17], word[16] != damaged, word[15:0]};
+    assign word = words_data[17:0];
+    assign arrived = words_data[18];
+
+    always @(posedge clock) begin
+        if (reset) homeward <= 1'b0;
+        else homeward <= home_asks && !(words_valid && word[17] && home_ready);
+    end
+
+    always @(posedge clock) begin
+        if (words_valid && (home_ready || arrived)) damaged <= arrived && (^word[16:0]);
+    end
+endmodule
+
+/// Sends the packets that leave one axis on to a later axis, or to the node.
+///
+/// The node does not get the header. If that had bad parity, the first flit's is inverted, so
+/// the damage stays seen.
+///
+/// - Latency: 1 cycle from a header to `feed.want`, and none to `home.asks`.
+/// - Reset: between packets.
+///
+/// Parameters: node = 12
+module uncore_t3d_soak__turnout_2 (
+    input  wire clock,
+    input  wire reset,
+    input  wire words_valid,
+    output wire words_ready,
+    input  wire [18:0] words_data,
+    output wire [31:0] feed_0,
+    input  wire called_0,
+    output wire home_asks,
+    output wire home_valid,
+    output wire [17:0] home_word,
+    input  wire home_ready
+);
+    wire [17:0] word;
+    wire arrived;
+    wire [12:0] compass_0_way;
+    wire launcher_0_ready;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire launcher_0_inside;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [31:0] launcher_0_feed;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire launcher_0_holds;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  homeward;
+    reg  damaged;
+
+    assign words_ready = (launcher_0_ready && !homeward) ? 1'b1 : home_ready || arrived;
+    assign feed_0 = launcher_0_feed;
+    assign home_asks = homeward || (words_valid && arrived);
+    assign home_valid = words_valid;
+    assign home_word = {word[17], word[16] != damaged, word[15:0]};
+    assign word = words_data[17:0];
+    assign arrived = words_data[18];
+
+    always @(posedge clock) begin
+        if (reset) homeward <= 1'b0;
+        else homeward <= home_asks && !(words_valid && word[17] && home_ready);
+    end
+
+    always @(posedge clock) begin
+        if (words_valid && (home_ready || arrived)) damaged <= arrived && (^word[16:0]);
+    end
+
+    uncore_t3d_soak__compass_3 compass_0 (
+        .tag({word[15:0], 2'd0}),
+        .way(compass_0_way)
+    );
+
+    uncore_t3d_soak__launcher launcher_0 (
+        .clock(clock),
+        .reset(reset),
+        .valid(words_valid && !home_asks),
+        .ready(launcher_0_ready),
+        .word(word),
+        .way(compass_0_way),
+        .drops(1'b0),
+        .inside_(launcher_0_inside),
+        .feed(launcher_0_feed),
+        .called(called_0),
+        .holds(launcher_0_holds),
+        .taken(1'b0)
+    );
+endmodule
+
+/// Finds the way that a tag takes next: that of its first leg with hops, or else the node's.
+///
+/// - Latency: none.
+///
+/// Parameters: axes = 3, legs = 1, channels = 2, downwards = 2
+module uncore_t3d_soak__compass_3 (
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [17:0] tag,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output wire [12:0] way
+);
+    wire [5:0] leg;
+    wire [12:0] candidate;
+
+    assign way = (leg[3:0] != 4'd0) ? candidate : 13'h1000;
+    assign leg = tag[17:12];
+    assign candidate =
+        leg[5] ? {leg[4] ? 12'h400 : 12'h100, 1'b0} :
+        leg[4] ? 13'h400 :
+        13'h100;
+endmodule
+
+/// Sends the packets that leave one axis on to a later axis, or to the node.
+///
+/// The node does not get the header. If that had bad parity, the first flit's is inverted, so
+/// the damage stays seen.
+///
+/// - Latency: 1 cycle from a header to `feed.want`, and none to `home.asks`.
+/// - Reset: between packets.
+///
+/// Parameters: node = 12
+module uncore_t3d_soak__turnout (
+    input  wire clock,
+    input  wire reset,
+    input  wire words_valid,
+    output wire words_ready,
+    input  wire [18:0] words_data,
+    output wire [31:0] feed_0,
+    input  wire called_0,
+    output wire home_asks,
+    output wire home_valid,
+    output wire [17:0] home_word,
+    input  wire home_ready
+);
+    wire [17:0] word;
+    wire arrived;
+    wire [12:0] compass_0_way;
+    wire launcher_0_ready;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire launcher_0_inside;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [31:0] launcher_0_feed;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire launcher_0_holds;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  homeward;
+    reg  damaged;
+
+    assign words_ready = (launcher_0_ready && !homeward) ? 1'b1 : home_ready || arrived;
+    assign feed_0 = launcher_0_feed;
+    assign home_asks = homeward || (words_valid && arrived);
+    assign home_valid = words_valid;
+    assign home_word = {word[17], word[16] != damaged, word[15:0]};
+    assign word = words_data[17:0];
+    assign arrived = words_data[18];
+
+    always @(posedge clock) begin
+        if (reset) homeward <= 1'b0;
+        else homeward <= home_asks && !(words_valid && word[17] && home_ready);
+    end
+
+    always @(posedge clock) begin
+        if (words_valid && (home_ready || arrived)) damaged <= arrived && (^word[16:0]);
+    end
+
+    uncore_t3d_soak__compass_2 compass_0 (
+        .tag({word[15:0], 2'd0}),
+        .way(compass_0_way)
+    );
+
+    uncore_t3d_soak__launcher launcher_0 (
+        .clock(clock),
+        .reset(reset),
+        .valid(words_valid && !home_asks),
+        .ready(launcher_0_ready),
+        .word(word),
+        .way(compass_0_way),
+        .drops(1'b0),
+        .inside_(launcher_0_inside),
+        .feed(launcher_0_feed),
+        .called(called_0),
+        .holds(launcher_0_holds),
+        .taken(1'b0)
+    );
+endmodule
+
+/// Finds the way that a tag takes next: that of its first leg with hops, or else the node's.
+///
+/// - Latency: none.
+///
+/// Parameters: axes = 3, legs = 2, channels = 2, downwards = 2
+module uncore_t3d_soak__compass_2 (
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [17:0] tag,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output wire [12:0] way
+);
+    wire [5:0] leg;
+    wire [12:0] candidate;
+
+    assign way =
+        (leg[3:0] != 4'd0) ? candidate :
+        (tag[15:12] != 4'd0) ? (tag[17] ? {tag[16] ? 12'h400 : 12'h100, 1'b0} : tag[16] ? 13'h400 :
+                13'h100) :
+        13'h1000;
+    assign leg = tag[11:6];
+    assign candidate =
+        leg[5] ? {leg[4] ? 12'h40 : 12'h10, 1'b0} :
+        leg[4] ? 13'h40 :
+        13'h10;
+endmodule
+
+/// Joins the packets of up to four sources into one stream, and keeps each whole.
+///
+/// It holds two words, as a `Fifo` of depth 2 would. But both of its registers load from one
+/// multiplexer, which then fits in two LUT levels with the choice of the source.
+///
+/// - Latency: 1 cycle from `asks` to `ready`, and 1 from there to `joined`.
+/// - Reset: empty.
+module uncore_t3d_soak__funnel (
+    input  wire clock,
+    input  wire reset,
+    input  wire offers_0_asks,
+    input  wire offers_0_valid,
+    input  wire [18:0] offers_0_word,
+    output wire offers_0_ready,
+    input  wire offers_1_asks,
+    input  wire offers_1_valid,
+    input  wire [18:0] offers_1_word,
+    output wire offers_1_ready,
+    input  wire offers_2_asks,
+    input  wire offers_2_valid,
+    input  wire [18:0] offers_2_word,
+    output wire offers_2_ready,
+    input  wire offers_3_asks,
+    input  wire offers_3_valid,
+    input  wire [18:0] offers_3_word,
+    output wire offers_3_ready,
+    output wire joined_valid,
+    input  wire joined_ready,
+    output wire [18:0] joined_data
+);
+    wire pushes;
+    wire [3:0] asking;
+    wire [3:0] valid;
+    wire [3:0] ends;
+    wire [18:0] word;
+    wire [18:0] chosen;
+    wire [3:0] owner_owner;
+    reg  full;
+    reg  [18:0] front;
+    reg  blocked;
+    reg  room;
+    reg  [18:0] behind;
+
+    assign offers_0_ready = owner_owner[0] && room;
+    assign offers_1_ready = owner_owner[1] && room;
+    assign offers_2_ready = owner_owner[2] && room;
+    assign offers_3_ready = owner_owner[3] && room;
+    assign joined_valid = full;
+    assign joined_data = front;
+    assign pushes = (valid & owner_owner) != 4'd0;
+    assign asking = {offers_3_asks, offers_2_asks, offers_1_asks, offers_0_asks};
+    assign valid = {offers_3_valid, offers_2_valid, offers_1_valid, offers_0_valid};
+    assign ends = {offers_3_word[17], offers_2_word[17], offers_1_word[17], offers_0_word[17]};
+    assign word = blocked ? behind : (owner_owner[0] ? offers_0_word : 19'd0) | (owner_owner[1] ?
+            offers_1_word : 19'd0) | (owner_owner[2] ? offers_2_word : 19'd0) | chosen;
+    assign chosen = owner_owner[3] ? offers_3_word : 19'd0;
+
+    always @(posedge clock) begin
+        if (reset) full <= 1'b0;
+        else full <= blocked || pushes || (full && !joined_ready);
+    end
+
+    always @(posedge clock) begin
+        if (joined_ready || !full) front <= word;
+    end
+
+    always @(posedge clock) begin
+        if (reset) blocked <= 1'b0;
+        else blocked <= (blocked || pushes) && full && !joined_ready;
+    end
+
+    always @(posedge clock) begin
+        if (reset) room <= 1'b1;
+        else room <= (room && !pushes) || !full || joined_ready;
+    end
+
+    always @(posedge clock) begin
+        behind <= word;
+    end
+
+    uncore_t3d_soak__lane_owner owner_block (
+        .clock(clock),
+        .reset(reset),
+        .requests(asking),
+        .ends(room ? (ends & valid) : 4'd0),
+        .owner(owner_owner)
+    );
+endmodule
+
+/// Gives an outgoing lane, or a funnel, to one packet at a time, from its first flit to its tail.
 ///
 /// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
 /// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
+/// - Assumes: a request stays until its `ends`.
 ///
-/// Parameters: entries = 4097
+/// Parameters: rivals = 15
 module uncore_t3d_soak__lane_owner (
     input  wire clock,
     input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
+    input  wire [3:0] requests,
+    input  wire [3:0] ends,
+    output wire [3:0] owner
 );
-    localparam [12:0] ENTRIES = 13'h1001;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
+    reg  [3:0] granted;
+    wire [3:0] rounds_first;
 
 `ifdef FORMAL
     wire one_packet_owns_the_lane_holds;
     wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
 `endif
 
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
+    assign owner = granted;
 
     always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
+        if (reset) granted <= 4'd0;
+        else if (owner == 4'd0) granted <= rounds_first;
         else granted <= owner & ~ends;
     end
 
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
+    uncore_t3d_soak__rounds rounds (
+        .clock(clock),
+        .reset(reset),
+        .requests(requests),
+        .first(rounds_first),
+        .holder(owner)
+`ifdef FORMAL
+        , .chance(owner == 4'd0)
+`endif
+    );
 
 `ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
+    assign one_packet_owns_the_lane_holds = (owner & (owner - 4'd1)) == 4'd0;
+    assign the_owner_still_wants_it_holds = (owner & ~requests) == 4'd0;
 
     always @(posedge clock) if (!reset) begin
         one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
         the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
     end
 `endif
 endmodule
 
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
+/// Picks among rivals in rounds: the lowest that has not had its turn is next, and a round ends
+/// when none such is left.
 ///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
+/// The order is kept a cycle late, off the path from request to grant. The round-robin `Arbiter`
+/// cannot do that, and its carry chains leave no time for the logic around it.
 ///
-/// - Latency: 1 cycle from a steering flit to `want`.
-/// - Reset: empty.
-///
-/// Parameters: straight = 2048, turns = 0, node = 4096
-module uncore_t3d_soak__input_lane_12 (
+/// - Latency: none to `first`. A rival stands back from the cycle after it was first `holder`.
+/// - Reset: a new round.
+module uncore_t3d_soak__rounds (
     input  wire clock,
     input  wire reset,
-    input  wire push,
-    input  wire [17:0] flit,
-    output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
-);
-    localparam [12:0] STRAIGHT = 13'h800;
-    localparam [12:0] NODE = 13'h1000;
-
-    wire [3:0] links_left;
-    wire [3:0] borrows;
-    wire leg_ends;
-    wire spoils;
-    wire [17:0] onward;
-    wire backlog_stop;
-    wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
+    input  wire [3:0] requests,
+    output wire [3:0] first,
+    input  wire [3:0] holder
 `ifdef FORMAL
-    localparam [12:0] TURNS = 13'd0;
-
     /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
-    wire [12:0] turn;
+    , input  wire chance
     /* verilator lint_on UNUSEDSIGNAL */
-    wire a_leg_ends_holds;
 `endif
-
-    assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
-
-    always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
-    end
-
-    uncore_t3d_soak__backlog backlog (
-        .clock(clock),
-        .reset(reset),
-        .push(push),
-        .flit(flit),
-        .stop(backlog_stop),
-        .offers(backlog_offers),
-        .oldest(backlog_oldest),
-        .take(head_takes)
-    );
-
-    uncore_t3d_soak__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends || backlog_oldest[17]) ? NODE : STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign turn = TURNS;
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
-endmodule
-
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
-///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
-///
-/// - Latency: 1 cycle from a steering flit to `want`.
-/// - Reset: empty.
-///
-/// Parameters: straight = 1024, turns = 0, node = 4096
-module uncore_t3d_soak__input_lane_11 (
-    input  wire clock,
-    input  wire reset,
-    input  wire push,
-    input  wire [17:0] flit,
-    output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
 );
-    localparam [12:0] STRAIGHT = 13'h400;
-    localparam [12:0] NODE = 13'h1000;
-
-    wire [3:0] links_left;
-    wire [3:0] borrows;
-    wire leg_ends;
-    wire spoils;
-    wire [17:0] onward;
-    wire backlog_stop;
-    wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
+    wire [3:0] due;
+    reg  [3:0] were_due;
+    reg  [3:0] served;
 
 `ifdef FORMAL
-    localparam [12:0] TURNS = 13'd0;
-
-    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
-    wire [12:0] turn;
-    /* verilator lint_on UNUSEDSIGNAL */
-    wire a_leg_ends_holds;
+    wire a_served_rival_stands_back_holds;
 `endif
 
-    assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
+    assign first = due & ~({due[2:0], 1'b0} | {due[1:0], 2'd0} | {due[0], 3'd0});
+    assign due = requests & ~served;
 
     always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
+        if (reset) were_due <= 4'd0;
+        else were_due <= due;
     end
 
     always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
+        if (reset) served <= 4'd0;
+        else if ((were_due & ~holder) != 4'd0) served <= served | holder;
+        else served <= 4'd0;
     end
-
-    uncore_t3d_soak__backlog backlog (
-        .clock(clock),
-        .reset(reset),
-        .push(push),
-        .flit(flit),
-        .stop(backlog_stop),
-        .offers(backlog_offers),
-        .oldest(backlog_oldest),
-        .take(head_takes)
-    );
-
-    uncore_t3d_soak__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends || backlog_oldest[17]) ? NODE : STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
 
 `ifdef FORMAL
-    assign turn = TURNS;
-    assign a_leg_ends_holds = dropped;
+    assign a_served_rival_stands_back_holds = requests != due;
 
     always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
+        a_served_rival_stands_back: cover (a_served_rival_stands_back_holds);
     end
 `endif
 endmodule
 
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
+/// One lane of an incoming link: counts each header's hops down, and buffers the flits.
 ///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
+/// A packet goes straight on while its leg has hops left, unless this is the lane's terminus.
+/// Otherwise it leaves the axis. A header is never a tail, whatever its `tail` says.
 ///
-/// - Latency: 1 cycle from a steering flit to `want`.
+/// - Latency: 2 cycles for a flit. A header that finds the lane empty asks its way after 1.
 /// - Reset: empty.
 ///
-/// Parameters: straight = 512, turns = 0, node = 4096
-module uncore_t3d_soak__input_lane_10 (
-    input  wire clock,
-    input  wire reset,
-    input  wire push,
-    input  wire [17:0] flit,
-    output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
-);
-    localparam [12:0] STRAIGHT = 13'h200;
-    localparam [12:0] NODE = 13'h1000;
-
-    wire [3:0] links_left;
-    wire [3:0] borrows;
-    wire leg_ends;
-    wire spoils;
-    wire [17:0] onward;
-    wire backlog_stop;
-    wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
-`ifdef FORMAL
-    localparam [12:0] TURNS = 13'd0;
-
-    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
-    wire [12:0] turn;
-    /* verilator lint_on UNUSEDSIGNAL */
-    wire a_leg_ends_holds;
-`endif
-
-    assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
-
-    always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
-    end
-
-    uncore_t3d_soak__backlog backlog (
-        .clock(clock),
-        .reset(reset),
-        .push(push),
-        .flit(flit),
-        .stop(backlog_stop),
-        .offers(backlog_offers),
-        .oldest(backlog_oldest),
-        .take(head_takes)
-    );
-
-    uncore_t3d_soak__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends || backlog_oldest[17]) ? NODE : STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign turn = TURNS;
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
-endmodule
-
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
-///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
-///
-/// - Latency: 1 cycle from a steering flit to `want`.
-/// - Reset: empty.
-///
-/// Parameters: straight = 256, turns = 0, node = 4096
-module uncore_t3d_soak__input_lane_9 (
-    input  wire clock,
-    input  wire reset,
-    input  wire push,
-    input  wire [17:0] flit,
-    output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
-);
-    localparam [12:0] STRAIGHT = 13'h100;
-    localparam [12:0] NODE = 13'h1000;
-
-    wire [3:0] links_left;
-    wire [3:0] borrows;
-    wire leg_ends;
-    wire spoils;
-    wire [17:0] onward;
-    wire backlog_stop;
-    wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
-`ifdef FORMAL
-    localparam [12:0] TURNS = 13'd0;
-
-    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
-    wire [12:0] turn;
-    /* verilator lint_on UNUSEDSIGNAL */
-    wire a_leg_ends_holds;
-`endif
-
-    assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
-
-    always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
-    end
-
-    uncore_t3d_soak__backlog backlog (
-        .clock(clock),
-        .reset(reset),
-        .push(push),
-        .flit(flit),
-        .stop(backlog_stop),
-        .offers(backlog_offers),
-        .oldest(backlog_oldest),
-        .take(head_takes)
-    );
-
-    uncore_t3d_soak__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends || backlog_oldest[17]) ? NODE : STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign turn = TURNS;
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
-endmodule
-
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
-///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
-///
-/// - Latency: 1 cycle from a steering flit to `want`.
-/// - Reset: empty.
-///
-/// Parameters: straight = 128, turns = 3840, node = 4096
-module uncore_t3d_soak__input_lane_8 (
-    input  wire clock,
-    input  wire reset,
-    input  wire push,
-    input  wire [17:0] flit,
-    output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
-);
-    localparam [12:0] STRAIGHT = 13'h80;
-    localparam [12:0] TURNS = 13'hf00;
-    localparam [12:0] NODE = 13'h1000;
-
-    wire [3:0] links_left;
-    wire [3:0] borrows;
-    wire leg_ends;
-    wire [12:0] turn;
-    wire spoils;
-    wire [17:0] onward;
-    wire backlog_stop;
-    wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
-`ifdef FORMAL
-    wire a_leg_ends_holds;
-`endif
-
-    assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign turn = (13'd1 << backlog_oldest[7:4]) & TURNS;
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
-
-    always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
-    end
-
-    uncore_t3d_soak__backlog backlog (
-        .clock(clock),
-        .reset(reset),
-        .push(push),
-        .flit(flit),
-        .stop(backlog_stop),
-        .offers(backlog_offers),
-        .oldest(backlog_oldest),
-        .take(head_takes)
-    );
-
-    uncore_t3d_soak__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends && (turn != 13'd0)) ? turn : (leg_ends || backlog_oldest[17]) ? NODE :
-                STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
-endmodule
-
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
-///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
-///
-/// - Latency: 1 cycle from a steering flit to `want`.
-/// - Reset: empty.
-///
-/// Parameters: straight = 64, turns = 3840, node = 4096
-module uncore_t3d_soak__input_lane_7 (
-    input  wire clock,
-    input  wire reset,
-    input  wire push,
-    input  wire [17:0] flit,
-    output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
-);
-    localparam [12:0] STRAIGHT = 13'h40;
-    localparam [12:0] TURNS = 13'hf00;
-    localparam [12:0] NODE = 13'h1000;
-
-    wire [3:0] links_left;
-    wire [3:0] borrows;
-    wire leg_ends;
-    wire [12:0] turn;
-    wire spoils;
-    wire [17:0] onward;
-    wire backlog_stop;
-    wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
-`ifdef FORMAL
-    wire a_leg_ends_holds;
-`endif
-
-    assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign turn = (13'd1 << backlog_oldest[7:4]) & TURNS;
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
-
-    always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
-    end
-
-    uncore_t3d_soak__backlog backlog (
-        .clock(clock),
-        .reset(reset),
-        .push(push),
-        .flit(flit),
-        .stop(backlog_stop),
-        .offers(backlog_offers),
-        .oldest(backlog_oldest),
-        .take(head_takes)
-    );
-
-    uncore_t3d_soak__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends && (turn != 13'd0)) ? turn : (leg_ends || backlog_oldest[17]) ? NODE :
-                STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
-endmodule
-
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
-///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
-///
-/// - Latency: 1 cycle from a steering flit to `want`.
-/// - Reset: empty.
-///
-/// Parameters: straight = 32, turns = 3840, node = 4096
-module uncore_t3d_soak__input_lane_6 (
-    input  wire clock,
-    input  wire reset,
-    input  wire push,
-    input  wire [17:0] flit,
-    output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
-);
-    localparam [12:0] STRAIGHT = 13'h20;
-    localparam [12:0] TURNS = 13'hf00;
-    localparam [12:0] NODE = 13'h1000;
-
-    wire [3:0] links_left;
-    wire [3:0] borrows;
-    wire leg_ends;
-    wire [12:0] turn;
-    wire spoils;
-    wire [17:0] onward;
-    wire backlog_stop;
-    wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
-`ifdef FORMAL
-    wire a_leg_ends_holds;
-`endif
-
-    assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign turn = (13'd1 << backlog_oldest[7:4]) & TURNS;
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
-
-    always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
-    end
-
-    uncore_t3d_soak__backlog backlog (
-        .clock(clock),
-        .reset(reset),
-        .push(push),
-        .flit(flit),
-        .stop(backlog_stop),
-        .offers(backlog_offers),
-        .oldest(backlog_oldest),
-        .take(head_takes)
-    );
-
-    uncore_t3d_soak__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends && (turn != 13'd0)) ? turn : (leg_ends || backlog_oldest[17]) ? NODE :
-                STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
-endmodule
-
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
-///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
-///
-/// - Latency: 1 cycle from a steering flit to `want`.
-/// - Reset: empty.
-///
-/// Parameters: straight = 16, turns = 3840, node = 4096
-module uncore_t3d_soak__input_lane_5 (
-    input  wire clock,
-    input  wire reset,
-    input  wire push,
-    input  wire [17:0] flit,
-    output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
-);
-    localparam [12:0] STRAIGHT = 13'h10;
-    localparam [12:0] TURNS = 13'hf00;
-    localparam [12:0] NODE = 13'h1000;
-
-    wire [3:0] links_left;
-    wire [3:0] borrows;
-    wire leg_ends;
-    wire [12:0] turn;
-    wire spoils;
-    wire [17:0] onward;
-    wire backlog_stop;
-    wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
-`ifdef FORMAL
-    wire a_leg_ends_holds;
-`endif
-
-    assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign turn = (13'd1 << backlog_oldest[7:4]) & TURNS;
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
-
-    always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
-    end
-
-    uncore_t3d_soak__backlog backlog (
-        .clock(clock),
-        .reset(reset),
-        .push(push),
-        .flit(flit),
-        .stop(backlog_stop),
-        .offers(backlog_offers),
-        .oldest(backlog_oldest),
-        .take(head_takes)
-    );
-
-    uncore_t3d_soak__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends && (turn != 13'd0)) ? turn : (leg_ends || backlog_oldest[17]) ? NODE :
-                STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
-endmodule
-
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
-///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
-///
-/// - Latency: 1 cycle from a steering flit to `want`.
-/// - Reset: empty.
-///
-/// Parameters: straight = 8, turns = 4080, node = 4096
-module uncore_t3d_soak__input_lane_4 (
-    input  wire clock,
-    input  wire reset,
-    input  wire push,
-    input  wire [17:0] flit,
-    output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
-);
-    localparam [12:0] STRAIGHT = 13'd8;
-    localparam [12:0] TURNS = 13'hff0;
-    localparam [12:0] NODE = 13'h1000;
-
-    wire [3:0] links_left;
-    wire [3:0] borrows;
-    wire leg_ends;
-    wire [12:0] turn;
-    wire spoils;
-    wire [17:0] onward;
-    wire backlog_stop;
-    wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
-`ifdef FORMAL
-    wire a_leg_ends_holds;
-`endif
-
-    assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign turn = (13'd1 << backlog_oldest[7:4]) & TURNS;
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
-
-    always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
-    end
-
-    uncore_t3d_soak__backlog backlog (
-        .clock(clock),
-        .reset(reset),
-        .push(push),
-        .flit(flit),
-        .stop(backlog_stop),
-        .offers(backlog_offers),
-        .oldest(backlog_oldest),
-        .take(head_takes)
-    );
-
-    uncore_t3d_soak__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends && (turn != 13'd0)) ? turn : (leg_ends || backlog_oldest[17]) ? NODE :
-                STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
-endmodule
-
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
-///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
-///
-/// - Latency: 1 cycle from a steering flit to `want`.
-/// - Reset: empty.
-///
-/// Parameters: straight = 4, turns = 4080, node = 4096
+/// Parameters: hops_at = 10, hops_shift = 10, later_hops = 0
 module uncore_t3d_soak__input_lane_3 (
     input  wire clock,
     input  wire reset,
     input  wire push,
     input  wire [17:0] flit,
+    input  wire terminus,
     output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
+    output wire ahead_asks,
+    output wire ahead_eager,
+    output wire [17:0] ahead_word,
+    output wire ahead_moves,
+    input  wire ahead_called,
+    output wire aside_asks,
+    output wire aside_valid,
+    output wire [18:0] aside_word,
+    input  wire aside_ready
 );
-    localparam [12:0] STRAIGHT = 13'd4;
-    localparam [12:0] TURNS = 13'hff0;
-    localparam [12:0] NODE = 13'h1000;
-
-    wire [3:0] links_left;
+    wire [17:0] incoming;
+    wire [19:0] stored;
+    wire [3:0] hops;
     wire [3:0] borrows;
     wire leg_ends;
-    wire [12:0] turn;
-    wire spoils;
-    wire [17:0] onward;
+    wire [19:0] oldest;
+    wire at_the_tail;
+    wire leads;
     wire backlog_stop;
+    wire backlog_empty;
     wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
-`ifdef FORMAL
-    wire a_leg_ends_holds;
-`endif
+    wire [19:0] backlog_oldest;
+    reg  inside_;
+    reg  keeps_on;
+    reg  turns;
+    reg  eager;
+    reg  connected;
 
     assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign turn = (13'd1 << backlog_oldest[7:4]) & TURNS;
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
+    assign ahead_asks = keeps_on || (backlog_offers && !turns && !oldest[19]);
+    assign ahead_eager = eager;
+    assign ahead_word = oldest[17:0];
+    assign ahead_moves = connected && backlog_offers;
+    assign aside_asks = turns || (backlog_offers && oldest[19]);
+    assign aside_valid = backlog_offers;
+    assign aside_word = oldest[18:0];
+    assign incoming = flit;
+    assign stored = !inside_ ? {leg_ends, 2'd2, flit[16] != (^borrows), incoming[15:0] ^ {2'd0,
+            borrows, 10'd0}} : {2'd0, incoming};
+    assign hops = incoming[13:10];
+    assign borrows = ~({hops[2:0], 1'b0} | {hops[1:0], 2'd0} | {hops[0], 3'd0});
+    assign leg_ends = (hops == 4'd1) || terminus;
+    assign oldest = backlog_oldest;
+    assign at_the_tail = backlog_offers && oldest[17];
+    assign leads = push && !inside_ && backlog_empty;
 
     always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
+        if (reset) inside_ <= 1'b0;
+        else if (push) inside_ <= !inside_ || !flit[17];
     end
 
     always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
+        if (reset) keeps_on <= 1'b0;
+        else keeps_on <= (leads && !leg_ends) || (ahead_asks && !(at_the_tail && connected));
+    end
+
+    always @(posedge clock) begin
+        if (reset) turns <= 1'b0;
+        else turns <= (leads && leg_ends) || (aside_asks && !(at_the_tail && aside_ready));
+    end
+
+    always @(posedge clock) begin
+        if (reset) eager <= 1'b0;
+        else eager <= (leads && !leg_ends) || ahead_asks;
+    end
+
+    always @(posedge clock) begin
+        if (reset) connected <= 1'b0;
+        else connected <= ahead_called && !(at_the_tail && connected);
     end
 
     uncore_t3d_soak__backlog backlog (
         .clock(clock),
         .reset(reset),
         .push(push),
-        .flit(flit),
+        .word(stored),
         .stop(backlog_stop),
+        .empty(backlog_empty),
         .offers(backlog_offers),
         .oldest(backlog_oldest),
-        .take(head_takes)
+        .take(connected || aside_ready)
     );
-
-    uncore_t3d_soak__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends && (turn != 13'd0)) ? turn : (leg_ends || backlog_oldest[17]) ? NODE :
-                STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
 endmodule
 
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
+/// One lane of an incoming link: counts each header's hops down, and buffers the flits.
 ///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
+/// A packet goes straight on while its leg has hops left, unless this is the lane's terminus.
+/// Otherwise it leaves the axis. A header is never a tail, whatever its `tail` says.
 ///
-/// - Latency: 1 cycle from a steering flit to `want`.
+/// - Latency: 2 cycles for a flit. A header that finds the lane empty asks its way after 1.
 /// - Reset: empty.
 ///
-/// Parameters: straight = 2, turns = 4080, node = 4096
+/// Parameters: hops_at = 4, hops_shift = 4, later_hops = 15360
 module uncore_t3d_soak__input_lane_2 (
     input  wire clock,
     input  wire reset,
     input  wire push,
     input  wire [17:0] flit,
+    input  wire terminus,
     output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
+    output wire ahead_asks,
+    output wire ahead_eager,
+    output wire [17:0] ahead_word,
+    output wire ahead_moves,
+    input  wire ahead_called,
+    output wire aside_asks,
+    output wire aside_valid,
+    output wire [18:0] aside_word,
+    input  wire aside_ready
 );
-    localparam [12:0] STRAIGHT = 13'd2;
-    localparam [12:0] TURNS = 13'hff0;
-    localparam [12:0] NODE = 13'h1000;
+    localparam [17:0] LATER_HOPS = 18'h3c00;
 
-    wire [3:0] links_left;
+    wire [17:0] incoming;
+    wire [19:0] stored;
+    wire [3:0] hops;
     wire [3:0] borrows;
     wire leg_ends;
-    wire [12:0] turn;
-    wire spoils;
-    wire [17:0] onward;
+    wire [19:0] oldest;
+    wire at_the_tail;
+    wire leads;
     wire backlog_stop;
+    wire backlog_empty;
     wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
-`ifdef FORMAL
-    wire a_leg_ends_holds;
-`endif
+    wire [19:0] backlog_oldest;
+    reg  inside_;
+    reg  keeps_on;
+    reg  turns;
+    reg  eager;
+    reg  connected;
 
     assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign turn = (13'd1 << backlog_oldest[7:4]) & TURNS;
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
+    assign ahead_asks = keeps_on || (backlog_offers && !turns && !oldest[19]);
+    assign ahead_eager = eager;
+    assign ahead_word = oldest[17:0];
+    assign ahead_moves = connected && backlog_offers;
+    assign aside_asks = turns || (backlog_offers && oldest[19]);
+    assign aside_valid = backlog_offers;
+    assign aside_word = oldest[18:0];
+    assign incoming = flit;
+    assign stored = !inside_ ? {leg_ends, (incoming & LATER_HOPS) == 18'd0, 1'b0, flit[16] !=
+            (^borrows), incoming[15:0] ^ {8'd0, borrows, 4'd0}} : {2'd0, incoming};
+    assign hops = incoming[7:4];
+    assign borrows = ~({hops[2:0], 1'b0} | {hops[1:0], 2'd0} | {hops[0], 3'd0});
+    assign leg_ends = (hops == 4'd1) || terminus;
+    assign oldest = backlog_oldest;
+    assign at_the_tail = backlog_offers && oldest[17];
+    assign leads = push && !inside_ && backlog_empty;
 
     always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
+        if (reset) inside_ <= 1'b0;
+        else if (push) inside_ <= !inside_ || !flit[17];
     end
 
     always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
+        if (reset) keeps_on <= 1'b0;
+        else keeps_on <= (leads && !leg_ends) || (ahead_asks && !(at_the_tail && connected));
+    end
+
+    always @(posedge clock) begin
+        if (reset) turns <= 1'b0;
+        else turns <= (leads && leg_ends) || (aside_asks && !(at_the_tail && aside_ready));
+    end
+
+    always @(posedge clock) begin
+        if (reset) eager <= 1'b0;
+        else eager <= (leads && !leg_ends) || ahead_asks;
+    end
+
+    always @(posedge clock) begin
+        if (reset) connected <= 1'b0;
+        else connected <= ahead_called && !(at_the_tail && connected);
     end
 
     uncore_t3d_soak__backlog backlog (
         .clock(clock),
         .reset(reset),
         .push(push),
-        .flit(flit),
+        .word(stored),
         .stop(backlog_stop),
+        .empty(backlog_empty),
         .offers(backlog_offers),
         .oldest(backlog_oldest),
-        .take(head_takes)
+        .take(connected || aside_ready)
     );
-
-    uncore_t3d_soak__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends && (turn != 13'd0)) ? turn : (leg_ends || backlog_oldest[17]) ? NODE :
-                STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
 endmodule
 
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
+/// One lane of an incoming link: counts each header's hops down, and buffers the flits.
 ///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
+/// A packet goes straight on while its leg has hops left, unless this is the lane's terminus.
+/// Otherwise it leaves the axis. A header is never a tail, whatever its `tail` says.
 ///
-/// - Latency: 1 cycle from a steering flit to `want`.
+/// - Latency: 2 cycles for a flit. A header that finds the lane empty asks its way after 1.
 /// - Reset: empty.
 ///
-/// Parameters: straight = 1, turns = 4080, node = 4096
+/// Parameters: hops_at = 0, hops_shift = 0, later_hops = 15600
 module uncore_t3d_soak__input_lane (
     input  wire clock,
     input  wire reset,
     input  wire push,
     input  wire [17:0] flit,
+    input  wire terminus,
     output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
+    output wire ahead_asks,
+    output wire ahead_eager,
+    output wire [17:0] ahead_word,
+    output wire ahead_moves,
+    input  wire ahead_called,
+    output wire aside_asks,
+    output wire aside_valid,
+    output wire [18:0] aside_word,
+    input  wire aside_ready
 );
-    localparam [12:0] STRAIGHT = 13'd1;
-    localparam [12:0] TURNS = 13'hff0;
-    localparam [12:0] NODE = 13'h1000;
+    localparam [17:0] LATER_HOPS = 18'h3cf0;
 
-    wire [3:0] links_left;
+    wire [17:0] incoming;
+    wire [19:0] stored;
+    wire [3:0] hops;
     wire [3:0] borrows;
     wire leg_ends;
-    wire [12:0] turn;
-    wire spoils;
-    wire [17:0] onward;
+    wire [19:0] oldest;
+    wire at_the_tail;
+    wire leads;
     wire backlog_stop;
+    wire backlog_empty;
     wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
-`ifdef FORMAL
-    wire a_leg_ends_holds;
-`endif
+    wire [19:0] backlog_oldest;
+    reg  inside_;
+    reg  keeps_on;
+    reg  turns;
+    reg  eager;
+    reg  connected;
 
     assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign turn = (13'd1 << backlog_oldest[7:4]) & TURNS;
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
+    assign ahead_asks = keeps_on || (backlog_offers && !turns && !oldest[19]);
+    assign ahead_eager = eager;
+    assign ahead_word = oldest[17:0];
+    assign ahead_moves = connected && backlog_offers;
+    assign aside_asks = turns || (backlog_offers && oldest[19]);
+    assign aside_valid = backlog_offers;
+    assign aside_word = oldest[18:0];
+    assign incoming = flit;
+    assign stored = !inside_ ? {leg_ends, (incoming & LATER_HOPS) == 18'd0, 1'b0, flit[16] !=
+            (^borrows), incoming[15:0] ^ {12'd0, borrows}} : {2'd0, incoming};
+    assign hops = incoming[3:0];
+    assign borrows = ~({hops[2:0], 1'b0} | {hops[1:0], 2'd0} | {hops[0], 3'd0});
+    assign leg_ends = (hops == 4'd1) || terminus;
+    assign oldest = backlog_oldest;
+    assign at_the_tail = backlog_offers && oldest[17];
+    assign leads = push && !inside_ && backlog_empty;
 
     always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
+        if (reset) inside_ <= 1'b0;
+        else if (push) inside_ <= !inside_ || !flit[17];
     end
 
     always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
+        if (reset) keeps_on <= 1'b0;
+        else keeps_on <= (leads && !leg_ends) || (ahead_asks && !(at_the_tail && connected));
+    end
+
+    always @(posedge clock) begin
+        if (reset) turns <= 1'b0;
+        else turns <= (leads && leg_ends) || (aside_asks && !(at_the_tail && aside_ready));
+    end
+
+    always @(posedge clock) begin
+        if (reset) eager <= 1'b0;
+        else eager <= (leads && !leg_ends) || ahead_asks;
+    end
+
+    always @(posedge clock) begin
+        if (reset) connected <= 1'b0;
+        else connected <= ahead_called && !(at_the_tail && connected);
     end
 
     uncore_t3d_soak__backlog backlog (
         .clock(clock),
         .reset(reset),
         .push(push),
-        .flit(flit),
+        .word(stored),
         .stop(backlog_stop),
+        .empty(backlog_empty),
         .offers(backlog_offers),
         .oldest(backlog_oldest),
-        .take(head_takes)
+        .take(connected || aside_ready)
     );
-
-    uncore_t3d_soak__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends && (turn != 13'd0)) ? turn : (leg_ends || backlog_oldest[17]) ? NODE :
-                STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
 endmodule
 
-/// The flits of one lane that have arrived and wait: up to nine, in LUT RAM.
+/// The flits of one lane that have arrived and wait: eight in LUT RAM, and the oldest in the
+/// register after it.
 ///
-/// It differs from a FIFO in that it cannot refuse a flit, and warns with `stop` instead, and
-/// in that a flit which need not wait passes within the cycle.
+/// It differs from a `Fifo` in that it cannot refuse a flit, and warns with `stop` instead.
 ///
-/// - Latency: none while it is empty and `take` is high, else at least 2 cycles.
+/// - Latency: 2 cycles.
 /// - Reset: empty.
 /// - Assumes: nothing is pushed 3 cycles after `stop` was high.
 module uncore_t3d_soak__backlog (
     input  wire clock,
     input  wire reset,
     input  wire push,
-    input  wire [17:0] flit,
+    input  wire [19:0] word,
     output wire stop,
+    output wire empty,
     output wire offers,
-    output wire [17:0] oldest,
+    output wire [19:0] oldest,
     input  wire take
 );
-    wire stores;
     wire fetches;
-    reg  [17:0] flits_read_data;
-    reg  [2:0] write_at;
-    reg  [2:0] read_at;
+    wire [7:0] count;
+    reg  [19:0] words_read_data;
+    reg  [3:0] write_at;
+    reg  [3:0] read_at;
     reg  [7:0] filled;
     reg  fetched;
-    reg  waiting;
-    reg  [17:0] flits [0:7];
+    reg  vacant;
+    reg  [19:0] words [0:15];
 
 `ifdef FORMAL
     wire never_overflows_holds;
-    wire waiting_tells_the_truth_holds;
     wire fills_up_holds;
 `endif
 
     assign stop = filled[4];
-    assign offers = fetched || (push && !waiting);
-    assign oldest = waiting ? flits_read_data : flit;
-    assign stores = push && (waiting || !take);
-    assign fetches = filled[0] && (take || !fetched);
+    assign empty = !filled[0] && !fetched;
+    assign offers = fetched;
+    assign oldest = words_read_data;
+    assign fetches = take || !fetched;
+    assign count = (push != fetches) ? (push ? {filled[6:0], 1'b0} : {1'b0, filled[7:1]}) : filled;
 
     always @(posedge clock) begin
-        if (push) flits[write_at] <= flit;
-        if (fetches) flits_read_data <= flits[read_at];
+        if (push) words[write_at] <= word;
+        if (take || vacant) words_read_data <= words[read_at];
     end
 
     always @(posedge clock) begin
-        if (reset) write_at <= 3'd0;
-        else if (stores) write_at <= write_at + 3'd1;
+        if (reset) write_at <= 4'd0;
+        else if (push) write_at <= {write_at[2:0], !write_at[3]};
     end
 
     always @(posedge clock) begin
-        if (reset) read_at <= 3'd0;
-        else if (fetches) read_at <= read_at + 3'd1;
+        if (reset) read_at <= 4'd0;
+        else if (fetches && filled[0]) read_at <= {read_at[2:0], !read_at[3]};
     end
 
     always @(posedge clock) begin
         if (reset) filled <= 8'd0;
-        else if (stores && !fetches) filled <= {filled[6:0], 1'b0} | 8'd1;
-        else if (fetches && !stores) filled <= {1'b0, filled[7:1]};
+        else filled <= {count[7:1], count[0] || push};
     end
 
     always @(posedge clock) begin
@@ -11367,246 +11364,193 @@ module uncore_t3d_soak__backlog (
     end
 
     always @(posedge clock) begin
-        if (reset) waiting <= 1'b0;
-        else waiting <= stores || (filled[0] || (fetched && !take));
+        if (reset) vacant <= 1'b1;
+        else vacant <= (take || vacant) && !filled[0];
     end
 
 `ifdef FORMAL
     assign never_overflows_holds = !(push && (filled == 8'hff));
-    assign waiting_tells_the_truth_holds = waiting == ((filled != 8'd0) || fetched);
     assign fills_up_holds = filled == 8'hff;
 
     always @(posedge clock) if (!reset) begin
         never_overflows: assert (never_overflows_holds);
-        waiting_tells_the_truth: assert (waiting_tells_the_truth_holds);
         fills_up: cover (fills_up_holds);
     end
 `endif
 endmodule
 
-/// The node's way in, for one class: leads each packet with a steering flit for every leg of
-/// its tag that has hops.
+/// The node's way in, for one class: leads each packet with a header made of its tag.
 ///
-/// The first flit waits on the port until they have gone, so the tag needs no register.
+/// A packet without hops gets no header, and is offered straight back to the node.
 ///
-/// - Latency: 1 cycle from the offer to `want`. A first flit is accepted 2 cycles after it is
-///   offered at the earliest, and 1 later for each steering flit.
+/// - Latency: 1 cycle from the offer to `want`. The first flit is accepted as the header leaves.
 /// - Reset: between packets.
 /// - Assumes: a flit, once offered, stays until it is taken.
 ///
-/// Parameters: axes = 3, channels = 2
+/// Parameters: node = 12
 module uncore_t3d_soak__injector (
     input  wire clock,
     input  wire reset,
     input  wire inject_valid,
     output wire inject_ready,
     input  wire [35:0] inject_data,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
+    output wire [31:0] feed,
+    input  wire called,
+    output wire home_asks,
+    output wire home_valid,
+    output wire [17:0] home_word,
+    input  wire home_ready
 );
-    wire [5:0] legs_0;
-    wire [5:0] legs_1;
-    wire [5:0] legs_2;
-    wire [5:0] leg;
-    wire [2:0] used;
-    wire [12:0] route;
-    wire [3:0] way;
-    wire [2:0] later_legs;
-    wire [3:0] hops;
-    wire [3:0] then;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  steering;
-    reg  [2:0] legs_left;
-    reg  made;
-    reg  [7:0] made_flit;
-    reg  passing;
-    wire [3:0] then_part;
+    localparam [15:0] X_HOPS = 16'hf;
 
-`ifdef FORMAL
-    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
-    wire [3:0] later_way;
-    /* verilator lint_on UNUSEDSIGNAL */
-    wire payload_follows_the_steering_holds;
-    wire a_packet_loops_back_holds;
-`endif
+    wire [17:0] tag;
+    wire [15:0] header;
+    wire [12:0] compass_way;
+    wire launcher_ready;
+    wire launcher_inside;
+    wire [31:0] launcher_feed;
+    wire launcher_holds;
 
-    assign then_part =
-        legs_left[1] ? {2'd1, legs_1[4], legs_1[5]} :
-        legs_left[2] ? {2'd2, legs_2[4], legs_2[5]} :
-        4'hc;
-    assign inject_ready = passing && head_takes;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign legs_0 = inject_data[23:18];
-    assign legs_1 = inject_data[29:24];
-    assign legs_2 = inject_data[35:30];
-    assign leg = legs_0;
-    assign used =
-        (leg[3:0] != 4'd0) ? {(legs_1[3:0] != 4'd0) ? {legs_2[3:0] != 4'd0, 1'b1} : (legs_2[3:0] !=
-                4'd0) ? 2'd2 : 2'd0, 1'b1} :
-        (legs_1[3:0] != 4'd0) ? {legs_2[3:0] != 4'd0, 2'd2} :
-        (legs_2[3:0] != 4'd0) ? 3'd4 :
-        3'd0;
-    assign route =
-        (leg[3:0] != 4'd0) ? (13'd1 << way) :
-        (legs_1[3:0] != 4'd0) ? (13'd1 << {2'd1, legs_1[4], legs_1[5]}) :
-        (legs_2[3:0] != 4'd0) ? (13'd1 << {2'd2, legs_2[4], legs_2[5]}) :
-        13'h1000;
-    assign way = {2'd0, leg[4], leg[5]};
-    assign later_legs = legs_left & ({legs_left[1:0], 1'b0} | {legs_left[0], 2'd0});
-    assign hops =
-        legs_left[0] ? leg[3:0] :
-        legs_left[1] ? legs_1[3:0] :
-        legs_left[2] ? legs_2[3:0] :
-        4'd0;
-    assign then =
-        legs_left[0] ? then_part :
-        legs_left[1] ? (legs_left[2] ? {2'd2, legs_2[4], legs_2[5]} : 4'hc) :
-        legs_left[2] ? 4'hc :
-        4'd0;
+    assign inject_ready = launcher_ready && launcher_inside;
+    assign feed = launcher_feed;
+    assign home_asks = feed[12];
+    assign home_valid = launcher_holds;
+    assign home_word = feed[30:13];
+    assign tag = inject_data[35:18];
+    assign header = (tag[15:0] & X_HOPS) | (tag[17:2] & 16'hfff0);
 
-    always @(posedge clock) begin
-        if (reset) steering <= 1'b0;
-        else if (head_between && inject_valid) steering <= 1'b1;
-        else if (head_takes || !made) begin
-            if (steering && (legs_left == 3'd0)) steering <= 1'b0;
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) legs_left <= 3'd0;
-        else if (head_between && inject_valid) legs_left <= used;
-        else if (head_takes || !made) legs_left <= later_legs;
-    end
-
-    always @(posedge clock) begin
-        if (reset) made <= 1'b0;
-        else if (head_takes || !made) made <= legs_left != 3'd0;
-    end
-
-    always @(posedge clock) begin
-        if (head_takes || !made) made_flit <= {4'd0, hops} | {then, 4'd0};
-    end
-
-    always @(posedge clock) begin
-        if (reset) passing <= 1'b0;
-        else if (inject_ready && inject_valid && inject_data[17]) passing <= 1'b0;
-        else if (head_takes || !made) begin
-            if (steering && (legs_left == 3'd0)) passing <= 1'b1;
-        end
-    end
-
-    uncore_t3d_soak__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(inject_valid),
-        .route(route),
-        .takes(head_takes),
-        .loads(made || (passing && inject_valid)),
-        .flit(!passing ? {1'b0, ^made_flit, 8'd0, made_flit} : inject_data[17:0]),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
+    uncore_t3d_soak__compass compass (
+        .tag(tag),
+        .way(compass_way)
     );
 
-`ifdef FORMAL
-    assign later_way = legs_left[0] ? way : then_part;
-    assign payload_follows_the_steering_holds = !passing || !(made || (legs_left != 3'd0));
-    assign a_packet_loops_back_holds = steering && (used == 3'd0);
-
-    always @(posedge clock) if (!reset) begin
-        payload_follows_the_steering: assert (payload_follows_the_steering_holds);
-        a_packet_loops_back: cover (a_packet_loops_back_holds);
-    end
-`endif
+    uncore_t3d_soak__launcher launcher (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_valid),
+        .ready(launcher_ready),
+        .word(!launcher_inside ? {1'b0, ^header, header} : inject_data[17:0]),
+        .way(compass_way),
+        .drops(compass_way[12]),
+        .inside_(launcher_inside),
+        .feed(launcher_feed),
+        .called(called),
+        .holds(launcher_holds),
+        .taken(home_ready)
+    );
 endmodule
 
-/// The flit of a lane that is next to cross the switch, and the way that its packet wants.
+/// Holds the word that is next to leave, and the way that its packet wants.
 ///
-/// - Latency: 1 cycle from `opens` to `want`, and from `called` to `moves`.
-/// - Reset: no packet.
-module uncore_t3d_soak__head (
+/// It takes a packet's header as the last one's tail leaves, so the new way is wanted at once.
+///
+/// - Latency: 1 cycle from a header to `feed.want`, and from `called` to `feed.moves`.
+/// - Reset: between packets.
+module uncore_t3d_soak__launcher (
     input  wire clock,
     input  wire reset,
-    output wire between,
-    input  wire opens,
-    input  wire [12:0] route,
-    output wire takes,
-    input  wire loads,
-    input  wire [17:0] flit,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
+    input  wire valid,
+    output wire ready,
+    input  wire [17:0] word,
+    input  wire [12:0] way,
+    input  wire drops,
+    output wire inside_,
+    output wire [31:0] feed,
+    input  wire called,
+    output wire holds,
+    input  wire taken
 );
-    wire ends;
-    reg  open;
+    wire loads;
+    wire fills;
     reg  [12:0] want;
+    reg  passing;
     reg  full;
+    reg  vacant;
     reg  [17:0] held;
     reg  connected;
 
 `ifdef FORMAL
     wire a_packet_wants_one_way_holds;
-    wire flits_belong_to_a_packet_holds;
-    wire packets_follow_without_a_gap_holds;
 `endif
 
-    assign between = ends || !open;
-    assign takes = connected || !full;
-    assign feed_want = want;
-    assign feed_word = held;
-    assign feed_moves = connected && full;
-    assign ends = feed_moves && held[17];
-
-    always @(posedge clock) begin
-        if (reset) open <= 1'b0;
-        else if (between) open <= opens;
-    end
+    assign ready = connected || taken || !full;
+    assign inside_ = passing;
+    assign feed = {connected && full, held, want};
+    assign holds = full;
+    assign loads = connected || taken || vacant;
+    assign fills = valid && (passing || !drops);
 
     always @(posedge clock) begin
         if (reset) want <= 13'd0;
-        else if (between) begin
-            if (opens) want <= route;
-            else want <= 13'd0;
+        else if (ready) begin
+            if (!passing) begin
+                if (valid) want <= way;
+                else want <= 13'd0;
+            end
+        end
+    end
+
+    always @(posedge clock) begin
+        if (reset) passing <= 1'b0;
+        else if (ready) begin
+            if (passing) passing <= !(valid && word[17]);
+            else passing <= valid;
         end
     end
 
     always @(posedge clock) begin
         if (reset) full <= 1'b0;
-        else if (takes) full <= loads;
+        else if (ready) full <= fills;
     end
 
     always @(posedge clock) begin
-        if (takes) held <= flit;
+        if (reset) vacant <= 1'b1;
+        else vacant <= loads && !fills;
+    end
+
+    always @(posedge clock) begin
+        if (loads) held <= word;
     end
 
     always @(posedge clock) begin
         if (reset) connected <= 1'b0;
-        else connected <= feed_called && !ends;
+        else connected <= called && !(connected && full && held[17]);
     end
 
 `ifdef FORMAL
-    assign a_packet_wants_one_way_holds = ((want != 13'd0) == open) && ((want & (want - 13'd1)) ==
-            13'd0);
-    assign flits_belong_to_a_packet_holds = open || !(full || connected);
-    assign packets_follow_without_a_gap_holds = ends && opens;
+    assign a_packet_wants_one_way_holds = ((want != 13'd0) == (passing || full)) && ((want & (want -
+            13'd1)) == 13'd0);
 
     always @(posedge clock) if (!reset) begin
         a_packet_wants_one_way: assert (a_packet_wants_one_way_holds);
-        flits_belong_to_a_packet: assert (flits_belong_to_a_packet_holds);
-        packets_follow_without_a_gap: cover (packets_follow_without_a_gap_holds);
     end
 `endif
+endmodule
+
+/// Finds the way that a tag takes next: that of its first leg with hops, or else the node's.
+///
+/// - Latency: none.
+///
+/// Parameters: axes = 3, legs = 3, channels = 2, downwards = 2
+module uncore_t3d_soak__compass (
+    input  wire [17:0] tag,
+    output wire [12:0] way
+);
+    wire [5:0] leg;
+    wire [12:0] candidate;
+
+    assign way =
+        (leg[3:0] != 4'd0) ? candidate :
+        (tag[9:6] != 4'd0) ? (tag[11] ? {tag[10] ? 12'h40 : 12'h10, 1'b0} : tag[10] ? 13'h40 :
+                13'h10) :
+        (tag[15:12] != 4'd0) ? (tag[17] ? {tag[16] ? 12'h400 : 12'h100, 1'b0} : tag[16] ? 13'h400 :
+                13'h100) :
+        13'h1000;
+    assign leg = tag[5:0];
+    assign candidate =
+        leg[5] ? {leg[4] ? 12'd4 : 12'd1, 1'b0} :
+        leg[4] ? 13'd4 :
+        13'd1;
 endmodule
 
 /// A node: two PEs without their processors, a block transfer engine and a network interface.
@@ -11625,12 +11569,21 @@ module uncore_t3d_soak__node (
     output wire processors_0_ready,
     input  wire [124:0] processors_0_access,
     output wire [65:0] processors_0_answer,
-    output wire [2:0] processors_0_interrupts,
+    output wire [3:0] processors_0_interrupts,
     input  wire processors_1_valid,
     output wire processors_1_ready,
     input  wire [124:0] processors_1_access,
     output wire [65:0] processors_1_answer,
-    output wire [2:0] processors_1_interrupts,
+    output wire [3:0] processors_1_interrupts,
+    output wire barrier_orders_0_valid,
+    input  wire barrier_orders_0_ready,
+    output wire [19:0] barrier_orders_0_data,
+    output wire barrier_orders_1_valid,
+    input  wire barrier_orders_1_ready,
+    output wire [19:0] barrier_orders_1_data,
+    input  wire [112:0] barriers_0,
+    input  wire [112:0] barriers_1,
+    output wire [20:0] bypass,
     output wire inject_0_valid,
     input  wire inject_0_ready,
     output wire [35:0] inject_0_data,
@@ -11653,7 +11606,7 @@ module uncore_t3d_soak__node (
     wire flips;
     wire supports_0_processor_ready;
     wire [65:0] supports_0_processor_answer;
-    wire [2:0] supports_0_processor_interrupts;
+    wire [3:0] supports_0_processor_interrupts;
     wire supports_0_requests_valid;
     wire [60:0] supports_0_requests_data;
     wire supports_0_words_valid;
@@ -11665,15 +11618,17 @@ module uncore_t3d_soak__node (
     wire supports_0_clients_0_ready;
     wire supports_0_clients_1_ready;
     wire supports_0_clients_2_ready;
-    wire [67:0] supports_0_fetched;
-    wire [37:0] supports_0_blt_setting;
+    wire [68:0] supports_0_fetched;
+    wire [37:0] supports_0_setting;
+    wire supports_0_barrier_orders_valid;
+    wire [19:0] supports_0_barrier_orders_data;
     wire supports_0_memory_valid;
     wire [153:0] supports_0_memory_data;
     wire supports_0_moving;
     wire supports_0_waiting;
     wire supports_1_processor_ready;
     wire [65:0] supports_1_processor_answer;
-    wire [2:0] supports_1_processor_interrupts;
+    wire [3:0] supports_1_processor_interrupts;
     wire supports_1_requests_valid;
     wire [60:0] supports_1_requests_data;
     wire supports_1_words_valid;
@@ -11685,8 +11640,10 @@ module uncore_t3d_soak__node (
     wire supports_1_clients_0_ready;
     wire supports_1_clients_1_ready;
     wire supports_1_clients_2_ready;
-    wire [67:0] supports_1_fetched;
-    wire [37:0] supports_1_blt_setting;
+    wire [68:0] supports_1_fetched;
+    wire [37:0] supports_1_setting;
+    wire supports_1_barrier_orders_valid;
+    wire [19:0] supports_1_barrier_orders_data;
     wire supports_1_memory_valid;
     wire [153:0] supports_1_memory_data;
     wire supports_1_moving;
@@ -11739,6 +11696,7 @@ module uncore_t3d_soak__node (
     wire [61:0] interface_notes_0_data;
     wire interface_notes_1_valid;
     wire [61:0] interface_notes_1_data;
+    wire [20:0] interface_bypass;
     wire interface_inject_0_valid;
     wire [35:0] interface_inject_0_data;
     wire interface_inject_1_valid;
@@ -11759,6 +11717,11 @@ module uncore_t3d_soak__node (
     assign processors_1_ready = supports_1_processor_ready;
     assign processors_1_answer = supports_1_processor_answer;
     assign processors_1_interrupts = supports_1_processor_interrupts;
+    assign barrier_orders_0_valid = supports_0_barrier_orders_valid;
+    assign barrier_orders_0_data = supports_0_barrier_orders_data;
+    assign barrier_orders_1_valid = supports_1_barrier_orders_valid;
+    assign barrier_orders_1_data = supports_1_barrier_orders_data;
+    assign bypass = interface_bypass;
     assign inject_0_valid = interface_inject_0_valid;
     assign inject_0_data = interface_inject_0_data;
     assign inject_1_valid = interface_inject_1_valid;
@@ -11825,8 +11788,12 @@ module uncore_t3d_soak__node (
         .clients_2_ready(supports_0_clients_2_ready),
         .clients_2_data(flip),
         .fetched(supports_0_fetched),
-        .blt_setting(supports_0_blt_setting),
+        .setting(supports_0_setting),
         .blt_state(blt_states_0),
+        .barrier_orders_valid(supports_0_barrier_orders_valid),
+        .barrier_orders_ready(barrier_orders_0_ready),
+        .barrier_orders_data(supports_0_barrier_orders_data),
+        .barrier(barriers_0),
         .memory_valid(supports_0_memory_valid),
         .memory_ready(memories_0_request_ready),
         .memory_data(supports_0_memory_data),
@@ -11875,8 +11842,12 @@ module uncore_t3d_soak__node (
         .clients_2_ready(supports_1_clients_2_ready),
         .clients_2_data(flip),
         .fetched(supports_1_fetched),
-        .blt_setting(supports_1_blt_setting),
+        .setting(supports_1_setting),
         .blt_state(blt_states_1),
+        .barrier_orders_valid(supports_1_barrier_orders_valid),
+        .barrier_orders_ready(barrier_orders_1_ready),
+        .barrier_orders_data(supports_1_barrier_orders_data),
+        .barrier(barriers_1),
         .memory_valid(supports_1_memory_valid),
         .memory_ready(memories_1_request_ready),
         .memory_data(supports_1_memory_data),
@@ -11912,8 +11883,8 @@ module uncore_t3d_soak__node (
         .clock(clock),
         .reset(reset),
         .recall(recalled),
-        .settings_0(supports_0_blt_setting),
-        .settings_1(supports_1_blt_setting),
+        .settings_0(supports_0_setting),
+        .settings_1(supports_1_setting),
         .states_0(blt_states_0),
         .states_1(blt_states_1),
         .memories_0_valid(blt_memories_0_valid),
@@ -11995,6 +11966,8 @@ module uncore_t3d_soak__node (
         .notes_1_valid(interface_notes_1_valid),
         .notes_1_ready(supports_1_notes_ready),
         .notes_1_data(interface_notes_1_data),
+        .setting(supports_0_setting),
+        .bypass(interface_bypass),
         .inject_0_valid(interface_inject_0_valid),
         .inject_0_ready(inject_0_ready),
         .inject_0_data(interface_inject_0_data),
@@ -12014,6 +11987,7 @@ endmodule
 
 /// A node's network interface. It sends the requests of PE 0, PE 1 and the block transfer
 /// engine in turn, hands them their responses, and serves the requests of other nodes.
+/// It also holds the fetch-and-increment registers and the bypass control.
 ///
 /// Each request gets a verdict, in order. Its words are taken whether it leaves or not.
 ///
@@ -12063,8 +12037,8 @@ module uncore_t3d_soak__network_interface (
     output wire memories_1_valid,
     input  wire memories_1_ready,
     output wire [89:0] memories_1_data,
-    input  wire [67:0] fetched_0,
-    input  wire [67:0] fetched_1,
+    input  wire [68:0] fetched_0,
+    input  wire [68:0] fetched_1,
     output wire letters_0_valid,
     input  wire letters_0_ready,
     output wire [69:0] letters_0_data,
@@ -12079,6 +12053,8 @@ module uncore_t3d_soak__network_interface (
     output wire notes_1_valid,
     input  wire notes_1_ready,
     output wire [61:0] notes_1_data,
+    input  wire [37:0] setting,
+    output wire [20:0] bypass,
     output wire inject_0_valid,
     input  wire inject_0_ready,
     output wire [35:0] inject_0_data,
@@ -12097,6 +12073,7 @@ module uncore_t3d_soak__network_interface (
     localparam [1:0] ORDER_IDENTIFY = 2'd1;
 
     wire [72:0] reply;
+    wire [1:0] unit;
     wire turns_inputs_0_ready;
     wire turns_inputs_1_ready;
     wire turns_inputs_2_ready;
@@ -12117,15 +12094,26 @@ module uncore_t3d_soak__network_interface (
     wire [35:0] outbound_flits_1_data;
     wire outbound_busy;
     wire receivers_0_flits_ready;
+    wire receivers_0_begins;
+    wire [60:0] receivers_0_head;
+    wire receivers_0_stepping;
     wire receivers_0_steps_valid;
     wire [60:0] receivers_0_steps_data;
     wire [1:0] receivers_0_index;
-    wire receivers_0_last;
     wire [63:0] receivers_0_word;
     wire receivers_0_notes_valid;
     wire [61:0] receivers_0_notes_data;
     wire receivers_0_busy;
     wire receivers_1_flits_ready;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire receivers_1_begins;
+    /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire [60:0] receivers_1_head;
+    /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire receivers_1_stepping;
+    /* verilator lint_on UNUSEDSIGNAL */
     wire receivers_1_steps_valid;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     wire [60:0] receivers_1_steps_data;
@@ -12135,6 +12123,7 @@ module uncore_t3d_soak__network_interface (
     wire receivers_1_notes_valid;
     wire [61:0] receivers_1_notes_data;
     wire receivers_1_busy;
+    wire server_admits;
     wire server_steps_ready;
     wire server_memories_0_valid;
     wire [89:0] server_memories_0_data;
@@ -12146,18 +12135,23 @@ module uncore_t3d_soak__network_interface (
     wire [69:0] server_letters_1_data;
     wire server_responses_valid;
     wire [60:0] server_responses_data;
+    wire server_released;
     wire server_words_valid;
     wire [64:0] server_words_data;
     wire reports_inputs_0_ready;
     wire reports_inputs_1_ready;
     wire reports_merged_valid;
     wire [61:0] reports_merged_data;
+    wire [20:0] bypass_control_order;
     wire [5:0] silence_value;
     reg  [39:0] numbers;
     reg  [5:0] verdict;
     reg  [1:0] sending;
 
 `ifdef FORMAL
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire receivers_0_last;
+    /* verilator lint_on UNUSEDSIGNAL */
     /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
     wire [1:0] receivers_1_index;
     /* verilator lint_on UNUSEDSIGNAL */
@@ -12174,14 +12168,11 @@ module uncore_t3d_soak__network_interface (
     assign verdicts_0 = (sending == 2'd0) ? verdict : silence_value;
     assign verdicts_1 = (sending == 2'd1) ? verdict : silence_value;
     assign verdicts_2 = (sending == 2'd2) ? verdict : silence_value;
-    assign replies_0_valid = (receivers_1_steps_data[13:12] == 2'd0) ? receivers_1_steps_valid :
-            1'b0;
+    assign replies_0_valid = (unit == 2'd0) ? receivers_1_steps_valid : 1'b0;
     assign replies_0_data = reply;
-    assign replies_1_valid = (receivers_1_steps_data[13:12] == 2'd1) ? receivers_1_steps_valid :
-            1'b0;
+    assign replies_1_valid = (unit == 2'd1) ? receivers_1_steps_valid : 1'b0;
     assign replies_1_data = reply;
-    assign replies_2_valid = (receivers_1_steps_data[13:12] == 2'd2) ? receivers_1_steps_valid :
-            1'b0;
+    assign replies_2_valid = (unit == 2'd2) ? receivers_1_steps_valid : 1'b0;
     assign replies_2_data = reply;
     assign memories_0_valid = server_memories_0_valid;
     assign memories_0_data = server_memories_0_data;
@@ -12195,6 +12186,7 @@ module uncore_t3d_soak__network_interface (
     assign notes_0_data = reports_merged_data;
     assign notes_1_valid = reports_merged_valid && reports_merged_data[11];
     assign notes_1_data = reports_merged_data;
+    assign bypass = bypass_control_order;
     assign inject_0_valid = outbound_flits_0_valid;
     assign inject_0_data = outbound_flits_0_data;
     assign inject_1_valid = outbound_flits_1_valid;
@@ -12205,6 +12197,7 @@ module uncore_t3d_soak__network_interface (
     assign moving = outbound_busy || receivers_0_busy || receivers_1_busy || reports_merged_valid;
     assign reply = {receivers_1_word, receivers_1_last, receivers_1_steps_data[26],
             receivers_1_steps_data[20:14]};
+    assign unit = receivers_1_steps_data[13:12];
 
     always @(posedge clock) begin
         if (reset) numbers <= 40'd0;
@@ -12256,6 +12249,7 @@ module uncore_t3d_soak__network_interface (
         .heads_1_data(server_responses_data),
         .refused_0(outbound_refused_0),
         .refused_1(outbound_refused_1),
+        .released(server_released),
         .words_0_valid((sending == 2'd2) ? words_2_valid : (sending == 2'd1) ? words_1_valid :
                 (sending == 2'd0) ? words_0_valid : 1'b0),
         .words_0_ready(outbound_words_0_ready),
@@ -12280,16 +12274,22 @@ module uncore_t3d_soak__network_interface (
         .flits_valid(eject_0_valid),
         .flits_ready(receivers_0_flits_ready),
         .flits_data(eject_0_data),
+        .begins(receivers_0_begins),
+        .admits(server_admits),
+        .head(receivers_0_head),
+        .stepping(receivers_0_stepping),
         .steps_valid(receivers_0_steps_valid),
         .steps_ready(server_steps_ready),
         .steps_data(receivers_0_steps_data),
         .index(receivers_0_index),
-        .last(receivers_0_last),
         .word(receivers_0_word),
         .notes_valid(receivers_0_notes_valid),
         .notes_ready(reports_inputs_0_ready),
         .notes_data(receivers_0_notes_data),
         .busy(receivers_0_busy)
+`ifdef FORMAL
+        , .last(receivers_0_last)
+`endif
     );
 
     uncore_t3d_soak__receiver_2 receivers_1 (
@@ -12299,10 +12299,13 @@ module uncore_t3d_soak__network_interface (
         .flits_valid(eject_1_valid),
         .flits_ready(receivers_1_flits_ready),
         .flits_data(eject_1_data),
+        .begins(receivers_1_begins),
+        .admits(1'b1),
+        .head(receivers_1_head),
+        .stepping(receivers_1_stepping),
         .steps_valid(receivers_1_steps_valid),
-        .steps_ready((receivers_1_steps_data[13:12] == 2'd2) ? replies_2_ready :
-                (receivers_1_steps_data[13:12] == 2'd1) ? replies_1_ready :
-                (receivers_1_steps_data[13:12] == 2'd0) ? replies_0_ready : 1'b1),
+        .steps_ready((unit == 2'd2) ? replies_2_ready : (unit == 2'd1) ? replies_1_ready : (unit ==
+                2'd0) ? replies_0_ready : 1'b1),
         .steps_data(receivers_1_steps_data),
         .last(receivers_1_last),
         .word(receivers_1_word),
@@ -12318,11 +12321,14 @@ module uncore_t3d_soak__network_interface (
     uncore_t3d_soak__server server (
         .clock(clock),
         .reset(reset),
+        .admits(server_admits),
+        .begins(receivers_0_begins),
+        .head(receivers_0_head),
+        .stepping(receivers_0_stepping),
         .steps_valid(receivers_0_steps_valid),
         .steps_ready(server_steps_ready),
         .steps_data(receivers_0_steps_data),
         .index(receivers_0_index),
-        .last(receivers_0_last),
         .word(receivers_0_word),
         .memories_0_valid(server_memories_0_valid),
         .memories_0_ready(memories_0_ready),
@@ -12343,6 +12349,7 @@ module uncore_t3d_soak__network_interface (
         .responses_valid(server_responses_valid),
         .responses_ready(outbound_heads_1_ready),
         .responses_data(server_responses_data),
+        .released(server_released),
         .words_valid(server_words_valid),
         .words_ready(outbound_words_1_ready),
         .words_data(server_words_data)
@@ -12362,6 +12369,13 @@ module uncore_t3d_soak__network_interface (
         .merged_data(reports_merged_data)
     );
 
+    uncore_t3d_soak__bypass_control bypass_control (
+        .clock(clock),
+        .reset(reset),
+        .setting(setting),
+        .order(bypass_control_order)
+    );
+
     uncore_t3d_soak__blank_3 silence (
         .value(silence_value)
     );
@@ -12376,16 +12390,54 @@ module uncore_t3d_soak__blank_3 (
     assign value = ZEROS;
 endmodule
 
+/// Turns a PE's write of the `Bypass` register into an order for the barrier tree.
+///
+/// - Latency: 1 cycle.
+/// - Reset: no order.
+module uncore_t3d_soak__bypass_control (
+    input  wire clock,
+    input  wire reset,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [37:0] setting,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output wire [20:0] order
+);
+    localparam [4:0] REGISTER_BYPASS = 5'h18;
+
+    reg  [20:0] given;
+
+`ifdef FORMAL
+    wire bypass_is_set_holds;
+`endif
+
+    assign order = given;
+
+    always @(posedge clock) begin
+        if (reset) given <= 21'd0;
+        else if (setting[0]) given <= {setting[25:6], setting[0] && (setting[5:1] ==
+                REGISTER_BYPASS)};
+        else given <= {given[20:1], setting[0] && (setting[5:1] == REGISTER_BYPASS)};
+    end
+
+`ifdef FORMAL
+    assign bypass_is_set_holds = given[0];
+
+    always @(posedge clock) if (!reset) begin
+        bypass_is_set: cover (bypass_is_set_holds);
+    end
+`endif
+endmodule
+
 /// Joins several streams into one, in round-robin order.
 ///
-/// The grant and the output are both registered. An input's `ready` rises only while it has a
-/// word on offer, so a sender may take `ready` alone to mean that the word has gone.
+/// Every output is a register. An input's `ready` rises only while it has a word on offer, so a
+/// sender may take `ready` alone to mean that the word has gone.
 ///
 /// - Latency: 2 cycles. It passes a word every other cycle.
 /// - Reset: empty.
 /// - Assumes: a word, once offered, stays on offer until it is taken.
 ///
-/// Parameters: inputs = 2
+/// Parameters: inputs = 2, pairs = 1
 module uncore_t3d_soak__merge_4 (
     input  wire clock,
     input  wire reset,
@@ -12399,6 +12451,9 @@ module uncore_t3d_soak__merge_4 (
     input  wire merged_ready,
     output wire [61:0] merged_data
 );
+    wire grants;
+    wire [61:0] pair;
+    wire [61:0] choice;
     wire arbiter_grant_0;
     wire arbiter_grant_1;
     reg  granted_0;
@@ -12406,62 +12461,47 @@ module uncore_t3d_soak__merge_4 (
     reg  chosen;
     reg  full;
     reg  [61:0] word;
-    wire [61:0] word_part;
 
 `ifdef FORMAL
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire picks;
+    /* verilator lint_on UNUSEDSIGNAL */
     wire withdrawn;
+    wire granted_word_finds_room_holds;
     wire granted_offer_stays_holds;
 `endif
 
-    assign word_part =
-        !chosen ? ((chosen && !full) ? inputs_0_data : word) :
-        !full ? (granted_0 ? inputs_0_data : (chosen && !full) ? inputs_0_data : word) :
-        (chosen && !full) ? inputs_0_data :
-        word;
-    assign inputs_0_ready = granted_0 && !full;
-    assign inputs_1_ready = granted_1 && !full;
+    assign inputs_0_ready = granted_0;
+    assign inputs_1_ready = granted_1;
     assign merged_valid = full;
     assign merged_data = word;
+    assign grants = !(chosen || (full && !merged_ready));
+    assign pair = granted_1 ? inputs_1_data : inputs_0_data;
+    assign choice = pair;
 
     always @(posedge clock) begin
         if (reset) granted_0 <= 1'b0;
-        else if (!chosen) granted_0 <= arbiter_grant_0;
-        else if (!full) granted_0 <= 1'b0;
+        else granted_0 <= grants && arbiter_grant_0;
     end
 
     always @(posedge clock) begin
         if (reset) granted_1 <= 1'b0;
-        else if (!chosen) granted_1 <= arbiter_grant_1;
-        else if (!full) granted_1 <= 1'b0;
+        else granted_1 <= grants && arbiter_grant_1;
     end
 
     always @(posedge clock) begin
         if (reset) chosen <= 1'b0;
-        else if (!chosen) begin
-            if (inputs_1_valid) chosen <= 1'b1;
-            else if (!chosen) begin
-                if (inputs_0_valid) chosen <= 1'b1;
-                else chosen <= chosen && full;
-            end
-            else chosen <= chosen && full;
-        end
-        else chosen <= chosen && full;
+        else if (grants && inputs_1_valid) chosen <= 1'b1;
+        else chosen <= grants && inputs_0_valid;
     end
 
     always @(posedge clock) begin
         if (reset) full <= 1'b0;
-        else full <= (full && !merged_ready) || (chosen && !full);
+        else full <= chosen || (full && !merged_ready);
     end
 
     always @(posedge clock) begin
-        if (!chosen) begin
-            if (chosen && !full) word <= inputs_0_data;
-        end
-        else if (!full) begin
-            if (granted_1) word <= inputs_1_data;
-            else word <= word_part;
-        end
-        else word <= word_part;
+        if (chosen) word <= choice;
     end
 
     uncore_t3d_soak__arbiter_3 arbiter (
@@ -12471,14 +12511,17 @@ module uncore_t3d_soak__merge_4 (
         .request_1(inputs_1_valid),
         .grant_0(arbiter_grant_0),
         .grant_1(arbiter_grant_1),
-        .accept(!chosen)
+        .accept(grants)
     );
 
 `ifdef FORMAL
+    assign picks = granted_0 || granted_1;
     assign withdrawn = (granted_1 && !inputs_1_valid) ? 1'b1 : granted_0 && !inputs_0_valid;
+    assign granted_word_finds_room_holds = !(chosen && full);
     assign granted_offer_stays_holds = !withdrawn;
 
     always @(posedge clock) if (!reset) begin
+        granted_word_finds_room: assert (granted_word_finds_room_holds);
         granted_offer_stays: assert (granted_offer_stays_holds);
     end
 `endif
@@ -12612,23 +12655,27 @@ endmodule
 
 /// Carries out the requests that reach a node, in order, and makes their responses.
 ///
-/// A step goes to a PE's memory, to its message queue or to a counter. A request starts only
-/// when there is room for its response's head, and a read only when there is room for its
-/// word. A request that was poisoned on the way changes nothing, and its response fails.
+/// A step goes to a PE's memory, to its message queue or to a counter. A request begins only
+/// when the last one's response has gone, and a read only when there is room for its word. A
+/// write that was poisoned on the way changes nothing, and its response fails.
 ///
-/// - Latency: a response with words opens with the first step, while memory is being read.
-///   Any other comes 1 cycle after the last step.
+/// - Latency: a response is on offer 1 cycle after `begins`, so that its route is found
+///   meanwhile. One with words is `released` at once, and any other after the last step.
 /// - Reset: idle.
-/// - Assumes: `ready` from a memory or a queue rises only for a word on offer. Of a response,
-///   only the node is read in the first cycle.
+/// - Assumes: `ready` from a memory or a queue rises only for a word on offer.
 module uncore_t3d_soak__server (
     input  wire clock,
     input  wire reset,
+    output wire admits,
+    input  wire begins,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [60:0] head,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire stepping,
     input  wire steps_valid,
     output wire steps_ready,
     input  wire [60:0] steps_data,
     input  wire [1:0] index,
-    input  wire last,
     input  wire [63:0] word,
     output wire memories_0_valid,
     input  wire memories_0_ready,
@@ -12636,8 +12683,12 @@ module uncore_t3d_soak__server (
     output wire memories_1_valid,
     input  wire memories_1_ready,
     output wire [89:0] memories_1_data,
-    input  wire [67:0] fetched_0,
-    input  wire [67:0] fetched_1,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [68:0] fetched_0,
+    /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [68:0] fetched_1,
+    /* verilator lint_on UNUSEDSIGNAL */
     output wire letters_0_valid,
     input  wire letters_0_ready,
     output wire [69:0] letters_0_data,
@@ -12649,6 +12700,7 @@ module uncore_t3d_soak__server (
     output wire responses_valid,
     input  wire responses_ready,
     output wire [60:0] responses_data,
+    output wire released,
     output wire words_valid,
     input  wire words_ready,
     output wire [64:0] words_data
@@ -12665,16 +12717,13 @@ module uncore_t3d_soak__server (
     localparam [2:0] KIND_SET_COUNTER = 3'd6;
     localparam [2:0] READER_NETWORK = 3'd2;
 
-    wire opens;
+    wire [2:0] kind;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     wire [60:0] step;
     /* verilator lint_on UNUSEDSIGNAL */
     wire [89:0] op;
     wire [69:0] letter;
-    wire yields;
-    wire may_start;
-    wire stays_here;
-    wire is_letter;
+    wire starts;
     wire [31:0] counters_value;
     wire queue_has_room;
     wire queue_awaits;
@@ -12683,25 +12732,43 @@ module uncore_t3d_soak__server (
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     wire [60:0] blank_value;
     /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     reg  [60:0] response;
-    /* verilator lint_on UNUSEDSIGNAL */
     reg  responding;
-    reg  opened;
-    reg  served_here;
+    reg  [4:0] plan;
+    reg  [1:0] action;
+    reg  started;
+    reg  reserves;
     reg  to_memory_0;
     reg  to_memory_1;
     reg  to_queue_0;
     reg  to_queue_1;
+    reg  increments;
+    reg  sets;
+    reg  served;
+    wire plan_part;
+    wire response_part;
+    wire [16:0] response_part_2;
+    wire [39:0] response_part_3;
 
 `ifdef FORMAL
+    reg  [2:0] reads_out;
+    reg  is_first;
+    wire only_what_is_offered_is_taken_holds;
+    wire memory_gives_only_what_was_read_holds;
+    wire step_stays_until_it_is_done_holds;
+    wire steps_count_from_zero_holds;
+    wire counter_never_meets_a_word_from_memory_holds;
     wire poisoned_write_is_refused_holds;
 `endif
 
-    assign steps_ready =
-        (memories_1_ready || letters_1_ready) ? 1'b1 :
-        (memories_0_ready || letters_0_ready) ? 1'b1 :
-        served_here;
+    assign plan_part = (kind == KIND_READ) || (kind == KIND_PREFETCH) || (kind == KIND_SWAP);
+    assign response_part = admits ? (plan_part || (kind == KIND_INCREMENT)) : plan[0];
+    assign response_part_2 = admits ? {kind, head[13:12], head[12], head[39:29]} : response[16:0];
+    assign response_part_3 = admits ? (response_part ? {blank_value[60:27], head[26], {1'b0,
+            head[22:21]} + 3'd1, head[22:21]} : {blank_value[60:27], head[26], blank_value[25:21]})
+            : response[60:21];
+    assign admits = !responding && !stepping;
+    assign steps_ready = served || memories_0_ready || memories_1_ready;
     assign memories_0_valid = to_memory_0;
     assign memories_0_data = op;
     assign memories_1_valid = to_memory_1;
@@ -12710,76 +12777,93 @@ module uncore_t3d_soak__server (
     assign letters_0_data = letter;
     assign letters_1_valid = to_queue_1;
     assign letters_1_data = letter;
-    assign responses_valid = responding || opens;
-    assign responses_data = !responding ? {response[60:29], 1'b0, response[27:11], step[39:29]} :
-            {response[60:29], 1'b0, response[27:0]};
+    assign responses_valid = responding;
+    assign responses_data = response;
+    assign released = plan[0] || !stepping;
     assign words_valid = queue_words_valid;
     assign words_data = queue_words_data;
-    assign opens = steps_valid && yields && !opened && !responding;
+    assign kind = head[16:14];
     assign step = steps_data;
-    assign op = {word, step[60:40], READER_NETWORK, (step[16:14] == KIND_WRITE) ? ACTION_WRITE :
-            ((step[16:14] == KIND_SWAP) && (index == 2'd0)) ? ACTION_SWAP : ACTION_READ};
+    assign op = {word, step[60:40], READER_NETWORK, action};
     assign letter = {word, index, step[20:17]};
-    assign yields = (step[16:14] == KIND_READ) || (step[16:14] == KIND_PREFETCH) || (step[16:14] ==
-            KIND_SWAP) || (step[16:14] == KIND_INCREMENT);
-    assign may_start = steps_valid && (opened || !responding) && (!yields || (queue_has_room &&
-            ((index != 2'd0) || !queue_awaits)));
-    assign stays_here = (step[16:14] == KIND_INCREMENT) || (step[16:14] == KIND_SET_COUNTER) ||
-            ((step[16:14] == KIND_WRITE) && step[26]);
-    assign is_letter = step[16:14] == KIND_MESSAGE;
+    assign starts = steps_valid && !started && (!plan[0] || (queue_has_room && ((index != 2'd0) ||
+            !queue_awaits)));
 
     always @(posedge clock) begin
-        if (!responding) begin
-            if (yields) response <= {blank_value[60:27], step[26], {1'b0, step[22:21]} + 3'd1,
-                    step[22:12], step[12], step[39:29]};
-            else if (is_letter && step[11]) response <= {blank_value[60:27], step[26],
-                    blank_value[25:21], tickets_1, step[16:12], step[12], step[39:29]};
-            else if (is_letter) response <= {blank_value[60:27], step[26], blank_value[25:21],
-                    tickets_0, step[16:12], step[12], step[39:29]};
-            else response <= {blank_value[60:27], step[26], blank_value[25:21], step[20:12],
-                    step[12], step[39:29]};
+        if (to_queue_1) response <= {response_part_3, tickets_1, response_part_2};
+        else if (to_queue_0) response <= {response_part_3, tickets_0, response_part_2};
+        else if (admits) begin
+            if (response_part) response <= {blank_value[60:27], head[26], {1'b0, head[22:21]} +
+                    3'd1, head[22:17], kind, head[13:12], head[12], head[39:29]};
+            else response <= {blank_value[60:27], head[26], blank_value[25:21], head[20:17], kind,
+                    head[13:12], head[12], head[39:29]};
         end
     end
 
     always @(posedge clock) begin
         if (reset) responding <= 1'b0;
-        else if (steps_ready && last) begin
-            if (!opened) responding <= 1'b1;
-            else responding <= opens || (responding && !responses_ready);
-        end
-        else responding <= opens || (responding && !responses_ready);
+        else responding <= begins || (responding && !responses_ready);
     end
 
     always @(posedge clock) begin
-        if (reset) opened <= 1'b0;
-        else if (steps_ready && last) opened <= 1'b0;
-        else opened <= opened || opens;
+        if (admits) plan <= {kind == KIND_SET_COUNTER, kind == KIND_INCREMENT, kind == KIND_MESSAGE,
+                plan_part || ((kind == KIND_WRITE) && !head[26]), plan_part || (kind ==
+                KIND_INCREMENT)};
     end
 
     always @(posedge clock) begin
-        if (reset) served_here <= 1'b0;
-        else served_here <= may_start && stays_here && !served_here;
+        if (!plan[0]) action <= ACTION_WRITE;
+        else if ((step[16:14] == KIND_SWAP) && (index == 2'd0)) action <= ACTION_SWAP;
+        else action <= ACTION_READ;
+    end
+
+    always @(posedge clock) begin
+        if (reset) started <= 1'b0;
+        else started <= starts || (started && !steps_ready);
+    end
+
+    always @(posedge clock) begin
+        if (reset) reserves <= 1'b0;
+        else reserves <= starts && plan[0];
     end
 
     always @(posedge clock) begin
         if (reset) to_memory_0 <= 1'b0;
-        else to_memory_0 <= may_start && !memories_0_ready && !step[11] && !stays_here &&
-                !is_letter;
+        else if (starts && !step[11]) to_memory_0 <= plan[1];
+        else to_memory_0 <= to_memory_0 && !memories_0_ready;
     end
 
     always @(posedge clock) begin
         if (reset) to_memory_1 <= 1'b0;
-        else to_memory_1 <= may_start && !memories_1_ready && step[11] && !stays_here && !is_letter;
+        else if (starts && step[11]) to_memory_1 <= plan[1];
+        else to_memory_1 <= to_memory_1 && !memories_1_ready;
     end
 
     always @(posedge clock) begin
         if (reset) to_queue_0 <= 1'b0;
-        else to_queue_0 <= may_start && !letters_0_ready && !step[11] && is_letter;
+        else if (starts && !step[11]) to_queue_0 <= plan[2];
+        else to_queue_0 <= to_queue_0 && !letters_0_ready;
     end
 
     always @(posedge clock) begin
         if (reset) to_queue_1 <= 1'b0;
-        else to_queue_1 <= may_start && !letters_1_ready && step[11] && is_letter;
+        else if (starts && step[11]) to_queue_1 <= plan[2];
+        else to_queue_1 <= to_queue_1 && !letters_1_ready;
+    end
+
+    always @(posedge clock) begin
+        if (reset) increments <= 1'b0;
+        else increments <= starts && plan[3];
+    end
+
+    always @(posedge clock) begin
+        if (reset) sets <= 1'b0;
+        else sets <= starts && plan[4];
+    end
+
+    always @(posedge clock) begin
+        if (reset) served <= 1'b0;
+        else served <= letters_0_ready || letters_1_ready || (starts && !plan[1] && !plan[2]);
     end
 
     uncore_t3d_soak__counters counters (
@@ -12787,8 +12871,8 @@ module uncore_t3d_soak__server (
         .reset(reset),
         .which(step[40]),
         .value(counters_value),
-        .increment(served_here && yields),
-        .set(served_here && (step[16:14] == KIND_SET_COUNTER)),
+        .increment(increments),
+        .set(sets),
         .new_value(word[31:0])
     );
 
@@ -12796,13 +12880,11 @@ module uncore_t3d_soak__server (
         .clock(clock),
         .reset(reset),
         .has_room(queue_has_room),
-        .reserve(steps_ready && yields),
+        .reserve(reserves),
         .awaits(queue_awaits),
-        .arrives((fetched_0[2:0] == READER_NETWORK) ? 1'b1 : (fetched_1[2:0] == READER_NETWORK) ?
-                1'b1 : served_here && yields),
-        .cargo((fetched_0[2:0] == READER_NETWORK) ? {fetched_0[3], fetched_0[67:4]} :
-                (fetched_1[2:0] == READER_NETWORK) ? {fetched_1[3], fetched_1[67:4]} : {33'd0,
-                counters_value}),
+        .arrives(increments || fetched_0[1] || fetched_1[1]),
+        .cargo(increments ? {33'd0, counters_value} : fetched_0[1] ? {fetched_0[4], fetched_0[68:5]}
+                : {fetched_1[4], fetched_1[68:5]}),
         .words_valid(queue_words_valid),
         .words_ready(words_ready),
         .words_data(queue_words_data)
@@ -12813,9 +12895,36 @@ module uncore_t3d_soak__server (
     );
 
 `ifdef FORMAL
-    assign poisoned_write_is_refused_holds = served_here && step[26];
+    assign only_what_is_offered_is_taken_holds = ((memories_1_ready && !to_memory_1) ||
+            (letters_1_ready && !to_queue_1)) ? 1'b0 : !((memories_0_ready && !to_memory_0) ||
+            (letters_0_ready && !to_queue_0));
+    assign memory_gives_only_what_was_read_holds = (reads_out != 3'd0) || !(fetched_0[1] ||
+            fetched_1[1]);
+    assign step_stays_until_it_is_done_holds = (steps_valid || !started) && (stepping ||
+            !steps_valid) && (admits || !begins);
+    assign steps_count_from_zero_holds = !(steps_valid && is_first && (index != 2'd0));
+    assign counter_never_meets_a_word_from_memory_holds = !(increments && (reads_out != 3'd0));
+    assign poisoned_write_is_refused_holds = served && step[26];
+
+    always @(posedge clock) begin
+        if (reset) reads_out <= 3'd0;
+        else reads_out <= (reads_out + {2'd0, plan[0] && steps_ready && !served}) - {2'd0,
+                fetched_0[1] || fetched_1[1]};
+    end
+
+    always @(posedge clock) begin
+        if (reset) is_first <= 1'b0;
+        else if (admits) is_first <= 1'b1;
+        else if (steps_ready) is_first <= 1'b0;
+    end
 
     always @(posedge clock) if (!reset) begin
+        only_what_is_offered_is_taken: assert (only_what_is_offered_is_taken_holds);
+        memory_gives_only_what_was_read: assert (memory_gives_only_what_was_read_holds);
+        step_stays_until_it_is_done: assert (step_stays_until_it_is_done_holds);
+        steps_count_from_zero: assert (steps_count_from_zero_holds);
+        counter_never_meets_a_word_from_memory: assert
+                (counter_never_meets_a_word_from_memory_holds);
         poisoned_write_is_refused: cover (poisoned_write_is_refused_holds);
     end
 `endif
@@ -12868,7 +12977,7 @@ module uncore_t3d_soak__counters (
 `endif
 endmodule
 
-/// Puts a packet together, checks it, and hands it on a word at a time.
+/// Checks each arriving packet, and hands it on a word at a time.
 ///
 /// Nothing is handed on before the tail has been checked. A packet with bad parity, the wrong
 /// length or another node's number comes out as a note instead. The next packet arrives into
@@ -12876,8 +12985,7 @@ endmodule
 ///
 /// - Latency: 2 cycles from the tail.
 /// - Reset: empty.
-///
-/// Parameters: head_flits = 2
+/// - Assumes: `notes.ready` rises only for a note on offer.
 module uncore_t3d_soak__receiver_2 (
     input  wire clock,
     input  wire reset,
@@ -12887,6 +12995,10 @@ module uncore_t3d_soak__receiver_2 (
     input  wire flits_valid,
     output wire flits_ready,
     input  wire [17:0] flits_data,
+    output wire begins,
+    input  wire admits,
+    output wire [60:0] head,
+    output wire stepping,
     output wire steps_valid,
     input  wire steps_ready,
     output wire [60:0] steps_data,
@@ -12900,133 +13012,77 @@ module uncore_t3d_soak__receiver_2 (
     , output wire [1:0] index
 `endif
 );
-    wire [15:0] part;
-    wire [63:0] bits;
-    wire [63:0] latest;
-    wire takes;
-    wire spoiled;
-    wire [60:0] decoder_head;
+    wire is_good;
+    wire assembler_flits_ready;
+    wire assembler_is_empty;
+    wire assembler_ends;
+    wire [60:0] assembler_head;
+    wire assembler_spoiled;
+    wire assembler_marked;
+    wire [63:0] assembler_word;
     wire stepper_heads_ready;
     wire stepper_steps_valid;
     wire [60:0] stepper_steps_data;
     wire [1:0] stepper_index;
     wire stepper_last;
-    reg  [63:0] banks_read_data;
-    reg  [15:0] parts_0;
-    reg  [15:0] parts_1;
-    reg  [47:0] gathered;
-    reg  in_body;
-    reg  [1:0] quarter;
-    reg  [2:0] words;
-    reg  bad_parity;
     reg  for_this_node;
     reg  complete;
+    reg  handed_on;
+    reg  rejected;
+    reg  was_spoiled;
     reg  filling;
     reg  emptying;
-    reg  rejected;
-    wire rejected_part;
-    wire [2:0] banks_part;
-    wire [2:0] banks_part_2;
-    reg  [63:0] banks [0:7];
+    reg  has_word;
 
 `ifdef FORMAL
+    reg  tainted;
+    wire only_what_is_offered_is_taken_holds;
+    wire packet_has_one_fate_holds;
+    wire bad_parity_is_never_handed_on_holds;
     wire bad_parity_is_caught_holds;
     wire misrouted_packet_is_caught_holds;
 `endif
 
-    assign rejected_part = (complete && !spoiled && for_this_node && stepper_heads_ready) ||
-            (rejected && notes_ready);
-    assign banks_part = {emptying, stepper_index};
-    assign banks_part_2 = {filling, words[1:0]};
-    assign flits_ready = !complete;
+    assign flits_ready = assembler_flits_ready;
+    assign begins = complete && is_good && admits && stepper_heads_ready;
+    assign head = {assembler_head[60:27], assembler_head[26] || assembler_marked,
+            assembler_head[25:0]};
+    assign stepping = !stepper_heads_ready;
     assign steps_valid = stepper_steps_valid;
     assign steps_data = stepper_steps_data;
     assign last = stepper_last;
-    assign word = banks_read_data;
+    assign word = has_word ? assembler_word : 64'd0;
     assign notes_valid = rejected;
-    assign notes_data = {spoiled, decoder_head};
-    assign busy = flits_valid || complete || !stepper_heads_ready;
-    assign part = parts_1;
-    assign bits = {32'd0, parts_0, 16'd0} | {48'd0, part};
-    assign latest = {flits_data[15:0], 48'd0} | {16'd0, gathered};
-    assign takes = flits_valid && !complete;
-    assign spoiled = bad_parity || !in_body || (words != decoder_head[25:23]);
+    assign notes_data = {was_spoiled, assembler_head};
+    assign busy = flits_valid || !assembler_is_empty || stepping;
+    assign is_good = for_this_node && !assembler_spoiled;
 
     always @(posedge clock) begin
-        if (takes && in_body && (quarter == 2'd3)) banks[banks_part_2] <= latest;
-        if (1'b1) banks_read_data <= banks[banks_part];
-    end
-
-    always @(posedge clock) begin
-        if (takes && !in_body) parts_0 <= flits_data[15:0];
-    end
-
-    always @(posedge clock) begin
-        if (takes && !in_body) parts_1 <= parts_0;
-    end
-
-    always @(posedge clock) begin
-        if (takes) gathered <= latest[63:16];
-    end
-
-    always @(posedge clock) begin
-        if (reset) in_body <= 1'b0;
-        else if (rejected_part) in_body <= 1'b0;
-        else if (takes) begin
-            if (!in_body) begin
-                if (quarter == 2'd1) in_body <= 1'b1;
-            end
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) quarter <= 2'd0;
-        else if (rejected_part) quarter <= 2'd0;
-        else if (takes) begin
-            if (in_body) quarter <= quarter + 2'd1;
-            else if (quarter == 2'd1) quarter <= 2'd0;
-            else quarter <= quarter + 2'd1;
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) words <= 3'd0;
-        else if (rejected_part) words <= 3'd0;
-        else if (takes) begin
-            if (in_body) begin
-                if (quarter == 2'd3) words <= words + 3'd1;
-            end
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) bad_parity <= 1'b0;
-        else if (rejected_part) bad_parity <= 1'b0;
-        else if (takes) begin
-            if ((^flits_data[15:0]) != flits_data[16]) bad_parity <= 1'b1;
-        end
-    end
-
-    always @(posedge clock) begin
-        if (takes) begin
-            if (!in_body) begin
-                if (quarter != 2'd1) begin
-                    if (quarter == 2'd0) for_this_node <= identity[0] && (flits_data[10:0] ==
-                            identity[11:1]);
-                end
-            end
-        end
+        for_this_node <= identity[0] && (assembler_head[10:0] == identity[11:1]);
     end
 
     always @(posedge clock) begin
         if (reset) complete <= 1'b0;
-        else if (rejected_part) complete <= 1'b0;
-        else if (takes) complete <= flits_data[17];
+        else complete <= assembler_ends || (complete && is_good && !begins);
+    end
+
+    always @(posedge clock) begin
+        if (reset) handed_on <= 1'b0;
+        else handed_on <= begins;
+    end
+
+    always @(posedge clock) begin
+        if (reset) rejected <= 1'b0;
+        else rejected <= (complete && !is_good) || (rejected && !notes_ready);
+    end
+
+    always @(posedge clock) begin
+        was_spoiled <= assembler_spoiled;
     end
 
     always @(posedge clock) begin
         if (reset) filling <= 1'b0;
-        else if (rejected_part) filling <= filling == rejected;
+        else filling <= filling != handed_on;
     end
 
     always @(posedge clock) begin
@@ -13035,23 +13091,33 @@ module uncore_t3d_soak__receiver_2 (
     end
 
     always @(posedge clock) begin
-        if (reset) rejected <= 1'b0;
-        else if (rejected_part) rejected <= 1'b0;
-        else rejected <= complete && !(complete && !spoiled && for_this_node);
+        if (stepping) has_word <= {1'b0, stepper_index} < stepper_steps_data[25:23];
+        else has_word <= assembler_head[25:23] != 3'd0;
     end
 
-    uncore_t3d_soak__head_decoder decoder (
-        .bits(bits),
-        .head(decoder_head)
+    uncore_t3d_soak__assembler_2 assembler (
+        .clock(clock),
+        .reset(reset),
+        .flits_valid(flits_valid),
+        .flits_ready(assembler_flits_ready),
+        .flits_data(flits_data),
+        .bank(filling),
+        .is_empty(assembler_is_empty),
+        .ends(assembler_ends),
+        .frees(handed_on || notes_ready),
+        .head(assembler_head),
+        .spoiled(assembler_spoiled),
+        .marked(assembler_marked),
+        .read_address({emptying, stepper_index}),
+        .word(assembler_word)
     );
 
     uncore_t3d_soak__stepper stepper (
         .clock(clock),
         .reset(reset),
-        .heads_valid(complete && !spoiled && for_this_node),
+        .heads_valid(complete && is_good && admits),
         .heads_ready(stepper_heads_ready),
-        .heads_data({decoder_head[60:27], decoder_head[26] || (quarter != 2'd0),
-                decoder_head[25:0]}),
+        .heads_data(head),
         .steps_valid(stepper_steps_valid),
         .steps_ready(steps_ready),
         .steps_data(stepper_steps_data),
@@ -13061,17 +13127,212 @@ module uncore_t3d_soak__receiver_2 (
 
 `ifdef FORMAL
     assign index = stepper_index;
-    assign bad_parity_is_caught_holds = rejected && bad_parity;
-    assign misrouted_packet_is_caught_holds = rejected && !spoiled;
+    assign only_what_is_offered_is_taken_holds = rejected || !notes_ready;
+    assign packet_has_one_fate_holds = (assembler_flits_ready != (complete || handed_on ||
+            rejected)) && !(handed_on && rejected);
+    assign bad_parity_is_never_handed_on_holds = !(begins && tainted);
+    assign bad_parity_is_caught_holds = rejected && tainted;
+    assign misrouted_packet_is_caught_holds = rejected && !was_spoiled;
+
+    always @(posedge clock) begin
+        if (reset) tainted <= 1'b0;
+        else if (handed_on || notes_ready) tainted <= 1'b0;
+        else if (flits_valid && assembler_flits_ready && ((^flits_data[15:0]) != flits_data[16]))
+                tainted <= 1'b1;
+    end
 
     always @(posedge clock) if (!reset) begin
+        only_what_is_offered_is_taken: assert (only_what_is_offered_is_taken_holds);
+        packet_has_one_fate: assert (packet_has_one_fate_holds);
+        bad_parity_is_never_handed_on: assert (bad_parity_is_never_handed_on_holds);
         bad_parity_is_caught: cover (bad_parity_is_caught_holds);
         misrouted_packet_is_caught: cover (misrouted_packet_is_caught_holds);
     end
 `endif
 endmodule
 
-/// Puts a packet together, checks it, and hands it on a word at a time.
+/// Puts a packet's flits together: its head in registers, and its words in one of two banks.
+///
+/// The place of the next flit copies the input in every cycle, which keeps `valid` off the
+/// enables.
+///
+/// - Latency: 1 cycle from the tail to `head`, `spoiled` and `marked`, which hold until `frees`,
+///   and 1 from `read_address` to `word`.
+/// - Reset: empty.
+/// - Assumes: one `frees` after each `ends`.
+///
+/// Parameters: head_flits = 2
+module uncore_t3d_soak__assembler_2 (
+    input  wire clock,
+    input  wire reset,
+    input  wire flits_valid,
+    output wire flits_ready,
+    input  wire [17:0] flits_data,
+    input  wire bank,
+    output wire is_empty,
+    output wire ends,
+    input  wire frees,
+    output wire [60:0] head,
+    output wire spoiled,
+    output wire marked,
+    input  wire [2:0] read_address,
+    output wire [63:0] word
+);
+    wire takes;
+    wire goes_on;
+    wire [15:0] part;
+    wire [63:0] bits;
+    wire [60:0] decoder_head;
+    reg  open;
+    reg  places_0;
+    reg  places_1;
+    reg  places_2;
+    reg  places_3;
+    reg  places_4;
+    reg  places_5;
+    reg  [15:0] parts_0;
+    reg  [15:0] parts_1;
+    reg  [15:0] quarters_0_read_data;
+    reg  [15:0] quarters_1_read_data;
+    reg  [15:0] quarters_2_read_data;
+    reg  [15:0] quarters_3_read_data;
+    reg  [2:0] words;
+    reg  low_is_odd;
+    reg  high_is_odd;
+    reg  faulty;
+    reg  has_mark;
+    wire [2:0] quarters_0_part;
+    reg  [15:0] quarters_0 [0:7];
+    reg  [15:0] quarters_1 [0:7];
+    reg  [15:0] quarters_2 [0:7];
+    reg  [15:0] quarters_3 [0:7];
+
+`ifdef FORMAL
+    wire only_a_whole_packet_is_freed_holds;
+`endif
+
+    assign quarters_0_part = {bank, words[1:0]};
+    assign flits_ready = open;
+    assign is_empty = places_0;
+    assign ends = takes && flits_data[17];
+    assign head = decoder_head;
+    assign spoiled = faulty || (low_is_odd != high_is_odd) || (words != decoder_head[25:23]);
+    assign marked = has_mark;
+    assign word = bits;
+    assign takes = flits_valid && open;
+    assign goes_on = !flits_data[17];
+    assign part = quarters_0_read_data;
+    assign bits = {{{quarters_3_read_data, 16'd0} | {16'd0, quarters_2_read_data}, 16'd0} | {32'd0,
+            quarters_1_read_data}, 16'd0} | {48'd0, part};
+
+    always @(posedge clock) begin
+        if (reset) open <= 1'b1;
+        else open <= frees || (open && !ends);
+    end
+
+    always @(posedge clock) begin
+        if (reset) places_0 <= 1'b1;
+        else places_0 <= frees || (places_0 && !flits_valid);
+    end
+
+    always @(posedge clock) begin
+        if (reset) places_1 <= 1'b0;
+        else if (flits_valid) places_1 <= goes_on && places_0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) places_2 <= 1'b0;
+        else if (flits_valid) places_2 <= goes_on && (places_1 || places_5);
+    end
+
+    always @(posedge clock) begin
+        if (reset) places_3 <= 1'b0;
+        else if (flits_valid) places_3 <= goes_on && places_2;
+    end
+
+    always @(posedge clock) begin
+        if (reset) places_4 <= 1'b0;
+        else if (flits_valid) places_4 <= goes_on && places_3;
+    end
+
+    always @(posedge clock) begin
+        if (reset) places_5 <= 1'b0;
+        else if (flits_valid) places_5 <= goes_on && places_4;
+    end
+
+    always @(posedge clock) begin
+        if (reset) parts_0 <= 16'd0;
+        else if (places_0) parts_0 <= flits_data[15:0];
+    end
+
+    always @(posedge clock) begin
+        if (reset) parts_1 <= 16'd0;
+        else if (places_1) parts_1 <= flits_data[15:0];
+    end
+
+    always @(posedge clock) begin
+        if (places_2 && !words[2]) quarters_0[quarters_0_part] <= flits_data[15:0];
+        if (1'b1) quarters_0_read_data <= quarters_0[read_address];
+    end
+
+    always @(posedge clock) begin
+        if (places_3 && !words[2]) quarters_1[quarters_0_part] <= flits_data[15:0];
+        if (1'b1) quarters_1_read_data <= quarters_1[read_address];
+    end
+
+    always @(posedge clock) begin
+        if (places_4 && !words[2]) quarters_2[quarters_0_part] <= flits_data[15:0];
+        if (1'b1) quarters_2_read_data <= quarters_2[read_address];
+    end
+
+    always @(posedge clock) begin
+        if (places_5 && !words[2]) quarters_3[quarters_0_part] <= flits_data[15:0];
+        if (1'b1) quarters_3_read_data <= quarters_3[read_address];
+    end
+
+    always @(posedge clock) begin
+        if (reset) words <= 3'd0;
+        else if (frees) words <= 3'd0;
+        else if (flits_valid && places_5) words <= words + 3'd1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) low_is_odd <= 1'b0;
+        else low_is_odd <= takes && ((^flits_data[7:0]) != flits_data[16]);
+    end
+
+    always @(posedge clock) begin
+        if (reset) high_is_odd <= 1'b0;
+        else high_is_odd <= takes && (^flits_data[15:8]);
+    end
+
+    always @(posedge clock) begin
+        if (reset) faulty <= 1'b0;
+        else if (frees) faulty <= 1'b0;
+        else faulty <= faulty || (low_is_odd != high_is_odd) || (places_3 && words[2]) || (ends &&
+                !places_1 && !places_2 && !places_5);
+    end
+
+    always @(posedge clock) begin
+        if (reset) has_mark <= 1'b0;
+        else if (takes) has_mark <= places_2;
+    end
+
+    uncore_t3d_soak__head_decoder decoder (
+        .bits({32'd0, parts_1, 16'd0} | {48'd0, parts_0}),
+        .head(decoder_head)
+    );
+
+`ifdef FORMAL
+    assign only_a_whole_packet_is_freed_holds = !(frees && open);
+
+    always @(posedge clock) if (!reset) begin
+        only_a_whole_packet_is_freed: assert (only_a_whole_packet_is_freed_holds);
+    end
+`endif
+endmodule
+
+/// Checks each arriving packet, and hands it on a word at a time.
 ///
 /// Nothing is handed on before the tail has been checked. A packet with bad parity, the wrong
 /// length or another node's number comes out as a note instead. The next packet arrives into
@@ -13079,8 +13340,7 @@ endmodule
 ///
 /// - Latency: 2 cycles from the tail.
 /// - Reset: empty.
-///
-/// Parameters: head_flits = 4
+/// - Assumes: `notes.ready` rises only for a note on offer.
 module uncore_t3d_soak__receiver (
     input  wire clock,
     input  wire reset,
@@ -13090,156 +13350,94 @@ module uncore_t3d_soak__receiver (
     input  wire flits_valid,
     output wire flits_ready,
     input  wire [17:0] flits_data,
+    output wire begins,
+    input  wire admits,
+    output wire [60:0] head,
+    output wire stepping,
     output wire steps_valid,
     input  wire steps_ready,
     output wire [60:0] steps_data,
     output wire [1:0] index,
-    output wire last,
     output wire [63:0] word,
     output wire notes_valid,
     input  wire notes_ready,
     output wire [61:0] notes_data,
     output wire busy
+`ifdef FORMAL
+    , output wire last
+`endif
 );
-    wire [15:0] part;
-    wire [63:0] bits;
-    wire [63:0] latest;
-    wire takes;
-    wire spoiled;
-    wire [60:0] decoder_head;
+    wire is_good;
+    wire assembler_flits_ready;
+    wire assembler_is_empty;
+    wire assembler_ends;
+    wire [60:0] assembler_head;
+    wire assembler_spoiled;
+    wire assembler_marked;
+    wire [63:0] assembler_word;
     wire stepper_heads_ready;
     wire stepper_steps_valid;
     wire [60:0] stepper_steps_data;
     wire [1:0] stepper_index;
     wire stepper_last;
-    reg  [63:0] banks_read_data;
-    reg  [15:0] parts_0;
-    reg  [15:0] parts_1;
-    reg  [15:0] parts_2;
-    reg  [15:0] parts_3;
-    reg  [47:0] gathered;
-    reg  in_body;
-    reg  [1:0] quarter;
-    reg  [2:0] words;
-    reg  bad_parity;
     reg  for_this_node;
     reg  complete;
+    reg  handed_on;
+    reg  rejected;
+    reg  was_spoiled;
     reg  filling;
     reg  emptying;
-    reg  rejected;
-    wire rejected_part;
-    wire [2:0] banks_part;
-    wire [2:0] banks_part_2;
-    reg  [63:0] banks [0:7];
+    reg  has_word;
 
 `ifdef FORMAL
+    reg  tainted;
+    wire only_what_is_offered_is_taken_holds;
+    wire packet_has_one_fate_holds;
+    wire bad_parity_is_never_handed_on_holds;
     wire bad_parity_is_caught_holds;
     wire misrouted_packet_is_caught_holds;
 `endif
 
-    assign rejected_part = (complete && !spoiled && for_this_node && stepper_heads_ready) ||
-            (rejected && notes_ready);
-    assign banks_part = {emptying, stepper_index};
-    assign banks_part_2 = {filling, words[1:0]};
-    assign flits_ready = !complete;
+    assign flits_ready = assembler_flits_ready;
+    assign begins = complete && is_good && admits && stepper_heads_ready;
+    assign head = {assembler_head[60:27], assembler_head[26] || assembler_marked,
+            assembler_head[25:0]};
+    assign stepping = !stepper_heads_ready;
     assign steps_valid = stepper_steps_valid;
     assign steps_data = stepper_steps_data;
     assign index = stepper_index;
-    assign last = stepper_last;
-    assign word = banks_read_data;
+    assign word = has_word ? assembler_word : 64'd0;
     assign notes_valid = rejected;
-    assign notes_data = {spoiled, decoder_head};
-    assign busy = flits_valid || complete || !stepper_heads_ready;
-    assign part = parts_3;
-    assign bits = {{{parts_0, 16'd0} | {16'd0, parts_1}, 16'd0} | {32'd0, parts_2}, 16'd0} | {48'd0,
-            part};
-    assign latest = {flits_data[15:0], 48'd0} | {16'd0, gathered};
-    assign takes = flits_valid && !complete;
-    assign spoiled = bad_parity || !in_body || (words != decoder_head[25:23]);
+    assign notes_data = {was_spoiled, assembler_head};
+    assign busy = flits_valid || !assembler_is_empty || stepping;
+    assign is_good = for_this_node && !assembler_spoiled;
 
     always @(posedge clock) begin
-        if (takes && in_body && (quarter == 2'd3)) banks[banks_part_2] <= latest;
-        if (1'b1) banks_read_data <= banks[banks_part];
-    end
-
-    always @(posedge clock) begin
-        if (takes && !in_body) parts_0 <= flits_data[15:0];
-    end
-
-    always @(posedge clock) begin
-        if (takes && !in_body) parts_1 <= parts_0;
-    end
-
-    always @(posedge clock) begin
-        if (takes && !in_body) parts_2 <= parts_1;
-    end
-
-    always @(posedge clock) begin
-        if (takes && !in_body) parts_3 <= parts_2;
-    end
-
-    always @(posedge clock) begin
-        if (takes) gathered <= latest[63:16];
-    end
-
-    always @(posedge clock) begin
-        if (reset) in_body <= 1'b0;
-        else if (rejected_part) in_body <= 1'b0;
-        else if (takes) begin
-            if (!in_body) begin
-                if (quarter == 2'd3) in_body <= 1'b1;
-            end
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) quarter <= 2'd0;
-        else if (rejected_part) quarter <= 2'd0;
-        else if (takes) begin
-            if (in_body) quarter <= quarter + 2'd1;
-            else if (quarter == 2'd3) quarter <= 2'd0;
-            else quarter <= quarter + 2'd1;
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) words <= 3'd0;
-        else if (rejected_part) words <= 3'd0;
-        else if (takes) begin
-            if (in_body) begin
-                if (quarter == 2'd3) words <= words + 3'd1;
-            end
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) bad_parity <= 1'b0;
-        else if (rejected_part) bad_parity <= 1'b0;
-        else if (takes) begin
-            if ((^flits_data[15:0]) != flits_data[16]) bad_parity <= 1'b1;
-        end
-    end
-
-    always @(posedge clock) begin
-        if (takes) begin
-            if (!in_body) begin
-                if (quarter != 2'd3) begin
-                    if (quarter == 2'd0) for_this_node <= identity[0] && (flits_data[10:0] ==
-                            identity[11:1]);
-                end
-            end
-        end
+        for_this_node <= identity[0] && (assembler_head[10:0] == identity[11:1]);
     end
 
     always @(posedge clock) begin
         if (reset) complete <= 1'b0;
-        else if (rejected_part) complete <= 1'b0;
-        else if (takes) complete <= flits_data[17];
+        else complete <= assembler_ends || (complete && is_good && !begins);
+    end
+
+    always @(posedge clock) begin
+        if (reset) handed_on <= 1'b0;
+        else handed_on <= begins;
+    end
+
+    always @(posedge clock) begin
+        if (reset) rejected <= 1'b0;
+        else rejected <= (complete && !is_good) || (rejected && !notes_ready);
+    end
+
+    always @(posedge clock) begin
+        was_spoiled <= assembler_spoiled;
     end
 
     always @(posedge clock) begin
         if (reset) filling <= 1'b0;
-        else if (rejected_part) filling <= filling == rejected;
+        else filling <= filling != handed_on;
     end
 
     always @(posedge clock) begin
@@ -13248,23 +13446,33 @@ module uncore_t3d_soak__receiver (
     end
 
     always @(posedge clock) begin
-        if (reset) rejected <= 1'b0;
-        else if (rejected_part) rejected <= 1'b0;
-        else rejected <= complete && !(complete && !spoiled && for_this_node);
+        if (stepping) has_word <= {1'b0, stepper_index} < stepper_steps_data[25:23];
+        else has_word <= assembler_head[25:23] != 3'd0;
     end
 
-    uncore_t3d_soak__head_decoder decoder (
-        .bits(bits),
-        .head(decoder_head)
+    uncore_t3d_soak__assembler assembler (
+        .clock(clock),
+        .reset(reset),
+        .flits_valid(flits_valid),
+        .flits_ready(assembler_flits_ready),
+        .flits_data(flits_data),
+        .bank(filling),
+        .is_empty(assembler_is_empty),
+        .ends(assembler_ends),
+        .frees(handed_on || notes_ready),
+        .head(assembler_head),
+        .spoiled(assembler_spoiled),
+        .marked(assembler_marked),
+        .read_address({emptying, stepper_index}),
+        .word(assembler_word)
     );
 
     uncore_t3d_soak__stepper stepper (
         .clock(clock),
         .reset(reset),
-        .heads_valid(complete && !spoiled && for_this_node),
+        .heads_valid(complete && is_good && admits),
         .heads_ready(stepper_heads_ready),
-        .heads_data({decoder_head[60:27], decoder_head[26] || (quarter != 2'd0),
-                decoder_head[25:0]}),
+        .heads_data(head),
         .steps_valid(stepper_steps_valid),
         .steps_ready(steps_ready),
         .steps_data(stepper_steps_data),
@@ -13273,12 +13481,233 @@ module uncore_t3d_soak__receiver (
     );
 
 `ifdef FORMAL
-    assign bad_parity_is_caught_holds = rejected && bad_parity;
-    assign misrouted_packet_is_caught_holds = rejected && !spoiled;
+    assign last = stepper_last;
+    assign only_what_is_offered_is_taken_holds = rejected || !notes_ready;
+    assign packet_has_one_fate_holds = (assembler_flits_ready != (complete || handed_on ||
+            rejected)) && !(handed_on && rejected);
+    assign bad_parity_is_never_handed_on_holds = !(begins && tainted);
+    assign bad_parity_is_caught_holds = rejected && tainted;
+    assign misrouted_packet_is_caught_holds = rejected && !was_spoiled;
+
+    always @(posedge clock) begin
+        if (reset) tainted <= 1'b0;
+        else if (handed_on || notes_ready) tainted <= 1'b0;
+        else if (flits_valid && assembler_flits_ready && ((^flits_data[15:0]) != flits_data[16]))
+                tainted <= 1'b1;
+    end
 
     always @(posedge clock) if (!reset) begin
+        only_what_is_offered_is_taken: assert (only_what_is_offered_is_taken_holds);
+        packet_has_one_fate: assert (packet_has_one_fate_holds);
+        bad_parity_is_never_handed_on: assert (bad_parity_is_never_handed_on_holds);
         bad_parity_is_caught: cover (bad_parity_is_caught_holds);
         misrouted_packet_is_caught: cover (misrouted_packet_is_caught_holds);
+    end
+`endif
+endmodule
+
+/// Puts a packet's flits together: its head in registers, and its words in one of two banks.
+///
+/// The place of the next flit copies the input in every cycle, which keeps `valid` off the
+/// enables.
+///
+/// - Latency: 1 cycle from the tail to `head`, `spoiled` and `marked`, which hold until `frees`,
+///   and 1 from `read_address` to `word`.
+/// - Reset: empty.
+/// - Assumes: one `frees` after each `ends`.
+///
+/// Parameters: head_flits = 4
+module uncore_t3d_soak__assembler (
+    input  wire clock,
+    input  wire reset,
+    input  wire flits_valid,
+    output wire flits_ready,
+    input  wire [17:0] flits_data,
+    input  wire bank,
+    output wire is_empty,
+    output wire ends,
+    input  wire frees,
+    output wire [60:0] head,
+    output wire spoiled,
+    output wire marked,
+    input  wire [2:0] read_address,
+    output wire [63:0] word
+);
+    wire takes;
+    wire goes_on;
+    wire [15:0] part;
+    wire [63:0] bits;
+    wire [60:0] decoder_head;
+    reg  open;
+    reg  places_0;
+    reg  places_1;
+    reg  places_2;
+    reg  places_3;
+    reg  places_4;
+    reg  places_5;
+    reg  places_6;
+    reg  places_7;
+    reg  [15:0] parts_0;
+    reg  [15:0] parts_1;
+    reg  [15:0] parts_2;
+    reg  [15:0] parts_3;
+    reg  [15:0] quarters_0_read_data;
+    reg  [15:0] quarters_1_read_data;
+    reg  [15:0] quarters_2_read_data;
+    reg  [15:0] quarters_3_read_data;
+    reg  [2:0] words;
+    reg  low_is_odd;
+    reg  high_is_odd;
+    reg  faulty;
+    reg  has_mark;
+    wire [2:0] quarters_0_part;
+    reg  [15:0] quarters_0 [0:7];
+    reg  [15:0] quarters_1 [0:7];
+    reg  [15:0] quarters_2 [0:7];
+    reg  [15:0] quarters_3 [0:7];
+
+`ifdef FORMAL
+    wire only_a_whole_packet_is_freed_holds;
+`endif
+
+    assign quarters_0_part = {bank, words[1:0]};
+    assign flits_ready = open;
+    assign is_empty = places_0;
+    assign ends = takes && flits_data[17];
+    assign head = decoder_head;
+    assign spoiled = faulty || (low_is_odd != high_is_odd) || (words != decoder_head[25:23]);
+    assign marked = has_mark;
+    assign word = bits;
+    assign takes = flits_valid && open;
+    assign goes_on = !flits_data[17];
+    assign part = quarters_0_read_data;
+    assign bits = {{{quarters_3_read_data, 16'd0} | {16'd0, quarters_2_read_data}, 16'd0} | {32'd0,
+            quarters_1_read_data}, 16'd0} | {48'd0, part};
+
+    always @(posedge clock) begin
+        if (reset) open <= 1'b1;
+        else open <= frees || (open && !ends);
+    end
+
+    always @(posedge clock) begin
+        if (reset) places_0 <= 1'b1;
+        else places_0 <= frees || (places_0 && !flits_valid);
+    end
+
+    always @(posedge clock) begin
+        if (reset) places_1 <= 1'b0;
+        else if (flits_valid) places_1 <= goes_on && places_0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) places_2 <= 1'b0;
+        else if (flits_valid) places_2 <= goes_on && places_1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) places_3 <= 1'b0;
+        else if (flits_valid) places_3 <= goes_on && places_2;
+    end
+
+    always @(posedge clock) begin
+        if (reset) places_4 <= 1'b0;
+        else if (flits_valid) places_4 <= goes_on && (places_3 || places_7);
+    end
+
+    always @(posedge clock) begin
+        if (reset) places_5 <= 1'b0;
+        else if (flits_valid) places_5 <= goes_on && places_4;
+    end
+
+    always @(posedge clock) begin
+        if (reset) places_6 <= 1'b0;
+        else if (flits_valid) places_6 <= goes_on && places_5;
+    end
+
+    always @(posedge clock) begin
+        if (reset) places_7 <= 1'b0;
+        else if (flits_valid) places_7 <= goes_on && places_6;
+    end
+
+    always @(posedge clock) begin
+        if (reset) parts_0 <= 16'd0;
+        else if (places_0) parts_0 <= flits_data[15:0];
+    end
+
+    always @(posedge clock) begin
+        if (reset) parts_1 <= 16'd0;
+        else if (places_1) parts_1 <= flits_data[15:0];
+    end
+
+    always @(posedge clock) begin
+        if (reset) parts_2 <= 16'd0;
+        else if (places_2) parts_2 <= flits_data[15:0];
+    end
+
+    always @(posedge clock) begin
+        if (reset) parts_3 <= 16'd0;
+        else if (places_3) parts_3 <= flits_data[15:0];
+    end
+
+    always @(posedge clock) begin
+        if (places_4 && !words[2]) quarters_0[quarters_0_part] <= flits_data[15:0];
+        if (1'b1) quarters_0_read_data <= quarters_0[read_address];
+    end
+
+    always @(posedge clock) begin
+        if (places_5 && !words[2]) quarters_1[quarters_0_part] <= flits_data[15:0];
+        if (1'b1) quarters_1_read_data <= quarters_1[read_address];
+    end
+
+    always @(posedge clock) begin
+        if (places_6 && !words[2]) quarters_2[quarters_0_part] <= flits_data[15:0];
+        if (1'b1) quarters_2_read_data <= quarters_2[read_address];
+    end
+
+    always @(posedge clock) begin
+        if (places_7 && !words[2]) quarters_3[quarters_0_part] <= flits_data[15:0];
+        if (1'b1) quarters_3_read_data <= quarters_3[read_address];
+    end
+
+    always @(posedge clock) begin
+        if (reset) words <= 3'd0;
+        else if (frees) words <= 3'd0;
+        else if (flits_valid && places_7) words <= words + 3'd1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) low_is_odd <= 1'b0;
+        else low_is_odd <= takes && ((^flits_data[7:0]) != flits_data[16]);
+    end
+
+    always @(posedge clock) begin
+        if (reset) high_is_odd <= 1'b0;
+        else high_is_odd <= takes && (^flits_data[15:8]);
+    end
+
+    always @(posedge clock) begin
+        if (reset) faulty <= 1'b0;
+        else if (frees) faulty <= 1'b0;
+        else faulty <= faulty || (low_is_odd != high_is_odd) || (places_5 && words[2]) || (ends &&
+                !places_3 && !places_4 && !places_7);
+    end
+
+    always @(posedge clock) begin
+        if (reset) has_mark <= 1'b0;
+        else if (takes) has_mark <= places_4;
+    end
+
+    uncore_t3d_soak__head_decoder decoder (
+        .bits({{{parts_3, 16'd0} | {16'd0, parts_2}, 16'd0} | {32'd0, parts_1}, 16'd0} | {48'd0,
+                parts_0}),
+        .head(decoder_head)
+    );
+
+`ifdef FORMAL
+    assign only_a_whole_packet_is_freed_holds = !(frees && open);
+
+    always @(posedge clock) if (!reset) begin
+        only_a_whole_packet_is_freed: assert (only_a_whole_packet_is_freed_holds);
     end
 `endif
 endmodule
@@ -13318,6 +13747,8 @@ endmodule
 ///
 /// - Latency: 4 cycles from a head to its first flit, and 5 more for a virtual number.
 /// - Reset: `ready` rises when the table has been emptied.
+///
+/// Parameters: highest_entry = 7
 module uncore_t3d_soak__outbound (
     input  wire clock,
     input  wire reset,
@@ -13337,6 +13768,7 @@ module uncore_t3d_soak__outbound (
     input  wire [60:0] heads_1_data,
     output wire refused_0,
     output wire refused_1,
+    input  wire released,
     input  wire words_0_valid,
     output wire words_0_ready,
     input  wire [64:0] words_0_data,
@@ -13351,23 +13783,26 @@ module uncore_t3d_soak__outbound (
     output wire [35:0] flits_1_data,
     output wire busy
 );
+    localparam [10:0] HIGHEST_ENTRY = 11'd7;
     localparam [1:0] ORDER_LOAD_ROUTE = 2'd0;
     localparam [1:0] ORDER_CORRUPT = 2'd2;
 
     wire spoils;
+    wire [10:0] node;
     wire translator_translated;
     wire translator_outside;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     wire [10:0] translator_logical_pe;
     /* verilator lint_on UNUSEDSIGNAL */
-    wire table_ready;
-    wire table_found;
-    wire [17:0] table_tag;
+    wire routes_ready;
+    wire routes_found;
+    wire [17:0] routes_tag;
     wire resolvers_0_heads_ready;
     wire resolvers_0_resolved_valid;
     wire [60:0] resolvers_0_resolved_data;
     wire [17:0] resolvers_0_tag;
     wire resolvers_0_refused;
+    wire resolvers_0_was_refused;
     wire resolvers_0_translate;
     wire resolvers_0_look_up;
     wire [10:0] resolvers_0_node;
@@ -13376,49 +13811,54 @@ module uncore_t3d_soak__outbound (
     wire [60:0] resolvers_1_resolved_data;
     wire [17:0] resolvers_1_tag;
     wire resolvers_1_refused;
+    wire resolvers_1_was_refused;
     /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
     wire resolvers_1_translate;
     /* verilator lint_on UNUSEDSIGNAL */
     wire resolvers_1_look_up;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
     wire [10:0] resolvers_1_node;
+    /* verilator lint_on UNUSEDSIGNAL */
     wire senders_0_heads_ready;
     wire senders_0_words_ready;
     wire senders_0_flits_valid;
     wire [35:0] senders_0_flits_data;
+    wire senders_0_busy;
     wire senders_1_heads_ready;
     wire senders_1_words_ready;
     wire senders_1_flits_valid;
     wire [35:0] senders_1_flits_data;
+    wire senders_1_busy;
     reg  spoil_next;
 
 `ifdef FORMAL
     /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
-    wire table_absent;
+    wire routes_absent;
     /* verilator lint_on UNUSEDSIGNAL */
     /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
-    wire table_corrupt;
+    wire routes_corrupt;
     /* verilator lint_on UNUSEDSIGNAL */
     wire number_outside_the_partition_is_refused_holds;
     wire both_ask_the_table_at_once_holds;
 `endif
 
-    assign ready = table_ready;
+    assign ready = routes_ready;
     assign heads_0_ready = resolvers_0_heads_ready;
     assign heads_1_ready = resolvers_1_heads_ready;
-    assign refused_0 = resolvers_0_refused;
-    assign refused_1 = resolvers_1_refused;
+    assign refused_0 = resolvers_0_was_refused;
+    assign refused_1 = resolvers_1_was_refused;
     assign words_0_ready = senders_0_words_ready;
     assign words_1_ready = senders_1_words_ready;
     assign flits_0_valid = senders_0_flits_valid;
     assign flits_0_data = senders_0_flits_data;
     assign flits_1_valid = senders_1_flits_valid;
     assign flits_1_data = senders_1_flits_data;
-    assign busy = (heads_1_valid || !senders_1_heads_ready) ? 1'b1 : heads_0_valid ||
-            !senders_0_heads_ready;
+    assign busy = (heads_1_valid || senders_1_busy) ? 1'b1 : heads_0_valid || senders_0_busy;
     assign spoils =
-        (resolvers_1_heads_ready && !resolvers_1_refused) ? 1'b0 :
-        (resolvers_0_heads_ready && !resolvers_0_refused) ? 1'b0 :
+        (resolvers_1_heads_ready && !resolvers_1_was_refused) ? 1'b0 :
+        (resolvers_0_heads_ready && !resolvers_0_was_refused) ? 1'b0 :
         spoil_next;
+    assign node = resolvers_1_look_up ? heads_1_data[10:0] : resolvers_0_node;
 
     always @(posedge clock) begin
         if (reset) spoil_next <= 1'b0;
@@ -13436,20 +13876,20 @@ module uncore_t3d_soak__outbound (
         .logical_pe(translator_logical_pe)
     );
 
-    uncore_t3d_soak__routing_lut table_ (
+    uncore_t3d_soak__routing_lut routes (
         .clock(clock),
         .reset(reset),
-        .ready(table_ready),
+        .ready(routes_ready),
         .load(obeys && (control[1:0] == ORDER_LOAD_ROUTE)),
         .load_node(control[12:2]),
         .load_entry(control[32:13]),
-        .look_up(table_ready && (resolvers_0_look_up || resolvers_1_look_up)),
-        .node(resolvers_1_look_up ? resolvers_1_node : resolvers_0_node),
-        .found(table_found),
-        .tag(table_tag)
+        .look_up(routes_ready && (resolvers_0_look_up || resolvers_1_look_up)),
+        .node(node & HIGHEST_ENTRY),
+        .found(routes_found),
+        .tag(routes_tag)
 `ifdef FORMAL
-        , .absent(table_absent)
-        , .corrupt(table_corrupt)
+        , .absent(routes_absent)
+        , .corrupt(routes_corrupt)
 `endif
     );
 
@@ -13464,15 +13904,16 @@ module uncore_t3d_soak__outbound (
         .resolved_data(resolvers_0_resolved_data),
         .tag(resolvers_0_tag),
         .refused(resolvers_0_refused),
+        .was_refused(resolvers_0_was_refused),
         .translate(resolvers_0_translate),
         .translated(translator_translated && identity[12]),
         .outside(translator_outside || (translator_translated && !identity[12])),
         .logical_node({1'b0, translator_logical_pe[10:1]}),
         .look_up(resolvers_0_look_up),
         .node(resolvers_0_node),
-        .granted(table_ready && !resolvers_1_look_up),
-        .found(table_found && identity[0]),
-        .found_tag(table_tag)
+        .granted(!resolvers_1_look_up),
+        .found(routes_found && identity[0]),
+        .found_tag(routes_tag)
     );
 
     uncore_t3d_soak__resolver resolvers_1 (
@@ -13486,15 +13927,16 @@ module uncore_t3d_soak__outbound (
         .resolved_data(resolvers_1_resolved_data),
         .tag(resolvers_1_tag),
         .refused(resolvers_1_refused),
+        .was_refused(resolvers_1_was_refused),
         .translate(resolvers_1_translate),
         .translated(1'b0),
         .outside(1'b0),
         .logical_node({1'b0, translator_logical_pe[10:1]}),
         .look_up(resolvers_1_look_up),
         .node(resolvers_1_node),
-        .granted(table_ready),
-        .found(table_found && identity[0]),
-        .found_tag(table_tag)
+        .granted(1'b1),
+        .found(routes_found && identity[0]),
+        .found_tag(routes_tag)
     );
 
     uncore_t3d_soak__sender senders_0 (
@@ -13511,24 +13953,26 @@ module uncore_t3d_soak__outbound (
         .words_data(words_0_data),
         .flits_valid(senders_0_flits_valid),
         .flits_ready(flits_0_ready),
-        .flits_data(senders_0_flits_data)
+        .flits_data(senders_0_flits_data),
+        .busy(senders_0_busy)
     );
 
     uncore_t3d_soak__sender_2 senders_1 (
         .clock(clock),
         .reset(reset),
-        .heads_valid(resolvers_1_resolved_valid),
+        .heads_valid(resolvers_1_resolved_valid && released),
         .heads_ready(senders_1_heads_ready),
         .heads_data(resolvers_1_resolved_data),
         .tag(resolvers_1_tag),
         .refused(resolvers_1_refused),
-        .spoil((resolvers_0_heads_ready && !resolvers_0_refused) ? 1'b0 : spoil_next),
+        .spoil((resolvers_0_heads_ready && !resolvers_0_was_refused) ? 1'b0 : spoil_next),
         .words_valid(words_1_valid),
         .words_ready(senders_1_words_ready),
         .words_data(words_1_data),
         .flits_valid(senders_1_flits_valid),
         .flits_ready(flits_1_ready),
-        .flits_data(senders_1_flits_data)
+        .flits_data(senders_1_flits_data),
+        .busy(senders_1_busy)
     );
 
 `ifdef FORMAL
@@ -13549,7 +13993,8 @@ endmodule
 /// it. Such a packet gets one more flit instead. A refused packet goes through the motions in
 /// silence, so that its words are used up.
 ///
-/// - Latency: 1 cycle. `words.ready` comes a cycle after the word was copied.
+/// - Latency: 1 cycle, and none between packets. `heads.ready` and `words.ready` come a cycle
+///   after the head or the word was copied.
 /// - Reset: idle.
 ///
 /// Parameters: head_flits = 2
@@ -13567,120 +14012,152 @@ module uncore_t3d_soak__sender_2 (
     input  wire [64:0] words_data,
     output wire flits_valid,
     input  wire flits_ready,
-    output wire [35:0] flits_data
+    output wire [35:0] flits_data,
+    output wire busy
 );
-    localparam [1:0] SENDING_IDLE = 2'd0;
-    localparam [1:0] SENDING_FLITS = 2'd1;
-    localparam [1:0] SENDING_STARVED = 2'd2;
-
     wire [60:0] head_bits;
-    wire needs_a_word;
-    reg  [1:0] state;
+    wire advances;
+    reg  offers;
+    reg  wants_head;
+    reg  wants_word;
     reg  [63:0] shifter;
     reg  [17:0] route;
     reg  [1:0] flits_left;
     reg  [2:0] words_left;
     reg  silent;
-    reg  spoiled;
     reg  poisoned;
-    reg  copied;
-    wire [1:0] state_part;
-    wire [1:0] state_part_2;
-    wire [1:0] flits_left_part;
-    wire [1:0] flits_left_part_2;
-    wire [2:0] words_left_part;
-    wire poisoned_part;
-    wire poisoned_part_2;
+    reg  spoiled;
+    reg  copied_head;
+    reg  copied_word;
 
 `ifdef FORMAL
+    localparam [5:0] HEAD_FLITS = 6'd2;
+
+    reg  [5:0] due;
+    wire packet_is_as_long_as_its_head_says_holds;
     wire poisoned_packet_is_marked_holds;
 `endif
 
-    assign state_part = ((state == SENDING_IDLE) && heads_valid) ? SENDING_FLITS : state;
-    assign state_part_2 = ((state == SENDING_FLITS) && (flits_ready || silent)) ? ((flits_left !=
-            2'd0) ? state_part : (words_left != 3'd0) ? SENDING_STARVED : poisoned ? state_part :
-            SENDING_IDLE) : state_part;
-    assign flits_left_part = ((state == SENDING_IDLE) && heads_valid) ? 2'd1 : flits_left;
-    assign flits_left_part_2 = ((state == SENDING_FLITS) && (flits_ready || silent)) ? ((flits_left
-            != 2'd0) ? (flits_left - 2'd1) : flits_left_part) : flits_left_part;
-    assign words_left_part = ((state == SENDING_IDLE) && heads_valid) ? heads_data[25:23] :
-            words_left;
-    assign poisoned_part = ((state == SENDING_IDLE) && heads_valid) ? 1'b0 : poisoned;
-    assign poisoned_part_2 = ((state == SENDING_FLITS) && (flits_ready || silent)) ? ((flits_left !=
-            2'd0) ? poisoned_part : (words_left != 3'd0) ? poisoned_part : poisoned ? 1'b0 :
-            poisoned_part) : poisoned_part;
-    assign heads_ready = state == SENDING_IDLE;
-    assign words_ready = copied;
-    assign flits_valid = (state == SENDING_FLITS) && !silent;
-    assign flits_data = {route, (flits_left == 2'd0) && (words_left == 3'd0) && !poisoned,
-            (^shifter[15:0]) ^ spoiled, shifter[15:0]};
+    assign heads_ready = copied_head;
+    assign words_ready = copied_word;
+    assign flits_valid = offers;
+    assign flits_data = {route, wants_head, (^shifter[15:0]) ^ (spoiled && wants_head),
+            shifter[15:0]};
+    assign busy = offers || !wants_head;
     assign head_bits = heads_data;
-    assign needs_a_word = ((state == SENDING_FLITS) && (flits_ready || silent)) ? ((flits_left !=
-            2'd0) ? (state == SENDING_STARVED) : (words_left != 3'd0) ? 1'b1 : state ==
-            SENDING_STARVED) : state == SENDING_STARVED;
+    assign advances = flits_ready || !offers;
 
     always @(posedge clock) begin
-        if (reset) state <= SENDING_IDLE;
-        else if (needs_a_word) begin
-            if (words_valid) state <= SENDING_FLITS;
-            else state <= state_part_2;
+        if (reset) offers <= 1'b0;
+        else if (advances) begin
+            if (wants_head) offers <= heads_valid && !refused;
+            else if (wants_word) offers <= words_valid && !silent;
         end
-        else state <= state_part_2;
     end
 
     always @(posedge clock) begin
-        if (needs_a_word) shifter <= words_data[63:0];
-        else if ((state == SENDING_FLITS) && (flits_ready || silent)) shifter <= {16'd0,
-                shifter[63:16]};
-        else if ((state == SENDING_IDLE) && heads_valid) shifter <= {3'd0, head_bits};
-    end
-
-    always @(posedge clock) begin
-        if ((state == SENDING_IDLE) && heads_valid) route <= tag;
-    end
-
-    always @(posedge clock) begin
-        if (needs_a_word) begin
-            if (words_valid) flits_left <= 2'd3;
-            else flits_left <= flits_left_part_2;
+        if (reset) wants_head <= 1'b1;
+        else if (advances) begin
+            if (wants_head) wants_head <= !heads_valid;
+            else if (!wants_word) begin
+                if (flits_left == 2'd0) begin
+                    if (words_left == 3'd0) wants_head <= !poisoned;
+                end
+            end
         end
-        else flits_left <= flits_left_part_2;
     end
 
     always @(posedge clock) begin
-        if (needs_a_word) begin
-            if (words_valid) words_left <= words_left - 3'd1;
-            else words_left <= words_left_part;
+        if (reset) wants_word <= 1'b0;
+        else if (advances) begin
+            if (!wants_head) begin
+                if (wants_word) wants_word <= !words_valid;
+                else if (flits_left == 2'd0) begin
+                    if (words_left != 3'd0) wants_word <= 1'b1;
+                end
+            end
         end
-        else words_left <= words_left_part;
     end
 
     always @(posedge clock) begin
-        if ((state == SENDING_IDLE) && heads_valid) silent <= refused;
-    end
-
-    always @(posedge clock) begin
-        if ((state == SENDING_FLITS) && (flits_ready || silent)) spoiled <= 1'b0;
-        else if ((state == SENDING_IDLE) && heads_valid) spoiled <= spoil;
-    end
-
-    always @(posedge clock) begin
-        if (needs_a_word) begin
-            if (words_valid) poisoned <= poisoned || words_data[64];
-            else poisoned <= poisoned_part_2;
+        if (advances) begin
+            if (wants_head) shifter <= {3'd0, head_bits};
+            else if (wants_word) shifter <= words_data[63:0];
+            else shifter <= {16'd0, shifter[63:16]};
         end
-        else poisoned <= poisoned_part_2;
     end
 
     always @(posedge clock) begin
-        if (reset) copied <= 1'b0;
-        else copied <= needs_a_word && words_valid;
+        if (advances) begin
+            if (wants_head) route <= tag;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (advances) begin
+            if (wants_head) flits_left <= 2'd0;
+            else if (wants_word) flits_left <= 2'd2;
+            else if (flits_left != 2'd0) flits_left <= flits_left - 2'd1;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (advances) begin
+            if (wants_head) words_left <= heads_data[25:23];
+            else if (!wants_word) begin
+                if (flits_left == 2'd0) begin
+                    if (words_left != 3'd0) words_left <= words_left - 3'd1;
+                end
+            end
+        end
+    end
+
+    always @(posedge clock) begin
+        if (advances) begin
+            if (wants_head) silent <= refused;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (advances) begin
+            if (wants_head) poisoned <= 1'b0;
+            else if (wants_word) begin
+                if (words_valid && words_data[64]) poisoned <= 1'b1;
+            end
+            else if (flits_left == 2'd0) begin
+                if (words_left == 3'd0) poisoned <= 1'b0;
+            end
+        end
+    end
+
+    always @(posedge clock) begin
+        if (copied_head) spoiled <= spoil;
+    end
+
+    always @(posedge clock) begin
+        if (reset) copied_head <= 1'b0;
+        else copied_head <= advances && wants_head && heads_valid;
+    end
+
+    always @(posedge clock) begin
+        if (reset) copied_word <= 1'b0;
+        else copied_word <= advances && wants_word && words_valid;
     end
 
 `ifdef FORMAL
-    assign poisoned_packet_is_marked_holds = flits_valid && poisoned;
+    assign packet_is_as_long_as_its_head_says_holds = !offers || (due == 6'd1) || (wants_head !=
+            (due != 6'd0));
+    assign poisoned_packet_is_marked_holds = offers && (due == 6'd0);
+
+    always @(posedge clock) begin
+        if (reset) due <= 6'd0;
+        else if (advances && wants_head && heads_valid) due <= {1'b0, heads_data[25:23], 2'd0} +
+                HEAD_FLITS;
+        else if (offers && flits_ready) due <= due - 6'd1;
+    end
 
     always @(posedge clock) if (!reset) begin
+        packet_is_as_long_as_its_head_says: assert (packet_is_as_long_as_its_head_says_holds);
         poisoned_packet_is_marked: cover (poisoned_packet_is_marked_holds);
     end
 `endif
@@ -13692,7 +14169,8 @@ endmodule
 /// it. Such a packet gets one more flit instead. A refused packet goes through the motions in
 /// silence, so that its words are used up.
 ///
-/// - Latency: 1 cycle. `words.ready` comes a cycle after the word was copied.
+/// - Latency: 1 cycle, and none between packets. `heads.ready` and `words.ready` come a cycle
+///   after the head or the word was copied.
 /// - Reset: idle.
 ///
 /// Parameters: head_flits = 4
@@ -13710,120 +14188,152 @@ module uncore_t3d_soak__sender (
     input  wire [64:0] words_data,
     output wire flits_valid,
     input  wire flits_ready,
-    output wire [35:0] flits_data
+    output wire [35:0] flits_data,
+    output wire busy
 );
-    localparam [1:0] SENDING_IDLE = 2'd0;
-    localparam [1:0] SENDING_FLITS = 2'd1;
-    localparam [1:0] SENDING_STARVED = 2'd2;
-
     wire [60:0] head_bits;
-    wire needs_a_word;
-    reg  [1:0] state;
+    wire advances;
+    reg  offers;
+    reg  wants_head;
+    reg  wants_word;
     reg  [63:0] shifter;
     reg  [17:0] route;
     reg  [1:0] flits_left;
     reg  [2:0] words_left;
     reg  silent;
-    reg  spoiled;
     reg  poisoned;
-    reg  copied;
-    wire [1:0] state_part;
-    wire [1:0] state_part_2;
-    wire [1:0] flits_left_part;
-    wire [1:0] flits_left_part_2;
-    wire [2:0] words_left_part;
-    wire poisoned_part;
-    wire poisoned_part_2;
+    reg  spoiled;
+    reg  copied_head;
+    reg  copied_word;
 
 `ifdef FORMAL
+    localparam [5:0] HEAD_FLITS = 6'd4;
+
+    reg  [5:0] due;
+    wire packet_is_as_long_as_its_head_says_holds;
     wire poisoned_packet_is_marked_holds;
 `endif
 
-    assign state_part = ((state == SENDING_IDLE) && heads_valid) ? SENDING_FLITS : state;
-    assign state_part_2 = ((state == SENDING_FLITS) && (flits_ready || silent)) ? ((flits_left !=
-            2'd0) ? state_part : (words_left != 3'd0) ? SENDING_STARVED : poisoned ? state_part :
-            SENDING_IDLE) : state_part;
-    assign flits_left_part = ((state == SENDING_IDLE) && heads_valid) ? 2'd3 : flits_left;
-    assign flits_left_part_2 = ((state == SENDING_FLITS) && (flits_ready || silent)) ? ((flits_left
-            != 2'd0) ? (flits_left - 2'd1) : flits_left_part) : flits_left_part;
-    assign words_left_part = ((state == SENDING_IDLE) && heads_valid) ? heads_data[25:23] :
-            words_left;
-    assign poisoned_part = ((state == SENDING_IDLE) && heads_valid) ? 1'b0 : poisoned;
-    assign poisoned_part_2 = ((state == SENDING_FLITS) && (flits_ready || silent)) ? ((flits_left !=
-            2'd0) ? poisoned_part : (words_left != 3'd0) ? poisoned_part : poisoned ? 1'b0 :
-            poisoned_part) : poisoned_part;
-    assign heads_ready = state == SENDING_IDLE;
-    assign words_ready = copied;
-    assign flits_valid = (state == SENDING_FLITS) && !silent;
-    assign flits_data = {route, (flits_left == 2'd0) && (words_left == 3'd0) && !poisoned,
-            (^shifter[15:0]) ^ spoiled, shifter[15:0]};
+    assign heads_ready = copied_head;
+    assign words_ready = copied_word;
+    assign flits_valid = offers;
+    assign flits_data = {route, wants_head, (^shifter[15:0]) ^ (spoiled && wants_head),
+            shifter[15:0]};
+    assign busy = offers || !wants_head;
     assign head_bits = heads_data;
-    assign needs_a_word = ((state == SENDING_FLITS) && (flits_ready || silent)) ? ((flits_left !=
-            2'd0) ? (state == SENDING_STARVED) : (words_left != 3'd0) ? 1'b1 : state ==
-            SENDING_STARVED) : state == SENDING_STARVED;
+    assign advances = flits_ready || !offers;
 
     always @(posedge clock) begin
-        if (reset) state <= SENDING_IDLE;
-        else if (needs_a_word) begin
-            if (words_valid) state <= SENDING_FLITS;
-            else state <= state_part_2;
+        if (reset) offers <= 1'b0;
+        else if (advances) begin
+            if (wants_head) offers <= heads_valid && !refused;
+            else if (wants_word) offers <= words_valid && !silent;
         end
-        else state <= state_part_2;
     end
 
     always @(posedge clock) begin
-        if (needs_a_word) shifter <= words_data[63:0];
-        else if ((state == SENDING_FLITS) && (flits_ready || silent)) shifter <= {16'd0,
-                shifter[63:16]};
-        else if ((state == SENDING_IDLE) && heads_valid) shifter <= {3'd0, head_bits};
-    end
-
-    always @(posedge clock) begin
-        if ((state == SENDING_IDLE) && heads_valid) route <= tag;
-    end
-
-    always @(posedge clock) begin
-        if (needs_a_word) begin
-            if (words_valid) flits_left <= 2'd3;
-            else flits_left <= flits_left_part_2;
+        if (reset) wants_head <= 1'b1;
+        else if (advances) begin
+            if (wants_head) wants_head <= !heads_valid;
+            else if (!wants_word) begin
+                if (flits_left == 2'd0) begin
+                    if (words_left == 3'd0) wants_head <= !poisoned;
+                end
+            end
         end
-        else flits_left <= flits_left_part_2;
     end
 
     always @(posedge clock) begin
-        if (needs_a_word) begin
-            if (words_valid) words_left <= words_left - 3'd1;
-            else words_left <= words_left_part;
+        if (reset) wants_word <= 1'b0;
+        else if (advances) begin
+            if (!wants_head) begin
+                if (wants_word) wants_word <= !words_valid;
+                else if (flits_left == 2'd0) begin
+                    if (words_left != 3'd0) wants_word <= 1'b1;
+                end
+            end
         end
-        else words_left <= words_left_part;
     end
 
     always @(posedge clock) begin
-        if ((state == SENDING_IDLE) && heads_valid) silent <= refused;
-    end
-
-    always @(posedge clock) begin
-        if ((state == SENDING_FLITS) && (flits_ready || silent)) spoiled <= 1'b0;
-        else if ((state == SENDING_IDLE) && heads_valid) spoiled <= spoil;
-    end
-
-    always @(posedge clock) begin
-        if (needs_a_word) begin
-            if (words_valid) poisoned <= poisoned || words_data[64];
-            else poisoned <= poisoned_part_2;
+        if (advances) begin
+            if (wants_head) shifter <= {3'd0, head_bits};
+            else if (wants_word) shifter <= words_data[63:0];
+            else shifter <= {16'd0, shifter[63:16]};
         end
-        else poisoned <= poisoned_part_2;
     end
 
     always @(posedge clock) begin
-        if (reset) copied <= 1'b0;
-        else copied <= needs_a_word && words_valid;
+        if (advances) begin
+            if (wants_head) route <= tag;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (advances) begin
+            if (wants_head) flits_left <= 2'd2;
+            else if (wants_word) flits_left <= 2'd2;
+            else if (flits_left != 2'd0) flits_left <= flits_left - 2'd1;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (advances) begin
+            if (wants_head) words_left <= heads_data[25:23];
+            else if (!wants_word) begin
+                if (flits_left == 2'd0) begin
+                    if (words_left != 3'd0) words_left <= words_left - 3'd1;
+                end
+            end
+        end
+    end
+
+    always @(posedge clock) begin
+        if (advances) begin
+            if (wants_head) silent <= refused;
+        end
+    end
+
+    always @(posedge clock) begin
+        if (advances) begin
+            if (wants_head) poisoned <= 1'b0;
+            else if (wants_word) begin
+                if (words_valid && words_data[64]) poisoned <= 1'b1;
+            end
+            else if (flits_left == 2'd0) begin
+                if (words_left == 3'd0) poisoned <= 1'b0;
+            end
+        end
+    end
+
+    always @(posedge clock) begin
+        if (copied_head) spoiled <= spoil;
+    end
+
+    always @(posedge clock) begin
+        if (reset) copied_head <= 1'b0;
+        else copied_head <= advances && wants_head && heads_valid;
+    end
+
+    always @(posedge clock) begin
+        if (reset) copied_word <= 1'b0;
+        else copied_word <= advances && wants_word && words_valid;
     end
 
 `ifdef FORMAL
-    assign poisoned_packet_is_marked_holds = flits_valid && poisoned;
+    assign packet_is_as_long_as_its_head_says_holds = !offers || (due == 6'd1) || (wants_head !=
+            (due != 6'd0));
+    assign poisoned_packet_is_marked_holds = offers && (due == 6'd0);
+
+    always @(posedge clock) begin
+        if (reset) due <= 6'd0;
+        else if (advances && wants_head && heads_valid) due <= {1'b0, heads_data[25:23], 2'd0} +
+                HEAD_FLITS;
+        else if (offers && flits_ready) due <= due - 6'd1;
+    end
 
     always @(posedge clock) if (!reset) begin
+        packet_is_as_long_as_its_head_says: assert (packet_is_as_long_as_its_head_says_holds);
         poisoned_packet_is_marked: cover (poisoned_packet_is_marked_holds);
     end
 `endif
@@ -13836,7 +14346,8 @@ endmodule
 ///
 /// - Latency: 3 cycles, and 5 more for a virtual number.
 /// - Reset: idle.
-/// - Assumes: the table answers 3 cycles after `look_up` with `granted`.
+/// - Assumes: the table answers 3 cycles after `look_up` with `granted`, and `resolved.ready`
+///   rises only for a head that was on offer in the last cycle.
 ///
 /// Parameters: nodes = 8
 module uncore_t3d_soak__resolver (
@@ -13850,6 +14361,7 @@ module uncore_t3d_soak__resolver (
     output wire [60:0] resolved_data,
     output wire [17:0] tag,
     output wire refused,
+    output wire was_refused,
     output wire translate,
     input  wire translated,
     input  wire outside,
@@ -13861,41 +14373,37 @@ module uncore_t3d_soak__resolver (
     input  wire [17:0] found_tag
 );
     localparam [10:0] NODES = 11'd8;
-    localparam [2:0] RESOLVING_IDLE = 3'd0;
-    localparam [2:0] RESOLVING_TRANSLATING = 3'd1;
-    localparam [2:0] RESOLVING_ASKING = 3'd2;
-    localparam [2:0] RESOLVING_LOOKING = 3'd3;
-    localparam [2:0] RESOLVING_RESOLVED = 3'd4;
 
+    wire starts;
     wire due;
-    reg  [2:0] state;
+    reg  idle;
+    reg  asking;
     reg  [2:0] in_table;
+    reg  has_answer;
     reg  [10:0] logical;
     reg  [17:0] kept_tag;
     reg  barred;
 
-    assign heads_ready = resolved_valid && resolved_ready;
-    assign resolved_valid = due || (state == RESOLVING_RESOLVED);
+    assign heads_ready = resolved_ready;
+    assign resolved_valid = due || has_answer;
     assign resolved_data = {heads_data[60:29], 1'b0, heads_data[27:11], logical};
     assign tag = due ? found_tag : kept_tag;
-    assign refused = due ? (barred || !found) : barred;
-    assign translate = (state == RESOLVING_IDLE) ? (heads_valid && heads_data[28]) : 1'b0;
-    assign look_up = (state == RESOLVING_IDLE) ? (heads_valid && !heads_data[28]) : state ==
-            RESOLVING_ASKING;
-    assign node = (state == RESOLVING_IDLE) ? heads_data[10:0] : logical;
+    assign refused = barred || (due && !found);
+    assign was_refused = barred;
+    assign translate = starts && heads_data[28];
+    assign look_up = asking || (starts && !heads_data[28]);
+    assign node = idle ? heads_data[10:0] : logical;
+    assign starts = idle && heads_valid;
     assign due = in_table[2];
 
     always @(posedge clock) begin
-        if (reset) state <= RESOLVING_IDLE;
-        else if (heads_ready) state <= RESOLVING_IDLE;
-        else if (due) state <= RESOLVING_RESOLVED;
-        else if (look_up) begin
-            if (granted) state <= RESOLVING_LOOKING;
-            else state <= RESOLVING_ASKING;
-        end
-        else if (outside) state <= RESOLVING_RESOLVED;
-        else if (translated) state <= RESOLVING_ASKING;
-        else if (translate) state <= RESOLVING_TRANSLATING;
+        if (reset) idle <= 1'b1;
+        else idle <= resolved_ready || (idle && !heads_valid);
+    end
+
+    always @(posedge clock) begin
+        if (reset) asking <= 1'b0;
+        else asking <= translated || (look_up && !granted);
     end
 
     always @(posedge clock) begin
@@ -13904,18 +14412,22 @@ module uncore_t3d_soak__resolver (
     end
 
     always @(posedge clock) begin
-        if (translated) logical <= logical_node;
-        else if (state == RESOLVING_IDLE) logical <= heads_data[10:0];
+        if (reset) has_answer <= 1'b0;
+        else has_answer <= outside || (resolved_valid && !resolved_ready);
     end
 
     always @(posedge clock) begin
-        if (due) kept_tag <= found_tag;
+        if (idle) logical <= heads_data[10:0];
+        else if (translated) logical <= logical_node;
     end
 
     always @(posedge clock) begin
-        if (due) barred <= barred || !found;
-        else if (in_table[0]) barred <= logical >= NODES;
-        else if (outside) barred <= 1'b1;
+        kept_tag <= tag;
+    end
+
+    always @(posedge clock) begin
+        if (in_table[0]) barred <= logical >= NODES;
+        else barred <= refused || outside;
     end
 endmodule
 
@@ -14454,14 +14966,14 @@ endmodule
 
 /// Joins several streams into one, in round-robin order.
 ///
-/// The grant and the output are both registered. An input's `ready` rises only while it has a
-/// word on offer, so a sender may take `ready` alone to mean that the word has gone.
+/// Every output is a register. An input's `ready` rises only while it has a word on offer, so a
+/// sender may take `ready` alone to mean that the word has gone.
 ///
 /// - Latency: 2 cycles. It passes a word every other cycle.
 /// - Reset: empty.
 /// - Assumes: a word, once offered, stays on offer until it is taken.
 ///
-/// Parameters: inputs = 3
+/// Parameters: inputs = 3, pairs = 2
 module uncore_t3d_soak__merge_3 (
     input  wire clock,
     input  wire reset,
@@ -14478,6 +14990,10 @@ module uncore_t3d_soak__merge_3 (
     input  wire merged_ready,
     output wire [60:0] merged_data
 );
+    wire grants;
+    wire [60:0] pair;
+    wire [60:0] choice;
+    wire picks;
     wire arbiter_grant_0;
     wire arbiter_grant_1;
     wire arbiter_grant_2;
@@ -14487,78 +15003,55 @@ module uncore_t3d_soak__merge_3 (
     reg  chosen;
     reg  full;
     reg  [60:0] word;
-    wire [60:0] word_part;
-    wire [60:0] word_part_2;
 
 `ifdef FORMAL
     wire withdrawn;
+    wire granted_word_finds_room_holds;
     wire granted_offer_stays_holds;
 `endif
 
-    assign word_part =
-        !chosen ? ((chosen && !full) ? inputs_0_data : word) :
-        !full ? (granted_0 ? inputs_0_data : (chosen && !full) ? inputs_0_data : word) :
-        (chosen && !full) ? inputs_0_data :
-        word;
-    assign word_part_2 =
-        !chosen ? ((chosen && !full) ? inputs_0_data : word) :
-        !full ? (granted_1 ? inputs_1_data : word_part) :
-        word_part;
-    assign inputs_0_ready = granted_0 && !full;
-    assign inputs_1_ready = granted_1 && !full;
-    assign inputs_2_ready = granted_2 && !full;
+    assign inputs_0_ready = granted_0;
+    assign inputs_1_ready = granted_1;
+    assign inputs_2_ready = granted_2;
     assign merged_valid = full;
     assign merged_data = word;
+    assign grants = !(chosen || (full && !merged_ready));
+    assign pair = inputs_2_data;
+    assign choice =
+        picks ? pair :
+        granted_1 ? inputs_1_data :
+        inputs_0_data;
+    assign picks = granted_2;
 
     always @(posedge clock) begin
         if (reset) granted_0 <= 1'b0;
-        else if (!chosen) granted_0 <= arbiter_grant_0;
-        else if (!full) granted_0 <= 1'b0;
+        else granted_0 <= grants && arbiter_grant_0;
     end
 
     always @(posedge clock) begin
         if (reset) granted_1 <= 1'b0;
-        else if (!chosen) granted_1 <= arbiter_grant_1;
-        else if (!full) granted_1 <= 1'b0;
+        else granted_1 <= grants && arbiter_grant_1;
     end
 
     always @(posedge clock) begin
         if (reset) granted_2 <= 1'b0;
-        else if (!chosen) granted_2 <= arbiter_grant_2;
-        else if (!full) granted_2 <= 1'b0;
+        else granted_2 <= grants && arbiter_grant_2;
     end
 
     always @(posedge clock) begin
         if (reset) chosen <= 1'b0;
-        else if (!chosen) begin
-            if (inputs_2_valid) chosen <= 1'b1;
-            else if (!chosen) begin
-                if (inputs_1_valid) chosen <= 1'b1;
-                else if (!chosen) begin
-                    if (inputs_0_valid) chosen <= 1'b1;
-                    else chosen <= chosen && full;
-                end
-                else chosen <= chosen && full;
-            end
-            else chosen <= chosen && full;
-        end
-        else chosen <= chosen && full;
+        else if (grants && inputs_2_valid) chosen <= 1'b1;
+        else if (grants && inputs_1_valid) chosen <= 1'b1;
+        else chosen <= grants && inputs_0_valid;
     end
 
     always @(posedge clock) begin
         if (reset) full <= 1'b0;
-        else full <= (full && !merged_ready) || (chosen && !full);
+        else full <= chosen || (full && !merged_ready);
     end
 
     always @(posedge clock) begin
-        if (!chosen) begin
-            if (chosen && !full) word <= inputs_0_data;
-        end
-        else if (!full) begin
-            if (granted_2) word <= inputs_2_data;
-            else word <= word_part_2;
-        end
-        else word <= word_part_2;
+        if (chosen) word <= choice;
     end
 
     uncore_t3d_soak__arbiter_2 arbiter (
@@ -14570,7 +15063,7 @@ module uncore_t3d_soak__merge_3 (
         .grant_0(arbiter_grant_0),
         .grant_1(arbiter_grant_1),
         .grant_2(arbiter_grant_2),
-        .accept(!chosen)
+        .accept(grants)
     );
 
 `ifdef FORMAL
@@ -14578,9 +15071,11 @@ module uncore_t3d_soak__merge_3 (
         (granted_2 && !inputs_2_valid) ? 1'b1 :
         (granted_1 && !inputs_1_valid) ? 1'b1 :
         granted_0 && !inputs_0_valid;
+    assign granted_word_finds_room_holds = !(chosen && full);
     assign granted_offer_stays_holds = !withdrawn;
 
     always @(posedge clock) if (!reset) begin
+        granted_word_finds_room: assert (granted_word_finds_room_holds);
         granted_offer_stays: assert (granted_offer_stays_holds);
     end
 `endif
@@ -14609,8 +15104,8 @@ module uncore_t3d_soak__blt (
     output wire memories_1_valid,
     input  wire memories_1_ready,
     output wire [89:0] memories_1_data,
-    input  wire [67:0] fetched_0,
-    input  wire [67:0] fetched_1,
+    input  wire [68:0] fetched_0,
+    input  wire [68:0] fetched_1,
     output wire requests_valid,
     input  wire requests_ready,
     output wire [60:0] requests_data,
@@ -14627,10 +15122,10 @@ module uncore_t3d_soak__blt (
     localparam [3:0] ISSUING_OFFER = 4'd7;
     localparam [3:0] ISSUING_LOAD = 4'd8;
     localparam [3:0] ISSUING_ADVANCE = 4'd9;
-    localparam [2:0] READER_BLT_DATA = 3'd3;
-    localparam [2:0] READER_BLT_INDEX = 3'd4;
 
-    wire [67:0] word;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [68:0] word;
+    /* verilator lint_on UNUSEDSIGNAL */
     wire [3:0] phase;
     wire [60:0] head;
     wire [2:0] control_states_0;
@@ -14641,7 +15136,6 @@ module uncore_t3d_soak__blt (
     wire issuer_writes;
     wire issuer_indexed;
     wire issuer_four;
-    wire issuer_issues;
     wire issuer_finished;
     wire issuer_failed;
     wire [20:0] system_index_address;
@@ -14682,11 +15176,32 @@ module uncore_t3d_soak__blt (
     wire [60:0] blank_value;
     /* verilator lint_on UNUSEDSIGNAL */
     wire [60:0] head_part;
+    wire turns_part;
+
+`ifdef FORMAL
+    localparam [2:0] BLT_STATE_RUNNING = 3'd3;
+    localparam [2:0] READER_BLT_DATA = 3'd3;
+    localparam [2:0] READER_BLT_INDEX = 3'd4;
+
+    wire accesses;
+    wire runs;
+    wire landing_network_behaves;
+    reg  index_is_due;
+    reg  [2:0] words_due;
+    wire works_only_for_the_running_pe_holds;
+    wire only_what_is_offered_is_taken_holds;
+    wire memory_gives_only_what_was_read_holds;
+    wire responses_are_for_packets_in_flight_holds;
+`endif
 
     assign head_part = {system_address, blank_value[39:29], system_is_virtual, blank_value[27:26],
             {1'b0, issuer_four ? 2'd3 : blank_value[22:21]} + 3'd1, issuer_four ? {2'd3,
             landing_ticket} : {blank_value[22:21], landing_ticket}, 5'h12, system_pe[0], 1'b0,
             system_pe[10:1]};
+    assign turns_part =
+        control_owner ? memories_1_ready :
+        !control_owner ? memories_0_ready :
+        1'b0;
     assign states_0 = control_states_0;
     assign states_1 = control_states_1;
     assign memories_0_valid = !control_owner ? turns_merged_valid : 1'b0;
@@ -14729,12 +15244,11 @@ module uncore_t3d_soak__blt (
         .writes(issuer_writes),
         .indexed(issuer_indexed),
         .four(issuer_four),
-        .proceeds(turns_inputs_0_ready || (word[2:0] == READER_BLT_INDEX) || requests_ready ||
-                ((phase == ISSUING_LOAD) && loader_heads_ready)),
+        .proceeds(turns_inputs_0_ready || word[3] || requests_ready || ((phase == ISSUING_LOAD) &&
+                loader_heads_ready)),
         .fits(system_fits && local_fits),
         .may_issue(landing_ticket_is_free && !recall[0]),
-        .issues(issuer_issues),
-        .fault(landing_fault || ((word[2:0] == READER_BLT_INDEX) && word[3])),
+        .fault(landing_fault || (word[3] && word[4])),
         .drained(landing_drained && !turns_merged_valid && loader_heads_ready && !queue_awaits),
         .finished(issuer_finished),
         .failed(issuer_failed)
@@ -14748,8 +15262,8 @@ module uncore_t3d_soak__blt (
         .four(issuer_four),
         .advance(phase == ISSUING_ADVANCE),
         .index_address(system_index_address),
-        .indexes(word[2:0] == READER_BLT_INDEX),
-        .index(word[67:4]),
+        .indexes(word[3]),
+        .index(word[68:5]),
         .pe(system_pe),
         .is_virtual(system_is_virtual),
         .address(system_address),
@@ -14771,7 +15285,7 @@ module uncore_t3d_soak__blt (
         .reset(reset),
         .ticket(landing_ticket),
         .ticket_is_free(landing_ticket_is_free),
-        .issue(issuer_issues),
+        .issue(requests_ready),
         .local_address(local_address),
         .verdict(verdict),
         .replies_valid(replies_valid),
@@ -14783,6 +15297,9 @@ module uncore_t3d_soak__blt (
         .give_up(recall[1]),
         .fault(landing_fault),
         .drained(landing_drained)
+`ifdef FORMAL
+        , .network_behaves(landing_network_behaves)
+`endif
     );
 
     uncore_t3d_soak__stepper loader (
@@ -14804,8 +15321,8 @@ module uncore_t3d_soak__blt (
         .has_room(queue_has_room),
         .reserve(turns_inputs_1_ready),
         .awaits(queue_awaits),
-        .arrives(word[2:0] == READER_BLT_DATA),
-        .cargo({word[3], word[67:4]}),
+        .arrives(word[2]),
+        .cargo({word[4], word[68:5]}),
         .words_valid(queue_words_valid),
         .words_ready(words_ready),
         .words_data(queue_words_data)
@@ -14824,25 +15341,62 @@ module uncore_t3d_soak__blt (
         .inputs_2_ready(turns_inputs_2_ready),
         .inputs_2_data(landing_memory_data),
         .merged_valid(turns_merged_valid),
-        .merged_ready(control_owner ? memories_1_ready : !control_owner ? memories_0_ready : 1'b0),
+        .merged_ready(turns_part),
         .merged_data(turns_merged_data)
     );
 
     uncore_t3d_soak__blank_2 blank (
         .value(blank_value)
     );
+
+`ifdef FORMAL
+    assign accesses = turns_merged_valid && turns_part;
+    assign runs = control_owner ? (states_1 == BLT_STATE_RUNNING) : states_0 == BLT_STATE_RUNNING;
+    assign works_only_for_the_running_pe_holds = runs || !(requests_valid || turns_merged_valid ||
+            queue_awaits || !landing_drained);
+    assign only_what_is_offered_is_taken_holds = requests_valid || !requests_ready;
+    assign memory_gives_only_what_was_read_holds = (index_is_due || !word[3]) && ((words_due !=
+            3'd0) || !word[2]);
+    assign responses_are_for_packets_in_flight_holds = landing_network_behaves;
+
+    always @(posedge clock) begin
+        if (reset) index_is_due <= 1'b0;
+        else index_is_due <= (index_is_due && !word[3]) || (accesses && (turns_merged_data[4:2] ==
+                READER_BLT_INDEX));
+    end
+
+    always @(posedge clock) begin
+        if (reset) words_due <= 3'd0;
+        else words_due <= (words_due + {2'd0, accesses && (turns_merged_data[4:2] ==
+                READER_BLT_DATA)}) - {2'd0, word[2]};
+    end
+
+    uncore_t3d_soak__offer_rules reply_rules (
+        .clock(clock),
+        .reset(reset),
+        .valid(replies_valid),
+        .ready(landing_replies_ready)
+    );
+
+    always @(posedge clock) if (!reset) begin
+        works_only_for_the_running_pe: assert (works_only_for_the_running_pe_holds);
+        only_what_is_offered_is_taken: assert (only_what_is_offered_is_taken_holds);
+        memory_gives_only_what_was_read: assert (memory_gives_only_what_was_read_holds);
+        responses_are_for_packets_in_flight: assert (responses_are_for_packets_in_flight_holds);
+    end
+`endif
 endmodule
 
 /// Joins several streams into one, in round-robin order.
 ///
-/// The grant and the output are both registered. An input's `ready` rises only while it has a
-/// word on offer, so a sender may take `ready` alone to mean that the word has gone.
+/// Every output is a register. An input's `ready` rises only while it has a word on offer, so a
+/// sender may take `ready` alone to mean that the word has gone.
 ///
 /// - Latency: 2 cycles. It passes a word every other cycle.
 /// - Reset: empty.
 /// - Assumes: a word, once offered, stays on offer until it is taken.
 ///
-/// Parameters: inputs = 3
+/// Parameters: inputs = 3, pairs = 2
 module uncore_t3d_soak__merge_2 (
     input  wire clock,
     input  wire reset,
@@ -14859,6 +15413,10 @@ module uncore_t3d_soak__merge_2 (
     input  wire merged_ready,
     output wire [89:0] merged_data
 );
+    wire grants;
+    wire [89:0] pair;
+    wire [89:0] choice;
+    wire picks;
     wire arbiter_grant_0;
     wire arbiter_grant_1;
     wire arbiter_grant_2;
@@ -14868,78 +15426,55 @@ module uncore_t3d_soak__merge_2 (
     reg  chosen;
     reg  full;
     reg  [89:0] word;
-    wire [89:0] word_part;
-    wire [89:0] word_part_2;
 
 `ifdef FORMAL
     wire withdrawn;
+    wire granted_word_finds_room_holds;
     wire granted_offer_stays_holds;
 `endif
 
-    assign word_part =
-        !chosen ? ((chosen && !full) ? inputs_0_data : word) :
-        !full ? (granted_0 ? inputs_0_data : (chosen && !full) ? inputs_0_data : word) :
-        (chosen && !full) ? inputs_0_data :
-        word;
-    assign word_part_2 =
-        !chosen ? ((chosen && !full) ? inputs_0_data : word) :
-        !full ? (granted_1 ? inputs_1_data : word_part) :
-        word_part;
-    assign inputs_0_ready = granted_0 && !full;
-    assign inputs_1_ready = granted_1 && !full;
-    assign inputs_2_ready = granted_2 && !full;
+    assign inputs_0_ready = granted_0;
+    assign inputs_1_ready = granted_1;
+    assign inputs_2_ready = granted_2;
     assign merged_valid = full;
     assign merged_data = word;
+    assign grants = !(chosen || (full && !merged_ready));
+    assign pair = inputs_2_data;
+    assign choice =
+        picks ? pair :
+        granted_1 ? inputs_1_data :
+        inputs_0_data;
+    assign picks = granted_2;
 
     always @(posedge clock) begin
         if (reset) granted_0 <= 1'b0;
-        else if (!chosen) granted_0 <= arbiter_grant_0;
-        else if (!full) granted_0 <= 1'b0;
+        else granted_0 <= grants && arbiter_grant_0;
     end
 
     always @(posedge clock) begin
         if (reset) granted_1 <= 1'b0;
-        else if (!chosen) granted_1 <= arbiter_grant_1;
-        else if (!full) granted_1 <= 1'b0;
+        else granted_1 <= grants && arbiter_grant_1;
     end
 
     always @(posedge clock) begin
         if (reset) granted_2 <= 1'b0;
-        else if (!chosen) granted_2 <= arbiter_grant_2;
-        else if (!full) granted_2 <= 1'b0;
+        else granted_2 <= grants && arbiter_grant_2;
     end
 
     always @(posedge clock) begin
         if (reset) chosen <= 1'b0;
-        else if (!chosen) begin
-            if (inputs_2_valid) chosen <= 1'b1;
-            else if (!chosen) begin
-                if (inputs_1_valid) chosen <= 1'b1;
-                else if (!chosen) begin
-                    if (inputs_0_valid) chosen <= 1'b1;
-                    else chosen <= chosen && full;
-                end
-                else chosen <= chosen && full;
-            end
-            else chosen <= chosen && full;
-        end
-        else chosen <= chosen && full;
+        else if (grants && inputs_2_valid) chosen <= 1'b1;
+        else if (grants && inputs_1_valid) chosen <= 1'b1;
+        else chosen <= grants && inputs_0_valid;
     end
 
     always @(posedge clock) begin
         if (reset) full <= 1'b0;
-        else full <= (full && !merged_ready) || (chosen && !full);
+        else full <= chosen || (full && !merged_ready);
     end
 
     always @(posedge clock) begin
-        if (!chosen) begin
-            if (chosen && !full) word <= inputs_0_data;
-        end
-        else if (!full) begin
-            if (granted_2) word <= inputs_2_data;
-            else word <= word_part_2;
-        end
-        else word <= word_part_2;
+        if (chosen) word <= choice;
     end
 
     uncore_t3d_soak__arbiter_2 arbiter (
@@ -14951,7 +15486,7 @@ module uncore_t3d_soak__merge_2 (
         .grant_0(arbiter_grant_0),
         .grant_1(arbiter_grant_1),
         .grant_2(arbiter_grant_2),
-        .accept(!chosen)
+        .accept(grants)
     );
 
 `ifdef FORMAL
@@ -14959,9 +15494,11 @@ module uncore_t3d_soak__merge_2 (
         (granted_2 && !inputs_2_valid) ? 1'b1 :
         (granted_1 && !inputs_1_valid) ? 1'b1 :
         granted_0 && !inputs_0_valid;
+    assign granted_word_finds_room_holds = !(chosen && full);
     assign granted_offer_stays_holds = !withdrawn;
 
     always @(posedge clock) if (!reset) begin
+        granted_word_finds_room: assert (granted_word_finds_room_holds);
         granted_offer_stays: assert (granted_offer_stays_holds);
     end
 `endif
@@ -15479,6 +16016,9 @@ module uncore_t3d_soak__landing (
     input  wire give_up,
     output wire fault,
     output wire drained
+`ifdef FORMAL
+    , output wire network_behaves
+`endif
 );
     localparam [2:0] KIND_WRITE = 3'd4;
     localparam [2:0] LANDED_IDLE = 3'd0;
@@ -15500,6 +16040,16 @@ module uncore_t3d_soak__landing (
     wire [15:0] is_free_part;
     /* verilator lint_on UNUSEDSIGNAL */
     reg  [20:0] addresses [0:15];
+
+`ifdef FORMAL
+    wire [15:0] unanswered;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [15:0] network_behaves_part;
+    /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [15:0] network_behaves_part_2;
+    /* verilator lint_on UNUSEDSIGNAL */
+`endif
 
     assign is_free_part = scoreboard_out >> scoreboard_ticket;
     assign ticket = scoreboard_ticket;
@@ -15564,6 +16114,20 @@ module uncore_t3d_soak__landing (
         .give_up(give_up),
         .out(scoreboard_out)
     );
+
+`ifdef FORMAL
+    assign network_behaves_part = unanswered >> verdict[5:2];
+    assign network_behaves_part_2 = scoreboard_out >> replies_data[6:3];
+    assign network_behaves =
+        (verdict[1] && !network_behaves_part[0]) ? 1'b0 :
+        (state != LANDED_IDLE) ? !give_up :
+        replies_valid ? (!give_up && network_behaves_part_2[0]) :
+        1'b1;
+    assign unanswered =
+        (state != LANDED_IDLE) ? (scoreboard_out & ~(16'd1 << retired)) :
+        replies_valid ? (scoreboard_out & ~(16'd1 << replies_data[6:3])) :
+        scoreboard_out;
+`endif
 endmodule
 
 /// The local address of each packet: a constant stride, which wraps at 32 bits.
@@ -15775,7 +16339,6 @@ module uncore_t3d_soak__issuer (
     input  wire proceeds,
     input  wire fits,
     input  wire may_issue,
-    output wire issues,
     input  wire fault,
     input  wire drained,
     output wire finished,
@@ -15800,6 +16363,7 @@ module uncore_t3d_soak__issuer (
     reg  [16:0] remaining;
     reg  too_many;
     reg  faulty;
+    reg  has_finished;
 
 `ifdef FORMAL
     wire transfer_fails_holds;
@@ -15811,28 +16375,7 @@ module uncore_t3d_soak__issuer (
     assign writes = mode[0];
     assign indexed = mode[1];
     assign four = mode[2];
-    assign issues =
-        (state == ISSUING_IDLE) ? 1'b0 :
-        (state == ISSUING_NEXT) ? 1'b0 :
-        (state == ISSUING_FETCH_INDEX) ? 1'b0 :
-        (state == ISSUING_AWAIT_INDEX) ? 1'b0 :
-        (state == ISSUING_ADD) ? 1'b0 :
-        (state == ISSUING_CHECK) ? 1'b0 :
-        (state == ISSUING_JUDGE) ? 1'b0 :
-        (state == ISSUING_OFFER) ? proceeds :
-        1'b0;
-    assign finished =
-        (state == ISSUING_IDLE) ? 1'b0 :
-        (state == ISSUING_NEXT) ? 1'b0 :
-        (state == ISSUING_FETCH_INDEX) ? 1'b0 :
-        (state == ISSUING_AWAIT_INDEX) ? 1'b0 :
-        (state == ISSUING_ADD) ? 1'b0 :
-        (state == ISSUING_CHECK) ? 1'b0 :
-        (state == ISSUING_JUDGE) ? 1'b0 :
-        (state == ISSUING_OFFER) ? 1'b0 :
-        (state == ISSUING_LOAD) ? 1'b0 :
-        (state == ISSUING_ADVANCE) ? 1'b0 :
-        drained;
+    assign finished = has_finished;
     assign failed = faulty;
 
     always @(posedge clock) begin
@@ -15921,6 +16464,21 @@ module uncore_t3d_soak__issuer (
             else faulty <= faulty || fault;
         end
         else faulty <= faulty || fault;
+    end
+
+    always @(posedge clock) begin
+        if (reset) has_finished <= 1'b0;
+        else if (state == ISSUING_IDLE) has_finished <= 1'b0;
+        else if (state == ISSUING_NEXT) has_finished <= 1'b0;
+        else if (state == ISSUING_FETCH_INDEX) has_finished <= 1'b0;
+        else if (state == ISSUING_AWAIT_INDEX) has_finished <= 1'b0;
+        else if (state == ISSUING_ADD) has_finished <= 1'b0;
+        else if (state == ISSUING_CHECK) has_finished <= 1'b0;
+        else if (state == ISSUING_JUDGE) has_finished <= 1'b0;
+        else if (state == ISSUING_OFFER) has_finished <= 1'b0;
+        else if (state == ISSUING_LOAD) has_finished <= 1'b0;
+        else if (state == ISSUING_ADVANCE) has_finished <= 1'b0;
+        else has_finished <= drained;
     end
 
 `ifdef FORMAL
@@ -16174,20 +16732,16 @@ module uncore_t3d_soak__block_store (
     output wire port_ready,
     input  wire port_read,
     input  wire [1:0] port_write,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [21:0] port_beat,
-    /* verilator lint_on UNUSEDSIGNAL */
     input  wire [77:0] port_new_even,
     input  wire [77:0] port_new_odd,
     output wire port_answers,
     output wire [77:0] port_even,
     output wire [77:0] port_odd
 );
-    reg  [77:0] words_0_read_data;
-    reg  [77:0] words_1_read_data;
+    wire [77:0] words_0_read_data;
+    wire [77:0] words_1_read_data;
     reg  answers;
-    reg  [77:0] words_0 [0:1023];
-    reg  [77:0] words_1 [0:1023];
 
     assign port_ready = 1'b1;
     assign port_answers = answers;
@@ -16195,19 +16749,87 @@ module uncore_t3d_soak__block_store (
     assign port_odd = words_1_read_data;
 
     always @(posedge clock) begin
-        if (port_write[0]) words_0[port_beat[9:0]] <= port_new_even;
-        if (port_read && !port_write[0]) words_0_read_data <= words_0[port_beat[9:0]];
-    end
-
-    always @(posedge clock) begin
-        if (port_write[1]) words_1[port_beat[9:0]] <= port_new_odd;
-        if (port_read && !port_write[1]) words_1_read_data <= words_1[port_beat[9:0]];
-    end
-
-    always @(posedge clock) begin
         if (reset) answers <= 1'b0;
         else answers <= port_read;
     end
+
+    uncore_t3d_soak__lean_memory_3 words_0 (
+        .clock(clock),
+        .write_enable(port_write[0]),
+        .write_address(port_beat),
+        .write_data(port_new_even),
+        .read_enable(port_read),
+        .read_address(port_beat),
+        .read_data(words_0_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_t3d_soak__lean_memory_3 words_1 (
+        .clock(clock),
+        .write_enable(port_write[1]),
+        .write_address(port_beat),
+        .write_data(port_new_odd),
+        .read_enable(port_read),
+        .read_address(port_beat),
+        .read_data(words_1_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+endmodule
+
+/// A memory that never reads the word that it is writing.
+///
+/// Block RAM cannot give the old data of such a read, so a plain `Memory` costs registers and a
+/// multiplexer after the RAM's slow output. This one asserts that there is no such read, and
+/// the export lets synthesis leave that logic out.
+///
+/// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
+/// - Reset: only turns the assertion off. Hardware must clear what it relies on.
+///
+/// Parameters: address_bits = 10
+module uncore_t3d_soak__lean_memory_3 (
+    input  wire clock,
+    input  wire write_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [21:0] write_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [77:0] write_data,
+    input  wire read_enable,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [21:0] read_address,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output wire [77:0] read_data
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    reg  [77:0] words_read_data;
+    (* no_rw_check *) reg  [77:0] words [0:1023];
+
+`ifdef FORMAL
+    localparam [21:0] USED_BITS = 22'h3ff;
+
+    wire no_word_is_read_while_written_holds;
+`endif
+
+    assign read_data = words_read_data;
+
+    always @(posedge clock) begin
+        if (write_enable) words[write_address[9:0]] <= write_data;
+        if (read_enable) words_read_data <= words[read_address[9:0]];
+    end
+
+`ifdef FORMAL
+    assign no_word_is_read_while_written_holds = !read_enable || !write_enable || (((read_address ^
+            write_address) & USED_BITS) != 22'd0);
+
+    always @(posedge clock) if (!reset) begin
+        no_word_is_read_while_written: assert (no_word_is_read_while_written_holds);
+    end
+`endif
 endmodule
 
 /// Turns requests into accesses to plain storage, with check bits. It also clears the storage
@@ -16238,6 +16860,9 @@ module uncore_t3d_soak__checker (
     localparam [1:0] ACCESS_WRITE = 2'd1;
     localparam [1:0] ACCESS_FLIP = 2'd2;
 
+    wire [3:0] corrects;
+    wire [3:0] failed;
+    wire [3:0] fails;
     wire [63:0] data_mask;
     wire [13:0] check_mask;
     wire [38:0] groups_0_to_store;
@@ -16265,9 +16890,11 @@ module uncore_t3d_soak__checker (
     reg  [6:0] flip_bit;
     reg  decoding;
     reg  replying;
-    reg  [131:0] decoded;
+    reg  [63:0] even;
+    reg  [63:0] odd;
+    reg  [3:0] corrected;
+    reg  [3:0] unsound;
     wire serving_part;
-    wire [131:0] decoded_part;
 
 `ifdef FORMAL
     wire one_job_at_a_time_holds;
@@ -16276,21 +16903,20 @@ module uncore_t3d_soak__checker (
 
     assign serving_part = (request_valid && request_ready && (request_data[1:0] == ACCESS_FLIP)) ?
             1'b0 : serving;
-    assign decoded_part = {groups_2_failed || groups_3_failed, groups_0_failed || groups_1_failed,
-            groups_2_corrected || groups_3_corrected, groups_0_corrected || groups_1_corrected,
-            {32'd0, groups_2_data} | {groups_3_data, 32'd0}, {32'd0, groups_0_data} |
-            {groups_1_data, 32'd0}};
     assign request_ready = serving && store_ready;
     assign reply_valid = replying;
-    assign reply = decoded;
+    assign reply = {failed[1:0] | failed[3:2], corrected[1:0] | corrected[3:2], odd, even};
     assign cleared = !sweeping;
-    assign store_read = serving ? ((request_valid && (request_data[1:0] == ACCESS_WRITE)) ? 1'b0 :
-            request_valid) : 1'b0;
+    assign store_read = serving ? (request_valid && (request_data[1:0] != ACCESS_WRITE)) : 1'b0;
     assign store_write = serving ? ((request_valid && (request_data[1:0] == ACCESS_WRITE)) ?
             request_data[25:24] : own_words) : own_words;
     assign store_beat = serving ? request_data[23:2] : own_beat[21:0];
     assign store_new_even = {groups_1_to_store, groups_0_to_store};
     assign store_new_odd = {groups_3_to_store, groups_2_to_store};
+    assign corrects = {groups_3_corrected, groups_1_corrected, groups_2_corrected,
+            groups_0_corrected};
+    assign failed = unsound & ~corrected;
+    assign fails = {groups_3_failed, groups_1_failed, groups_2_failed, groups_0_failed};
     assign data_mask = flip_bit[6] ? 64'd0 : 64'd1 << flip_bit[5:0];
     assign check_mask = flip_bit[6] ? (14'd1 << flip_bit[5:0]) : 14'd0;
 
@@ -16354,7 +16980,19 @@ module uncore_t3d_soak__checker (
     end
 
     always @(posedge clock) begin
-        decoded <= decoded_part;
+        even <= {32'd0, groups_0_data} | {groups_1_data, 32'd0};
+    end
+
+    always @(posedge clock) begin
+        odd <= {32'd0, groups_2_data} | {groups_3_data, 32'd0};
+    end
+
+    always @(posedge clock) begin
+        corrected <= corrects;
+    end
+
+    always @(posedge clock) begin
+        unsound <= corrects | fails;
     end
 
     uncore_t3d_soak__check_group groups_0 (
@@ -16486,6 +17124,8 @@ endmodule
 /// - Latency: none to `to_store`. 1 cycle from `stored`, with a register between finding the
 ///   error and correcting it; the outputs are those of the last cycle with `valid`.
 /// - Reset: as after a sound zero.
+///
+/// Parameters: parts = 4
 module uncore_t3d_soak__secded (
     input  wire clock,
     input  wire reset,
@@ -16497,22 +17137,71 @@ module uncore_t3d_soak__secded (
     output wire corrected,
     output wire failed
 );
-    localparam [31:0] ROWS_0 = 32'h88c965b;
-    localparam [31:0] ROWS_1 = 32'h11352aad;
-    localparam [31:0] ROWS_2 = 32'h225a4d36;
-    localparam [31:0] ROWS_3 = 32'h446071c7;
-    localparam [31:0] ROWS_4 = 32'h878381f8;
-    localparam [31:0] ROWS_5 = 32'hf803fe00;
-    localparam [31:0] ROWS_6 = 32'hfffc0000;
+    localparam [31:0] PIECES_0 = 32'h1b;
+    localparam [31:0] PIECES_1 = 32'h2d;
+    localparam [31:0] PIECES_2 = 32'h36;
+    localparam [31:0] PIECES_3 = 32'h47;
+    localparam [31:0] PIECES_4 = 32'h78;
+    localparam [31:0] PIECES_7 = 32'h1640;
+    localparam [31:0] PIECES_5 = 32'h1e00;
+    localparam [31:0] PIECES_8 = 32'h2a80;
+    localparam [31:0] PIECES_10 = 32'h3180;
+    localparam [31:0] PIECES_9 = 32'h4d00;
+    localparam [31:0] PIECES_11 = 32'h18180;
+    localparam [31:0] PIECES_12 = 32'h1e000;
+    localparam [31:0] PIECES_15 = 32'h350000;
+    localparam [31:0] PIECES_6 = 32'h3c0000;
+    localparam [31:0] PIECES_16 = 32'h5a0000;
+    localparam [31:0] PIECES_14 = 32'h8c8000;
+    localparam [31:0] PIECES_18 = 32'h3820000;
+    localparam [31:0] PIECES_13 = 32'h3c00000;
+    localparam [31:0] PIECES_17 = 32'h4604000;
+    localparam [31:0] PIECES_21 = 32'h8000000;
+    localparam [31:0] PIECES_22 = 32'h11000000;
+    localparam [31:0] PIECES_23 = 32'h22000000;
+    localparam [31:0] PIECES_19 = 32'h38020000;
+    localparam [31:0] PIECES_20 = 32'h3c000000;
+    localparam [31:0] PIECES_24 = 32'h40000000;
+    localparam [31:0] PIECES_25 = 32'h84000000;
+    localparam [31:0] PIECES_26 = 32'hc0000000;
+    localparam [31:0] PIECES_27 = 32'hc0000000;
 
+    wire [6:0] new_checks;
     wire [6:0] checks;
+    wire [6:0] syndrome;
     wire [31:0] wrong;
     reg  [31:0] word;
-    reg  [6:0] syndrome;
+    reg  [6:0] parts_0;
+    reg  [6:0] parts_1;
+    reg  [6:0] parts_2;
+    reg  [6:0] parts_3;
+    wire [6:0] new_checks_part;
+    wire [6:0] new_checks_part_2;
+    wire [6:0] new_checks_part_3;
+    wire [6:0] new_checks_part_4;
+    wire [6:0] checks_part;
     wire [31:0] wrong_part;
     wire [31:0] wrong_part_2;
     wire [31:0] wrong_part_3;
+    wire [6:0] parts_0_part;
+    wire [6:0] parts_1_part;
+    wire [6:0] parts_2_part;
 
+    assign new_checks_part = {^(new_data & PIECES_6), ^(new_data & PIECES_5), ^(new_data &
+            PIECES_4), ^(new_data & PIECES_3), ^(new_data & PIECES_2), ^(new_data & PIECES_1),
+            ^(new_data & PIECES_0)};
+    assign new_checks_part_2 = {^(new_data & PIECES_13), ^(new_data & PIECES_12), ^(new_data &
+            PIECES_11), ^(new_data & PIECES_10), ^(new_data & PIECES_9), ^(new_data & PIECES_8),
+            ^(new_data & PIECES_7)};
+    assign new_checks_part_3 = {^(new_data & PIECES_20), ^(new_data & PIECES_19), ^(new_data &
+            PIECES_18), ^(new_data & PIECES_17), ^(new_data & PIECES_16), ^(new_data & PIECES_15),
+            ^(new_data & PIECES_14)};
+    assign new_checks_part_4 = {^(new_data & PIECES_27), ^(new_data & PIECES_26), ^(new_data &
+            PIECES_25), ^(new_data & PIECES_24), ^(new_data & PIECES_23), ^(new_data & PIECES_22),
+            ^(new_data & PIECES_21)};
+    assign checks_part = {^(stored[31:0] & PIECES_27), ^(stored[31:0] & PIECES_26), ^(stored[31:0] &
+            PIECES_25), ^(stored[31:0] & PIECES_24), ^(stored[31:0] & PIECES_23), ^(stored[31:0] &
+            PIECES_22), ^(stored[31:0] & PIECES_21)};
     assign wrong_part =
         !syndrome[1] ? ((!syndrome[0] ? 32'hf77369a4 : 32'hffffffff) & 32'heecad552) :
         !syndrome[0] ? 32'hf77369a4 :
@@ -16526,14 +17215,22 @@ module uncore_t3d_soak__secded (
                 :
         !syndrome[4] ? (wrong_part_2 & 32'h787c7e07) :
         wrong_part_2;
-    assign to_store = {^(new_data & ROWS_6), ^(new_data & ROWS_5), ^(new_data & ROWS_4), ^(new_data
-            & ROWS_3), ^(new_data & ROWS_2), ^(new_data & ROWS_1), ^(new_data & ROWS_0), new_data};
+    assign parts_0_part = {^(stored[31:0] & PIECES_6), ^(stored[31:0] & PIECES_5), ^(stored[31:0] &
+            PIECES_4), ^(stored[31:0] & PIECES_3), ^(stored[31:0] & PIECES_2), ^(stored[31:0] &
+            PIECES_1), ^(stored[31:0] & PIECES_0)};
+    assign parts_1_part = {^(stored[31:0] & PIECES_13), ^(stored[31:0] & PIECES_12), ^(stored[31:0]
+            & PIECES_11), ^(stored[31:0] & PIECES_10), ^(stored[31:0] & PIECES_9), ^(stored[31:0] &
+            PIECES_8), ^(stored[31:0] & PIECES_7)};
+    assign parts_2_part = {^(stored[31:0] & PIECES_20), ^(stored[31:0] & PIECES_19), ^(stored[31:0]
+            & PIECES_18), ^(stored[31:0] & PIECES_17), ^(stored[31:0] & PIECES_16), ^(stored[31:0] &
+            PIECES_15), ^(stored[31:0] & PIECES_14)};
+    assign to_store = {7'd0, new_data} | {new_checks, 32'd0};
     assign data = word ^ wrong;
     assign corrected = ^syndrome;
     assign failed = (syndrome != 7'd0) && !corrected;
-    assign checks = {^(stored[31:0] & ROWS_6), ^(stored[31:0] & ROWS_5), ^(stored[31:0] & ROWS_4),
-            ^(stored[31:0] & ROWS_3), ^(stored[31:0] & ROWS_2), ^(stored[31:0] & ROWS_1),
-            ^(stored[31:0] & ROWS_0)};
+    assign new_checks = new_checks_part ^ new_checks_part_2 ^ new_checks_part_3 ^ new_checks_part_4;
+    assign checks = checks_part ^ stored[38:32];
+    assign syndrome = parts_0 ^ parts_1 ^ parts_2 ^ parts_3;
     assign wrong = !syndrome[6] ? (wrong_part_3 & 32'h3ffff) : wrong_part_3;
 
     always @(posedge clock) begin
@@ -16542,8 +17239,23 @@ module uncore_t3d_soak__secded (
     end
 
     always @(posedge clock) begin
-        if (reset) syndrome <= 7'd0;
-        else if (valid) syndrome <= checks ^ stored[38:32];
+        if (reset) parts_0 <= 7'd0;
+        else if (valid) parts_0 <= parts_0_part;
+    end
+
+    always @(posedge clock) begin
+        if (reset) parts_1 <= 7'd0;
+        else if (valid) parts_1 <= parts_1_part;
+    end
+
+    always @(posedge clock) begin
+        if (reset) parts_2 <= 7'd0;
+        else if (valid) parts_2 <= parts_2_part;
+    end
+
+    always @(posedge clock) begin
+        if (reset) parts_3 <= 7'd0;
+        else if (valid) parts_3 <= checks;
     end
 
 `ifdef FORMAL
@@ -16622,7 +17334,7 @@ endmodule
 `endif
 
 /// A PE's support circuitry: all that lies between its processor, its memory, the network
-/// interface and the block transfer engine.
+/// interface, the block transfer engine and the barrier network.
 ///
 /// It does one access at a time. Writes and prefetches are posted. Replies, letters and notes
 /// never wait for anything but memory.
@@ -16641,7 +17353,7 @@ module uncore_t3d_soak__support (
     output wire processor_ready,
     input  wire [124:0] processor_access,
     output wire [65:0] processor_answer,
-    output wire [2:0] processor_interrupts,
+    output wire [3:0] processor_interrupts,
     output wire requests_valid,
     input  wire requests_ready,
     output wire [60:0] requests_data,
@@ -16668,9 +17380,13 @@ module uncore_t3d_soak__support (
     input  wire clients_2_valid,
     output wire clients_2_ready,
     input  wire [89:0] clients_2_data,
-    output wire [67:0] fetched,
-    output wire [37:0] blt_setting,
+    output wire [68:0] fetched,
+    output wire [37:0] setting,
     input  wire [2:0] blt_state,
+    output wire barrier_orders_valid,
+    input  wire barrier_orders_ready,
+    output wire [19:0] barrier_orders_data,
+    input  wire [112:0] barrier,
     output wire memory_valid,
     input  wire memory_ready,
     output wire [153:0] memory_data,
@@ -16682,53 +17398,38 @@ module uncore_t3d_soak__support (
     localparam [2:0] BLT_STATE_READY = 3'd2;
     localparam [2:0] BLT_STATE_DONE = 3'd4;
     localparam [2:0] BLT_STATE_FAILED = 3'd5;
-    localparam [2:0] KIND_PREFETCH = 3'd1;
-    localparam [2:0] KIND_WRITE = 3'd4;
-    localparam [3:0] OP_WRITE = 4'd4;
-    localparam [3:0] OP_PREFETCH = 4'd5;
-    localparam [3:0] OP_FLUSH = 4'd7;
-    localparam [3:0] OP_GET = 4'd8;
-    localparam [3:0] OP_SET = 4'd9;
-    localparam [3:0] PHASE_IDLE = 4'd0;
-    localparam [3:0] PHASE_DECODE = 4'd1;
-    localparam [3:0] PHASE_JUDGE = 4'd3;
-    localparam [3:0] PHASE_CLAIM = 4'd4;
-    localparam [3:0] PHASE_OFFER = 4'd6;
-    localparam [3:0] PHASE_AHEAD = 4'd9;
-    localparam [3:0] PHASE_FENCE = 4'ha;
-    localparam [3:0] PHASE_POP = 4'hc;
-    localparam [3:0] PHASE_REGISTER = 4'hd;
-    localparam [4:0] REGISTER_RELEASE = 5'ha;
-    localparam [4:0] REGISTER_BLT_RESULT = 5'hb;
 
-    wire [3:0] phase;
-    wire [124:0] access;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [11:0] phase;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [10:0] asked;
+    wire [5:0] meaning;
+    wire [5:0] news;
     wire [72:0] reply;
-    wire takes;
-    wire gets;
-    wire accepted;
-    wire front_ready;
+    wire front_is_free;
     wire front_begins;
     wire [124:0] front_kept;
+    wire [10:0] front_asked;
     wire [14:0] front_entry;
-    wire front_own;
-    wire [4:0] front_meaning;
+    wire front_probes;
+    wire front_hurries;
+    wire [5:0] front_meaning;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     wire [60:0] front_head;
     /* verilator lint_on UNUSEDSIGNAL */
     wire front_words_valid;
     wire [64:0] front_words_data;
-    wire [3:0] sequencer_phase;
-    wire sequencer_local;
+    wire [11:0] sequencer_phase;
+    wire sequencer_rests;
     wire [3:0] sequencer_ticket;
+    wire sequencer_sent;
     wire sequencer_done;
     wire sequencer_failed;
-    wire sequencer_answered;
+    wire sequencer_awaits_first;
     wire sequencer_abandons;
-    wire junction_requests_ready;
+    wire junction_taken;
     wire junction_words_ready;
-    wire [5:0] junction_verdict;
-    wire junction_replies;
+    wire [5:0] junction_news;
     wire [72:0] junction_reply;
     wire junction_owes;
     wire junction_remote_requests_valid;
@@ -16741,7 +17442,6 @@ module uncore_t3d_soak__support (
     wire cache_ready;
     wire cache_hit;
     wire [63:0] cache_word;
-    wire cache_claimed;
     wire [5:0] writes_count;
     wire writes_outstanding;
     wire writes_full;
@@ -16772,27 +17472,29 @@ module uncore_t3d_soak__support (
     wire hub_clients_2_ready;
     wire hub_clients_3_ready;
     wire hub_clients_4_ready;
-    wire [67:0] hub_fetched;
+    wire [68:0] hub_fetched;
     wire hub_corrected;
     wire [21:0] hub_snoop;
     wire hub_request_valid;
     wire [153:0] hub_request_data;
     wire status_error;
+    wire status_knows;
     wire [31:0] status_value;
-    reg  idle;
-    reg  replied;
-    reg  [72:0] last_reply;
-    reg  [65:0] answer;
-    reg  register_failed;
-    reg  releases;
-    wire sequencer_part;
+    wire orders_release;
+    wire [37:0] orders_setting;
+    wire orders_barrier_orders_valid;
+    wire [19:0] orders_barrier_orders_data;
+    wire orders_ends;
+    wire orders_done;
+    wire orders_failed;
+    wire [65:0] answerer_answer;
+    reg  ready;
+    reg  posted;
 
-    assign sequencer_part = junction_replies && (reply[2:0] != KIND_WRITE) && (reply[2:0] !=
-            KIND_PREFETCH);
-    assign processor_ready = idle;
-    assign processor_answer = answer;
-    assign processor_interrupts = {status_error, (blt_state == BLT_STATE_READY) || (blt_state ==
-            BLT_STATE_DONE) || (blt_state == BLT_STATE_FAILED), messages_any};
+    assign processor_ready = ready;
+    assign processor_answer = answerer_answer;
+    assign processor_interrupts = {barrier[112], status_error, (blt_state == BLT_STATE_READY) ||
+            (blt_state == BLT_STATE_DONE) || (blt_state == BLT_STATE_FAILED), messages_any};
     assign requests_valid = junction_remote_requests_valid;
     assign requests_data = junction_remote_requests_data;
     assign words_valid = junction_remote_words_valid;
@@ -16801,63 +17503,31 @@ module uncore_t3d_soak__support (
     assign letters_ready = messages_letters_ready;
     assign ticket = messages_ticket;
     assign notes_ready = messages_notes_ready;
-    assign clients_0_ready = hub_clients_2_ready;
-    assign clients_1_ready = hub_clients_3_ready;
-    assign clients_2_ready = hub_clients_4_ready;
+    assign clients_0_ready = hub_clients_1_ready;
+    assign clients_1_ready = hub_clients_2_ready;
+    assign clients_2_ready = hub_clients_3_ready;
     assign fetched = hub_fetched;
-    assign blt_setting = {access[92:61], access[28:24], (phase == PHASE_DECODE) && ((access[3:0] ==
-            OP_SET) != (access[28:24] == REGISTER_BLT_RESULT)) && ((access[3:0] == OP_SET) ||
-            (access[3:0] == OP_GET))};
+    assign setting = orders_setting;
+    assign barrier_orders_valid = orders_barrier_orders_valid;
+    assign barrier_orders_data = orders_barrier_orders_data;
     assign memory_valid = hub_request_valid;
     assign memory_data = hub_request_data;
     assign moving = junction_owes;
-    assign waiting = writes_outstanding || prefetches_outstanding;
+    assign waiting = posted;
     assign phase = sequencer_phase;
-    assign access = front_kept;
+    assign asked = front_asked;
+    assign meaning = front_meaning;
+    assign news = junction_news;
     assign reply = junction_reply;
-    assign takes = processor_valid && processor_ready;
-    assign gets = (phase == PHASE_DECODE) && (access[3:0] == OP_GET);
-    assign accepted = junction_verdict[0];
 
     always @(posedge clock) begin
-        if (reset) idle <= 1'b0;
-        else idle <= (phase == PHASE_IDLE) && front_ready && cache_ready && !front_begins;
+        if (reset) ready <= 1'b0;
+        else ready <= sequencer_rests && !phase[8] && front_is_free && cache_ready && !front_begins;
     end
 
     always @(posedge clock) begin
-        if (reset) replied <= 1'b0;
-        else replied <= junction_replies;
-    end
-
-    always @(posedge clock) begin
-        last_reply <= reply;
-    end
-
-    always @(posedge clock) begin
-        if (reset) answer <= 66'd0;
-        else if ((phase == PHASE_JUDGE) && cache_hit) answer <= {cache_word, sequencer_done &&
-                sequencer_failed, sequencer_done};
-        else if ((phase == PHASE_POP) && prefetches_arrived && !prefetches_failed) answer <=
-                {prefetches_word, sequencer_done && sequencer_failed, sequencer_done};
-        else if ((phase == PHASE_REGISTER) && (access[3:0] == OP_GET)) answer <= {32'd0,
-                status_value, sequencer_done && sequencer_failed, sequencer_done};
-        else if (sequencer_part && (access[3:0] != OP_WRITE)) answer <= {reply[72:9], sequencer_done
-                && sequencer_failed, sequencer_done};
-        else answer <= {answer[65:2], sequencer_done && sequencer_failed, sequencer_done};
-    end
-
-    always @(posedge clock) begin
-        if (gets && (access[28:24] == REGISTER_RELEASE)) register_failed <= !messages_any ||
-                messages_oldest_is_note;
-        else if (gets && (access[28:24] == REGISTER_BLT_RESULT)) register_failed <= blt_state !=
-                BLT_STATE_DONE;
-        else register_failed <= 1'b0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) releases <= 1'b0;
-        else if (gets && (access[28:24] == REGISTER_RELEASE)) releases <= messages_any;
-        else releases <= 1'b0;
+        if (reset) posted <= 1'b0;
+        else posted <= writes_outstanding || prefetches_outstanding;
     end
 
     uncore_t3d_soak__front_end front (
@@ -16865,17 +17535,23 @@ module uncore_t3d_soak__support (
         .reset(reset),
         .identity(identity),
         .pe(pe),
-        .ready(front_ready),
-        .takes(takes),
+        .is_free(front_is_free),
+        .valid(processor_valid),
+        .ready(ready),
         .access(processor_access),
         .begins(front_begins),
+        .decodes(phase[0]),
+        .prefetches_full(prefetches_full),
+        .any_message(messages_any),
         .oldest_message(messages_oldest),
         .kept(front_kept),
+        .asked(front_asked),
         .entry(front_entry),
-        .own(front_own),
+        .probes(front_probes),
+        .hurries(front_hurries),
         .meaning(front_meaning),
         .head(front_head),
-        .send((phase == PHASE_OFFER) && junction_requests_ready),
+        .send(sequencer_sent),
         .words_valid(front_words_valid),
         .words_ready(junction_words_ready),
         .words_data(front_words_data)
@@ -16885,51 +17561,49 @@ module uncore_t3d_soak__support (
         .clock(clock),
         .reset(reset),
         .phase(sequencer_phase),
+        .rests(sequencer_rests),
         .begins(front_begins),
-        .access(access),
-        .meaning(front_meaning),
-        .own(front_own),
-        .local_(sequencer_local),
+        .asked(asked),
+        .probes(front_probes),
+        .hurries(front_hurries),
+        .meaning(meaning),
         .ticket(sequencer_ticket),
         .paused(recall[0] || writes_full),
         .give_up(recall[1]),
-        .taken(junction_requests_ready),
-        .verdict(junction_verdict),
-        .replies(sequencer_part),
+        .taken(junction_taken),
+        .sent(sequencer_sent),
+        .news(news),
         .reply(reply),
         .hit(cache_hit),
-        .claimed(cache_claimed),
         .cache_ready(cache_ready),
         .writes_outstanding(writes_outstanding),
         .write_lost(writes_lost),
-        .prefetches_full(prefetches_full),
         .any_prefetch(prefetches_any),
         .prefetch_arrived(prefetches_arrived),
         .prefetch_failed(prefetches_failed),
-        .any_message(messages_any),
-        .register_failed(register_failed),
+        .register_done(orders_done),
+        .register_failed(orders_failed),
         .done(sequencer_done),
         .failed(sequencer_failed),
-        .answered(sequencer_answered),
+        .awaits_first(sequencer_awaits_first),
         .abandons(sequencer_abandons)
     );
 
     uncore_t3d_soak__junction junction (
         .clock(clock),
         .reset(reset),
-        .local_(sequencer_local),
-        .ahead(phase == PHASE_AHEAD),
-        .fenced(phase == PHASE_FENCE),
-        .requests_valid((phase == PHASE_OFFER) || (phase == PHASE_AHEAD)),
-        .requests_ready(junction_requests_ready),
-        .requests_data((access[3:0] == OP_PREFETCH) ? {front_head[60:21], prefetches_ticket,
-                front_head[16:14], 1'b0, pe, front_head[11:0]} : {front_head[60:21],
-                sequencer_ticket, front_head[16:14], 1'b0, pe, front_head[11:0]}),
+        .local_(meaning[1]),
+        .offers(phase[4]),
+        .ahead(phase[6]),
+        .head(asked[2] ? {front_head[60:21], prefetches_ticket, front_head[16:14], 1'b0, pe,
+                front_head[11:0]} : {front_head[60:21], sequencer_ticket, front_head[16:14], 1'b0,
+                pe, front_head[11:0]}),
+        .taken(junction_taken),
+        .fenced(phase[7]),
         .words_valid(front_words_valid),
         .words_ready(junction_words_ready),
         .words_data(front_words_data),
-        .verdict(junction_verdict),
-        .replies(junction_replies),
+        .news(junction_news),
         .reply(junction_reply),
         .owes(junction_owes),
         .remote_requests_valid(junction_remote_requests_valid),
@@ -16953,32 +17627,32 @@ module uncore_t3d_soak__support (
         .clock(clock),
         .reset(reset),
         .ready(cache_ready),
-        .flush(renamed || ((phase == PHASE_DECODE) && (access[3:0] == OP_FLUSH))),
-        .look(takes),
+        .flush(renamed || (phase[0] && asked[6])),
+        .rests(sequencer_rests && !ready),
+        .look(ready),
         .look_address(processor_access[38:29]),
-        .address(access[49:29]),
+        .address(front_kept[49:29]),
         .entry(front_entry),
-        .own(sequencer_local),
+        .own(meaning[1]),
+        .probe(phase[1] && !meaning[3]),
         .hit(cache_hit),
         .word(cache_word),
-        .claim(phase == PHASE_CLAIM),
-        .claimed(cache_claimed),
-        .fill(sequencer_part && front_meaning[1]),
-        .fill_word((front_meaning[2] && !sequencer_answered) ? front_words_data[63:0] :
-                reply[72:9]),
-        .abandon(sequencer_abandons && front_meaning[1]),
-        .disown(accepted && front_meaning[4] && (front_head[25:23] != 3'd0) && !front_meaning[1]),
+        .claim(phase[2] && !cache_hit),
+        .fill(news[5] && meaning[2]),
+        .fill_word((meaning[3] && sequencer_awaits_first) ? front_words_data[63:0] : reply[72:9]),
+        .abandon(sequencer_abandons && meaning[2]),
+        .disown(sequencer_sent && (meaning[5] || meaning[3]) && !meaning[2]),
         .snoop(hub_snoop)
     );
 
     uncore_t3d_soak__write_counter writes (
         .clock(clock),
         .reset(reset),
-        .posted(accepted && (front_head[16:14] == KIND_WRITE)),
-        .acknowledged(replied && (last_reply[2:0] == KIND_WRITE)),
-        .failed(last_reply[7]),
+        .posted(news[0] && meaning[5]),
+        .acknowledged(news[2]),
+        .failed(reply[7]),
         .give_up(recall[1]),
-        .fenced((phase == PHASE_FENCE) && !writes_outstanding),
+        .fenced(phase[7] && !writes_outstanding),
         .count(writes_count),
         .outstanding(writes_outstanding),
         .full(writes_full),
@@ -16990,9 +17664,9 @@ module uncore_t3d_soak__support (
         .clock(clock),
         .reset(reset),
         .ticket(prefetches_ticket),
-        .issue(accepted && (access[3:0] == OP_PREFETCH)),
-        .replies(replied && (last_reply[2:0] == KIND_PREFETCH)),
-        .reply(last_reply),
+        .issue(news[0] && asked[2]),
+        .replies(news[3]),
+        .reply(reply),
         .give_up(recall[1]),
         .count(prefetches_count),
         .any(prefetches_any),
@@ -17001,7 +17675,7 @@ module uncore_t3d_soak__support (
         .arrived(prefetches_arrived),
         .failed(prefetches_failed),
         .word(prefetches_word),
-        .pop((phase == PHASE_POP) && prefetches_arrived)
+        .pop(phase[10])
     );
 
     uncore_t3d_soak__message_queue messages (
@@ -17015,14 +17689,14 @@ module uncore_t3d_soak__support (
         .notes_ready(messages_notes_ready),
         .notes_data(notes_data),
         .memory_valid(messages_memory_valid),
-        .memory_ready(hub_clients_1_ready),
+        .memory_ready(hub_clients_4_ready),
         .memory_data(messages_memory_data),
         .give_up(recall[1]),
         .any(messages_any),
         .count(messages_count),
         .oldest(messages_oldest),
         .oldest_is_note(messages_oldest_is_note),
-        .release_(releases),
+        .release_(orders_release),
         .returned(messages_returned),
         .noted(messages_noted),
         .dropped(messages_dropped)
@@ -17034,18 +17708,18 @@ module uncore_t3d_soak__support (
         .clients_0_valid(junction_memory_valid),
         .clients_0_ready(hub_clients_0_ready),
         .clients_0_data(junction_memory_data),
-        .clients_1_valid(messages_memory_valid),
+        .clients_1_valid(clients_0_valid),
         .clients_1_ready(hub_clients_1_ready),
-        .clients_1_data(messages_memory_data),
-        .clients_2_valid(clients_0_valid),
+        .clients_1_data(clients_0_data),
+        .clients_2_valid(clients_1_valid),
         .clients_2_ready(hub_clients_2_ready),
-        .clients_2_data(clients_0_data),
-        .clients_3_valid(clients_1_valid),
+        .clients_2_data(clients_1_data),
+        .clients_3_valid(clients_2_valid),
         .clients_3_ready(hub_clients_3_ready),
-        .clients_3_data(clients_1_data),
-        .clients_4_valid(clients_2_valid),
+        .clients_3_data(clients_2_data),
+        .clients_4_valid(messages_memory_valid),
         .clients_4_ready(hub_clients_4_ready),
-        .clients_4_data(clients_2_data),
+        .clients_4_data(messages_memory_data),
         .fetched(hub_fetched),
         .corrected(hub_corrected),
         .snoop(hub_snoop),
@@ -17062,21 +17736,320 @@ module uncore_t3d_soak__support (
         .writes(writes_count),
         .prefetches(prefetches_count),
         .messages(messages_count),
+        .barrier(barrier),
+        .identity(identity),
+        .pe(pe),
         .events_0(hub_corrected),
-        .events_1(hub_fetched[3]),
+        .events_1(hub_fetched[4]),
         .events_2(messages_returned),
         .events_3(messages_dropped),
-        .raise(hub_fetched[3] || writes_loses || messages_noted || messages_dropped),
+        .raise(hub_fetched[4] || writes_loses || messages_noted || messages_dropped),
         .error(status_error),
-        .get(gets),
-        .register_(access[28:24]),
+        .get(phase[0] && asked[7]),
+        .register_(front_kept[28:24]),
+        .knows(status_knows),
         .value(status_value)
     );
+
+    uncore_t3d_soak__orders orders (
+        .clock(clock),
+        .reset(reset),
+        .pe(pe),
+        .get(phase[0] && asked[7]),
+        .set(phase[0] && asked[8]),
+        .access(front_kept),
+        .is_status(status_knows),
+        .any_message(messages_any),
+        .oldest_is_note(messages_oldest_is_note),
+        .release_(orders_release),
+        .blt_state(blt_state),
+        .setting(orders_setting),
+        .barrier_orders_valid(orders_barrier_orders_valid),
+        .barrier_orders_ready(barrier_orders_ready),
+        .barrier_orders_data(orders_barrier_orders_data),
+        .barrier_refuses(barrier[111:96] != 16'd0),
+        .ends(orders_ends),
+        .done(orders_done),
+        .failed(orders_failed)
+    );
+
+    uncore_t3d_soak__answerer answerer (
+        .clock(clock),
+        .reset(reset),
+        .done(sequencer_done),
+        .failed(sequencer_failed),
+        .hit(cache_hit),
+        .cached(cache_word),
+        .will_pop(phase[9] && prefetches_arrived && !prefetches_failed),
+        .prefetched(prefetches_word),
+        .will_get(orders_ends),
+        .status(status_value),
+        .replies(news[5] && sequencer_awaits_first && !asked[1]),
+        .reply(reply[72:9]),
+        .answer(answerer_answer)
+    );
+endmodule
+
+/// The register that answers the processor. Its word changes only for one that was asked for.
+///
+/// - Latency: 1 cycle, and 2 from `will_pop` and `will_get`.
+/// - Reset: zeros.
+module uncore_t3d_soak__answerer (
+    input  wire clock,
+    input  wire reset,
+    input  wire done,
+    input  wire failed,
+    input  wire hit,
+    input  wire [63:0] cached,
+    input  wire will_pop,
+    input  wire [63:0] prefetched,
+    input  wire will_get,
+    input  wire [31:0] status,
+    input  wire replies,
+    input  wire [63:0] reply,
+    output wire [65:0] answer
+);
+    reg  [65:0] given;
+    reg  pops;
+    reg  gets;
+
+    assign answer = given;
+
+    always @(posedge clock) begin
+        if (reset) given <= 66'd0;
+        else if (hit) given <= {cached, failed, done};
+        else if (pops) given <= {prefetched, failed, done};
+        else if (gets) given <= {32'd0, status, failed, done};
+        else if (replies) given <= {reply, failed, done};
+        else given <= {given[65:2], failed, done};
+    end
+
+    always @(posedge clock) begin
+        if (reset) pops <= 1'b0;
+        else pops <= will_pop;
+    end
+
+    always @(posedge clock) begin
+        if (reset) gets <= 1'b0;
+        else gets <= will_get;
+    end
+endmodule
+
+/// Ends each `Get` and `Set`, and carries out those that have an effect: on the message queue,
+/// the block transfer engine, the barrier registers or the bypass points.
+///
+/// An access fails, and does nothing, if its register does not allow it or not at this time.
+///
+/// - Latency: 2 cycles, and 6 or more for a barrier command.
+/// - Reset: idle.
+/// - Assumes: `access` holds until `done`.
+module uncore_t3d_soak__orders (
+    input  wire clock,
+    input  wire reset,
+    input  wire pe,
+    input  wire get,
+    input  wire set,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [124:0] access,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire is_status,
+    input  wire any_message,
+    input  wire oldest_is_note,
+    output wire release_,
+    input  wire [2:0] blt_state,
+    output wire [37:0] setting,
+    output wire barrier_orders_valid,
+    input  wire barrier_orders_ready,
+    output wire [19:0] barrier_orders_data,
+    input  wire barrier_refuses,
+    output wire ends,
+    output wire done,
+    output wire failed
+);
+    localparam [2:0] BLT_STATE_IDLE = 3'd0;
+    localparam [2:0] BLT_STATE_READY = 3'd2;
+    localparam [2:0] BLT_STATE_DONE = 3'd4;
+    localparam [4:0] REGISTER_RELEASE = 5'ha;
+    localparam [4:0] REGISTER_BLT_RESULT = 5'hb;
+    localparam [4:0] REGISTER_BLT_REQUEST = 5'hc;
+    localparam [4:0] REGISTER_BLT_PE = 5'hd;
+    localparam [4:0] REGISTER_BLT_REMOTE = 5'he;
+    localparam [4:0] REGISTER_BLT_STEP = 5'hf;
+    localparam [4:0] REGISTER_BLT_LOCAL = 5'h10;
+    localparam [4:0] REGISTER_BLT_LOCAL_STRIDE = 5'h11;
+    localparam [4:0] REGISTER_BLT_PACKETS = 5'h12;
+    localparam [4:0] REGISTER_BLT_START = 5'h13;
+    localparam [4:0] REGISTER_BARRIER = 5'h14;
+    localparam [4:0] REGISTER_BYPASS = 5'h18;
+
+    wire [4:0] register_;
+    wire sets;
+    wire barrier_orders_valid_2;
+    wire [19:0] barrier_orders_data_2;
+    wire barrier_done;
+    wire barrier_obeyed;
+    reg  [6:0] named;
+    reg  releases;
+    reg  passes;
+    reg  finished;
+    reg  succeeded;
+    wire named_part;
+    wire [6:0] named_part_2;
+
+`ifdef FORMAL
+    wire register_access_is_refused_holds;
+`endif
+
+    assign named_part = (register_ == REGISTER_BLT_PE) || (register_ == REGISTER_BLT_REMOTE) ||
+            (register_ == REGISTER_BLT_STEP) || (register_ == REGISTER_BLT_LOCAL) || (register_ ==
+            REGISTER_BLT_LOCAL_STRIDE) || (register_ == REGISTER_BLT_PACKETS) || (register_ ==
+            REGISTER_BLT_START);
+    assign named_part_2 = {set && (register_ == REGISTER_BARRIER), set && (register_ ==
+            REGISTER_BYPASS), set && named_part, set && (register_ == REGISTER_BLT_REQUEST), get &&
+            (register_ == REGISTER_BLT_RESULT), get && (register_ == REGISTER_RELEASE), get || set};
+    assign release_ = releases;
+    assign setting = {access[92:61], register_, passes};
+    assign barrier_orders_valid = barrier_orders_valid_2;
+    assign barrier_orders_data = barrier_orders_data_2;
+    assign ends = (named[0] && !named[6]) || barrier_done;
+    assign done = finished;
+    assign failed = finished && !succeeded;
+    assign register_ = access[28:24];
+    assign sets = (named[3] && (blt_state == BLT_STATE_IDLE)) || (named[4] && (blt_state ==
+            BLT_STATE_READY)) || (named[5] && !pe);
+
+    always @(posedge clock) begin
+        if (reset) named <= 7'd0;
+        else named <= named_part_2;
+    end
+
+    always @(posedge clock) begin
+        if (reset) releases <= 1'b0;
+        else releases <= named[1] && any_message;
+    end
+
+    always @(posedge clock) begin
+        if (reset) passes <= 1'b0;
+        else passes <= sets || named[2];
+    end
+
+    always @(posedge clock) begin
+        if (reset) finished <= 1'b0;
+        else finished <= ends;
+    end
+
+    always @(posedge clock) begin
+        succeeded <= is_status || sets || barrier_obeyed || (named[1] && any_message &&
+                !oldest_is_note) || (named[2] && (blt_state == BLT_STATE_DONE));
+    end
+
+    uncore_t3d_soak__barrier_access barrier (
+        .clock(clock),
+        .reset(reset),
+        .start(named[6]),
+        .value(access[80:61]),
+        .orders_valid(barrier_orders_valid_2),
+        .orders_ready(barrier_orders_ready),
+        .orders_data(barrier_orders_data_2),
+        .refuses(barrier_refuses),
+        .done(barrier_done),
+        .obeyed(barrier_obeyed)
+    );
+
+`ifdef FORMAL
+    assign register_access_is_refused_holds = failed;
+
+    always @(posedge clock) if (!reset) begin
+        register_access_is_refused: cover (register_access_is_refused_holds);
+    end
+`endif
+endmodule
+
+/// Gives the PE's barrier registers a command from its processor, and waits for its effect.
+///
+/// - Latency: `done` comes 3 cycles after the command is taken.
+/// - Reset: idle.
+/// - Assumes: `value` holds from a cycle before `start` until `done`.
+module uncore_t3d_soak__barrier_access (
+    input  wire clock,
+    input  wire reset,
+    input  wire start,
+    input  wire [19:0] value,
+    output wire orders_valid,
+    input  wire orders_ready,
+    output wire [19:0] orders_data,
+    input  wire refuses,
+    output wire done,
+    output wire obeyed
+);
+    localparam [3:0] COMMAND_IDLE = 4'd0;
+    localparam [3:0] COMMAND_ARRIVE = 4'd1;
+    localparam [3:0] COMMAND_ARM = 4'd2;
+    localparam [3:0] COMMAND_FIRE = 4'd3;
+    localparam [3:0] COMMAND_TAKE = 4'd4;
+    localparam [3:0] COMMAND_LEAVE = 4'd5;
+    localparam [3:0] COMMAND_JOIN = 4'd6;
+    localparam [3:0] COMMAND_USE_BARRIER = 4'd7;
+    localparam [3:0] COMMAND_USE_EUREKA = 4'd8;
+    localparam [3:0] COMMAND_ENABLE = 4'd9;
+    localparam [3:0] COMMAND_DISABLE = 4'ha;
+
+    wire [3:0] code;
+    reg  [3:0] command;
+    reg  offers;
+    reg  [2:0] age;
+    reg  accepted;
+
+`ifdef FORMAL
+    wire command_waits_for_the_port_holds;
+`endif
+
+    assign orders_valid = offers;
+    assign orders_data = {value[15:0], command};
+    assign done = age[2];
+    assign obeyed = accepted;
+    assign code = value[19:16];
+
+    always @(posedge clock) begin
+        if (code == 4'ha) command <= COMMAND_DISABLE;
+        else if (code == 4'd9) command <= COMMAND_ENABLE;
+        else if (code == 4'd8) command <= COMMAND_USE_EUREKA;
+        else if (code == 4'd7) command <= COMMAND_USE_BARRIER;
+        else if (code == 4'd6) command <= COMMAND_JOIN;
+        else if (code == 4'd5) command <= COMMAND_LEAVE;
+        else if (code == 4'd4) command <= COMMAND_TAKE;
+        else if (code == 4'd3) command <= COMMAND_FIRE;
+        else if (code == 4'd2) command <= COMMAND_ARM;
+        else if (code == 4'd1) command <= COMMAND_ARRIVE;
+        else command <= COMMAND_IDLE;
+    end
+
+    always @(posedge clock) begin
+        if (reset) offers <= 1'b0;
+        else offers <= start || (offers && !orders_ready);
+    end
+
+    always @(posedge clock) begin
+        if (reset) age <= 3'd0;
+        else age <= {age[1:0], offers && orders_ready};
+    end
+
+    always @(posedge clock) begin
+        accepted <= age[1] && !refuses && (command != COMMAND_IDLE);
+    end
+
+`ifdef FORMAL
+    assign command_waits_for_the_port_holds = offers && !orders_ready;
+
+    always @(posedge clock) if (!reset) begin
+        command_waits_for_the_port: cover (command_waits_for_the_port_holds);
+    end
+`endif
 endmodule
 
 /// The status registers, and the error interrupt.
 ///
-/// - Latency: 1 cycle from `register` to `value`. An event is counted after 2.
+/// - Latency: 1 cycle from `get` to `knows`, and 2 to `value`. An event is counted after 2.
 /// - Reset: all zero.
 module uncore_t3d_soak__status (
     input  wire clock,
@@ -17084,6 +18057,13 @@ module uncore_t3d_soak__status (
     input  wire [5:0] writes,
     input  wire [4:0] prefetches,
     input  wire [12:0] messages,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [112:0] barrier,
+    /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [39:0] identity,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire pe,
     input  wire events_0,
     input  wire events_1,
     input  wire events_2,
@@ -17092,6 +18072,7 @@ module uncore_t3d_soak__status (
     output wire error,
     input  wire get,
     input  wire [4:0] register_,
+    output wire knows,
     output wire [31:0] value
 );
     localparam [4:0] REGISTER_WRITES = 5'd0;
@@ -17102,47 +18083,154 @@ module uncore_t3d_soak__status (
     localparam [4:0] REGISTER_RETURNED = 5'd5;
     localparam [4:0] REGISTER_DROPPED = 5'd6;
     localparam [4:0] REGISTER_ERROR = 5'd7;
+    localparam [4:0] REGISTER_BARRIER = 5'h14;
+    localparam [4:0] REGISTER_BARRIER_SETTINGS = 5'h15;
+    localparam [4:0] REGISTER_BARRIER_PROGRESS = 5'h16;
+    localparam [4:0] REGISTER_NUMBER = 5'h17;
 
+    wire [31:0] values_0;
+    wire [31:0] values_1;
+    wire [31:0] values_2;
+    wire [31:0] values_3;
+    wire [31:0] values_4;
+    wire [31:0] values_5;
+    wire [31:0] values_6;
+    wire [31:0] values_7;
+    wire [31:0] values_8;
+    wire [31:0] values_9;
+    wire [31:0] values_10;
+    wire [31:0] values_11;
+    wire [31:0] term;
+    wire [31:0] sum;
     wire [31:0] counters_0_count;
     wire [31:0] counters_1_count;
     wire [31:0] counters_2_count;
     wire [31:0] counters_3_count;
+    reg  selected_0;
+    reg  selected_1;
+    reg  selected_2;
+    reg  selected_3;
+    reg  selected_4;
+    reg  selected_5;
+    reg  selected_6;
+    reg  selected_7;
+    reg  selected_8;
+    reg  selected_9;
+    reg  selected_10;
+    reg  selected_11;
     reg  raised;
     reg  [31:0] chosen;
-    wire raised_part;
+    wire [31:0] sum_part;
+    wire [31:0] sum_part_2;
 
 `ifdef FORMAL
     wire error_interrupt_is_taken_holds;
 `endif
 
-    assign raised_part =
-        raise ? 1'b1 :
-        get ? ((register_ == REGISTER_WRITES) ? raised : (register_ == REGISTER_PREFETCHES) ? raised
-                : (register_ == REGISTER_MESSAGES) ? raised : (register_ == REGISTER_CORRECTED) ?
-                raised : (register_ == REGISTER_UNCORRECTABLE) ? raised : (register_ ==
-                REGISTER_RETURNED) ? raised : (register_ == REGISTER_DROPPED) ? raised : (register_
-                == REGISTER_ERROR) ? 1'b0 : raised) :
-        raised;
+    assign sum_part = (selected_0 ? values_0 : 32'd0) | (selected_1 ? values_1 : 32'd0) |
+            (selected_2 ? values_2 : 32'd0) | (selected_3 ? values_3 : 32'd0) | (selected_4 ?
+            values_4 : 32'd0) | (selected_5 ? values_5 : 32'd0);
+    assign sum_part_2 = sum_part | (selected_6 ? values_6 : 32'd0) | (selected_7 ? values_7 : 32'd0)
+            | (selected_8 ? values_8 : 32'd0) | (selected_9 ? values_9 : 32'd0) | (selected_10 ?
+            values_10 : 32'd0);
     assign error = raised;
+    assign knows =
+        selected_11 ? 1'b1 :
+        selected_10 ? 1'b1 :
+        selected_9 ? 1'b1 :
+        selected_8 ? 1'b1 :
+        selected_7 ? 1'b1 :
+        selected_6 ? 1'b1 :
+        selected_5 ? 1'b1 :
+        selected_4 ? 1'b1 :
+        selected_3 ? 1'b1 :
+        selected_2 ? 1'b1 :
+        selected_1 ? 1'b1 :
+        selected_0;
     assign value = chosen;
+    assign values_0 = counters_0_count;
+    assign values_1 = counters_1_count;
+    assign values_2 = counters_2_count;
+    assign values_3 = counters_3_count;
+    assign values_4 = {26'd0, writes};
+    assign values_5 = {27'd0, prefetches};
+    assign values_6 = {19'd0, messages};
+    assign values_7 = {16'd0, barrier[15:0]} | {barrier[31:16], 16'd0};
+    assign values_8 = {16'd0, barrier[47:32]} | {barrier[63:48], 16'd0};
+    assign values_9 = {16'd0, barrier[79:64]} | {barrier[95:80], 16'd0};
+    assign values_10 = {4'd0, identity[12], identity[22:13], pe && identity[12], 4'd0, identity[0],
+            identity[10:1], pe};
+    assign values_11 = {31'd0, raised};
+    assign term = selected_11 ? values_11 : 32'd0;
+    assign sum = sum_part_2 | term;
 
     always @(posedge clock) begin
-        if (reset) raised <= 1'b0;
-        else raised <= raised_part;
+        if (reset) selected_0 <= 1'b0;
+        else selected_0 <= get && (register_ == REGISTER_CORRECTED);
     end
 
     always @(posedge clock) begin
-        if (get) begin
-            if (register_ == REGISTER_WRITES) chosen <= {26'd0, writes};
-            else if (register_ == REGISTER_PREFETCHES) chosen <= {27'd0, prefetches};
-            else if (register_ == REGISTER_MESSAGES) chosen <= {19'd0, messages};
-            else if (register_ == REGISTER_CORRECTED) chosen <= counters_0_count;
-            else if (register_ == REGISTER_UNCORRECTABLE) chosen <= counters_1_count;
-            else if (register_ == REGISTER_RETURNED) chosen <= counters_2_count;
-            else if (register_ == REGISTER_DROPPED) chosen <= counters_3_count;
-            else if (register_ == REGISTER_ERROR) chosen <= {31'd0, raised};
-            else chosen <= 32'd0;
-        end
+        if (reset) selected_1 <= 1'b0;
+        else selected_1 <= get && (register_ == REGISTER_UNCORRECTABLE);
+    end
+
+    always @(posedge clock) begin
+        if (reset) selected_2 <= 1'b0;
+        else selected_2 <= get && (register_ == REGISTER_RETURNED);
+    end
+
+    always @(posedge clock) begin
+        if (reset) selected_3 <= 1'b0;
+        else selected_3 <= get && (register_ == REGISTER_DROPPED);
+    end
+
+    always @(posedge clock) begin
+        if (reset) selected_4 <= 1'b0;
+        else selected_4 <= get && (register_ == REGISTER_WRITES);
+    end
+
+    always @(posedge clock) begin
+        if (reset) selected_5 <= 1'b0;
+        else selected_5 <= get && (register_ == REGISTER_PREFETCHES);
+    end
+
+    always @(posedge clock) begin
+        if (reset) selected_6 <= 1'b0;
+        else selected_6 <= get && (register_ == REGISTER_MESSAGES);
+    end
+
+    always @(posedge clock) begin
+        if (reset) selected_7 <= 1'b0;
+        else selected_7 <= get && (register_ == REGISTER_BARRIER);
+    end
+
+    always @(posedge clock) begin
+        if (reset) selected_8 <= 1'b0;
+        else selected_8 <= get && (register_ == REGISTER_BARRIER_SETTINGS);
+    end
+
+    always @(posedge clock) begin
+        if (reset) selected_9 <= 1'b0;
+        else selected_9 <= get && (register_ == REGISTER_BARRIER_PROGRESS);
+    end
+
+    always @(posedge clock) begin
+        if (reset) selected_10 <= 1'b0;
+        else selected_10 <= get && (register_ == REGISTER_NUMBER);
+    end
+
+    always @(posedge clock) begin
+        if (reset) selected_11 <= 1'b0;
+        else selected_11 <= get && (register_ == REGISTER_ERROR);
+    end
+
+    always @(posedge clock) begin
+        if (reset) raised <= 1'b0;
+        else raised <= raise || (raised && !selected_11);
+    end
+
+    always @(posedge clock) begin
+        chosen <= sum;
     end
 
     uncore_t3d_soak__event_counter counters_0 (
@@ -17174,7 +18262,7 @@ module uncore_t3d_soak__status (
     );
 
 `ifdef FORMAL
-    assign error_interrupt_is_taken_holds = raised && !raised_part;
+    assign error_interrupt_is_taken_holds = raised && !(raise || (raised && !selected_11));
 
     always @(posedge clock) if (!reset) begin
         error_interrupt_is_taken: cover (error_interrupt_is_taken_holds);
@@ -17232,6 +18320,7 @@ endmodule
 ///
 /// - Latency: 2 cycles to memory and 1 back. `snoop` comes the cycle after a write is taken.
 /// - Reset: idle.
+/// - Assumes: memory answers only reads, and owes at most four answers.
 module uncore_t3d_soak__memory_hub (
     input  wire clock,
     input  wire reset,
@@ -17250,7 +18339,7 @@ module uncore_t3d_soak__memory_hub (
     input  wire clients_4_valid,
     output wire clients_4_ready,
     input  wire [89:0] clients_4_data,
-    output wire [67:0] fetched,
+    output wire [68:0] fetched,
     output wire corrected,
     output wire [21:0] snoop,
     output wire request_valid,
@@ -17265,10 +18354,14 @@ module uncore_t3d_soak__memory_hub (
     localparam [1:0] ACTION_READ = 2'd0;
     localparam [1:0] ACTION_SWAP = 2'd2;
     localparam [1:0] ACTION_FLIP = 2'd3;
-    localparam [2:0] READER_NOBODY = 3'd0;
+    localparam [2:0] READER_PROCESSOR = 3'd1;
+    localparam [2:0] READER_NETWORK = 3'd2;
+    localparam [2:0] READER_BLT_DATA = 3'd3;
+    localparam [2:0] READER_BLT_INDEX = 3'd4;
 
     wire [89:0] op;
     wire reads;
+    wire [3:0] claim;
     wire turns_inputs_0_ready;
     wire turns_inputs_1_ready;
     wire turns_inputs_2_ready;
@@ -17276,73 +18369,61 @@ module uncore_t3d_soak__memory_hub (
     wire turns_inputs_4_ready;
     wire turns_merged_valid;
     wire [89:0] turns_merged_data;
-    wire claims_push_ready;
     wire [3:0] claims_pop_data;
     reg  swapping;
-    reg  [2:0] reader;
-    reg  [63:0] word;
-    reg  failed;
+    reg  [68:0] found;
     reg  was_corrected;
     wire [1:0] request_data_part;
     wire turns_part;
 
 `ifdef FORMAL
+    wire claims_push_ready;
     wire claims_pop_valid;
-    wire every_reply_was_asked_for_holds;
+    wire memory_keeps_up_holds;
+    wire swap_is_indivisible_holds;
 `endif
 
     assign request_data_part =
         reads ? ACCESS_READ :
         (op[1:0] == ACTION_FLIP) ? ACCESS_FLIP :
         ACCESS_WRITE;
-    assign turns_part = (request_valid && request_ready) ? ((op[1:0] == ACTION_SWAP) && !swapping) :
-            swapping;
+    assign turns_part = request_ready && ((op[1:0] != ACTION_SWAP) || swapping);
     assign clients_0_ready = turns_inputs_0_ready;
     assign clients_1_ready = turns_inputs_1_ready;
     assign clients_2_ready = turns_inputs_2_ready;
     assign clients_3_ready = turns_inputs_3_ready;
     assign clients_4_ready = turns_inputs_4_ready;
-    assign fetched = {word, failed, reader};
+    assign fetched = found;
     assign corrected = was_corrected;
     assign snoop = {op[25:5], turns_merged_valid && (op[1:0] != ACTION_READ)};
-    assign request_valid = turns_merged_valid && (!reads || claims_push_ready);
+    assign request_valid = turns_merged_valid;
     assign request_data = {op[89:26], op[89:26], op[5] ? {4'd8, op[25:6], request_data_part} :
             {4'd4, op[25:6], request_data_part}};
     assign op = turns_merged_data;
     assign reads = (op[1:0] == ACTION_READ) || ((op[1:0] == ACTION_SWAP) && !swapping);
+    assign claim = claims_pop_data;
 
     always @(posedge clock) begin
         if (reset) swapping <= 1'b0;
-        else swapping <= turns_part;
+        else if (request_valid && request_ready) swapping <= !turns_part;
     end
 
     always @(posedge clock) begin
-        if (reset) reader <= READER_NOBODY;
-        else if (reply_valid) reader <= claims_pop_data[2:0];
-        else reader <= READER_NOBODY;
-    end
-
-    always @(posedge clock) begin
-        if (reset) word <= 64'd0;
+        if (reset) found <= 69'd0;
         else if (reply_valid) begin
-            if (claims_pop_data[3]) word <= reply[127:64];
-            else word <= reply[63:0];
+            if (claim[3]) found <= {reply[127:64], reply[131], claim[2:0] == READER_BLT_INDEX,
+                    claim[2:0] == READER_BLT_DATA, claim[2:0] == READER_NETWORK, claim[2:0] ==
+                    READER_PROCESSOR};
+            else found <= {reply[63:0], reply[130], claim[2:0] == READER_BLT_INDEX, claim[2:0] ==
+                    READER_BLT_DATA, claim[2:0] == READER_NETWORK, claim[2:0] == READER_PROCESSOR};
         end
-    end
-
-    always @(posedge clock) begin
-        if (reset) failed <= 1'b0;
-        else if (reply_valid) begin
-            if (claims_pop_data[3]) failed <= reply[131];
-            else failed <= reply[130];
-        end
-        else failed <= 1'b0;
+        else found <= {found[68:5], 5'd0};
     end
 
     always @(posedge clock) begin
         if (reset) was_corrected <= 1'b0;
         else if (reply_valid) begin
-            if (claims_pop_data[3]) was_corrected <= reply[129];
+            if (claim[3]) was_corrected <= reply[129];
             else was_corrected <= reply[128];
         end
         else was_corrected <= 1'b0;
@@ -17367,7 +18448,7 @@ module uncore_t3d_soak__memory_hub (
         .inputs_4_ready(turns_inputs_4_ready),
         .inputs_4_data(clients_4_data),
         .merged_valid(turns_merged_valid),
-        .merged_ready((request_valid && request_ready) ? !turns_part : 1'b0),
+        .merged_ready(turns_part),
         .merged_data(turns_merged_data)
     );
 
@@ -17375,23 +18456,86 @@ module uncore_t3d_soak__memory_hub (
         .clock(clock),
         .reset(reset),
         .push_valid((request_valid && request_ready) ? reads : 1'b0),
-        .push_ready(claims_push_ready),
         .push_data(op[5:2]),
         .pop_ready(reply_valid),
         .pop_data(claims_pop_data)
 `ifdef FORMAL
+        , .push_ready(claims_push_ready)
         , .pop_valid(claims_pop_valid)
 `endif
     );
 
 `ifdef FORMAL
-    assign every_reply_was_asked_for_holds = !reply_valid || claims_pop_valid;
+    assign memory_keeps_up_holds = (!reply_valid || claims_pop_valid) && (!((request_valid &&
+            request_ready) ? reads : 1'b0) || claims_push_ready);
+    assign swap_is_indivisible_holds = !swapping || (turns_merged_valid && (op[1:0] ==
+            ACTION_SWAP));
+
+    uncore_t3d_soak__offer_rules offer_rules_0 (
+        .clock(clock),
+        .reset(reset),
+        .valid(clients_0_valid),
+        .ready(turns_inputs_0_ready)
+    );
+
+    uncore_t3d_soak__offer_rules offer_rules_1 (
+        .clock(clock),
+        .reset(reset),
+        .valid(clients_1_valid),
+        .ready(turns_inputs_1_ready)
+    );
+
+    uncore_t3d_soak__offer_rules offer_rules_2 (
+        .clock(clock),
+        .reset(reset),
+        .valid(clients_2_valid),
+        .ready(turns_inputs_2_ready)
+    );
+
+    uncore_t3d_soak__offer_rules offer_rules_3 (
+        .clock(clock),
+        .reset(reset),
+        .valid(clients_3_valid),
+        .ready(turns_inputs_3_ready)
+    );
+
+    uncore_t3d_soak__offer_rules offer_rules_4 (
+        .clock(clock),
+        .reset(reset),
+        .valid(clients_4_valid),
+        .ready(turns_inputs_4_ready)
+    );
 
     always @(posedge clock) if (!reset) begin
-        every_reply_was_asked_for: assert (every_reply_was_asked_for_holds);
+        memory_keeps_up: assert (memory_keeps_up_holds);
+        swap_is_indivisible: assert (swap_is_indivisible_holds);
     end
 `endif
 endmodule
+
+`ifdef FORMAL
+/// Assumes of a stream that `valid`, once high, stays so until the word is taken.
+module uncore_t3d_soak__offer_rules (
+    input  wire clock,
+    input  wire reset,
+    input  wire valid,
+    input  wire ready
+);
+    reg  stalled;
+    wire offer_is_not_withdrawn_holds;
+
+    assign offer_is_not_withdrawn_holds = valid || !stalled;
+
+    always @(posedge clock) begin
+        if (reset) stalled <= 1'b0;
+        else stalled <= valid && !ready;
+    end
+
+    always @(posedge clock) if (!reset) begin
+        offer_is_not_withdrawn: assert (offer_is_not_withdrawn_holds);
+    end
+endmodule
+`endif
 
 /// A first-in, first-out queue of exactly `depth` words.
 ///
@@ -17409,21 +18553,22 @@ module uncore_t3d_soak__fifo (
     input  wire clock,
     input  wire reset,
     input  wire push_valid,
-    output wire push_ready,
     input  wire [3:0] push_data,
     input  wire pop_ready,
     output wire [3:0] pop_data
 `ifdef FORMAL
+    , output wire push_ready
     , output wire pop_valid
 `endif
 );
+    /* verilator lint_off UNUSEDSIGNAL */ // Only properties read it here.
     wire head_push_ready;
+    /* verilator lint_on UNUSEDSIGNAL */
     /* verilator lint_off UNUSEDSIGNAL */ // Only properties read it here.
     wire head_pop_valid;
     /* verilator lint_on UNUSEDSIGNAL */
     wire [3:0] head_pop_data;
 
-    assign push_ready = head_push_ready;
     assign pop_data = head_pop_data;
 
     uncore_t3d_soak__shift_queue head (
@@ -17438,6 +18583,7 @@ module uncore_t3d_soak__fifo (
     );
 
 `ifdef FORMAL
+    assign push_ready = head_push_ready;
     assign pop_valid = head_pop_valid;
 
     uncore_t3d_soak__stream_in_rules push_rules (
@@ -17599,14 +18745,14 @@ endmodule
 
 /// Joins several streams into one, in round-robin order.
 ///
-/// The grant and the output are both registered. An input's `ready` rises only while it has a
-/// word on offer, so a sender may take `ready` alone to mean that the word has gone.
+/// Every output is a register. An input's `ready` rises only while it has a word on offer, so a
+/// sender may take `ready` alone to mean that the word has gone.
 ///
 /// - Latency: 2 cycles. It passes a word every other cycle.
 /// - Reset: empty.
 /// - Assumes: a word, once offered, stays on offer until it is taken.
 ///
-/// Parameters: inputs = 5
+/// Parameters: inputs = 5, pairs = 3
 module uncore_t3d_soak__merge (
     input  wire clock,
     input  wire reset,
@@ -17629,6 +18775,10 @@ module uncore_t3d_soak__merge (
     input  wire merged_ready,
     output wire [89:0] merged_data
 );
+    wire grants;
+    wire [89:0] pair;
+    wire [89:0] choice;
+    wire picks;
     wire arbiter_grant_0;
     wire arbiter_grant_1;
     wire arbiter_grant_2;
@@ -17642,110 +18792,70 @@ module uncore_t3d_soak__merge (
     reg  chosen;
     reg  full;
     reg  [89:0] word;
-    wire [89:0] word_part;
-    wire [89:0] word_part_2;
-    wire [89:0] word_part_3;
-    wire [89:0] word_part_4;
 
 `ifdef FORMAL
     wire withdrawn;
+    wire granted_word_finds_room_holds;
     wire granted_offer_stays_holds;
 `endif
 
-    assign word_part =
-        !chosen ? ((chosen && !full) ? inputs_0_data : word) :
-        !full ? (granted_0 ? inputs_0_data : (chosen && !full) ? inputs_0_data : word) :
-        (chosen && !full) ? inputs_0_data :
-        word;
-    assign word_part_2 =
-        !chosen ? ((chosen && !full) ? inputs_0_data : word) :
-        !full ? (granted_1 ? inputs_1_data : word_part) :
-        word_part;
-    assign word_part_3 =
-        !chosen ? ((chosen && !full) ? inputs_0_data : word) :
-        !full ? (granted_2 ? inputs_2_data : word_part_2) :
-        word_part_2;
-    assign word_part_4 =
-        !chosen ? ((chosen && !full) ? inputs_0_data : word) :
-        !full ? (granted_3 ? inputs_3_data : word_part_3) :
-        word_part_3;
-    assign inputs_0_ready = granted_0 && !full;
-    assign inputs_1_ready = granted_1 && !full;
-    assign inputs_2_ready = granted_2 && !full;
-    assign inputs_3_ready = granted_3 && !full;
-    assign inputs_4_ready = granted_4 && !full;
+    assign inputs_0_ready = granted_0;
+    assign inputs_1_ready = granted_1;
+    assign inputs_2_ready = granted_2;
+    assign inputs_3_ready = granted_3;
+    assign inputs_4_ready = granted_4;
     assign merged_valid = full;
     assign merged_data = word;
+    assign grants = !(chosen || (full && !merged_ready));
+    assign pair = inputs_4_data;
+    assign choice =
+        picks ? pair :
+        (granted_2 || granted_3) ? (granted_3 ? inputs_3_data : inputs_2_data) :
+        granted_1 ? inputs_1_data :
+        inputs_0_data;
+    assign picks = granted_4;
 
     always @(posedge clock) begin
         if (reset) granted_0 <= 1'b0;
-        else if (!chosen) granted_0 <= arbiter_grant_0;
-        else if (!full) granted_0 <= 1'b0;
+        else granted_0 <= grants && arbiter_grant_0;
     end
 
     always @(posedge clock) begin
         if (reset) granted_1 <= 1'b0;
-        else if (!chosen) granted_1 <= arbiter_grant_1;
-        else if (!full) granted_1 <= 1'b0;
+        else granted_1 <= grants && arbiter_grant_1;
     end
 
     always @(posedge clock) begin
         if (reset) granted_2 <= 1'b0;
-        else if (!chosen) granted_2 <= arbiter_grant_2;
-        else if (!full) granted_2 <= 1'b0;
+        else granted_2 <= grants && arbiter_grant_2;
     end
 
     always @(posedge clock) begin
         if (reset) granted_3 <= 1'b0;
-        else if (!chosen) granted_3 <= arbiter_grant_3;
-        else if (!full) granted_3 <= 1'b0;
+        else granted_3 <= grants && arbiter_grant_3;
     end
 
     always @(posedge clock) begin
         if (reset) granted_4 <= 1'b0;
-        else if (!chosen) granted_4 <= arbiter_grant_4;
-        else if (!full) granted_4 <= 1'b0;
+        else granted_4 <= grants && arbiter_grant_4;
     end
 
     always @(posedge clock) begin
         if (reset) chosen <= 1'b0;
-        else if (!chosen) begin
-            if (inputs_4_valid) chosen <= 1'b1;
-            else if (!chosen) begin
-                if (inputs_3_valid) chosen <= 1'b1;
-                else if (!chosen) begin
-                    if (inputs_2_valid) chosen <= 1'b1;
-                    else if (!chosen) begin
-                        if (inputs_1_valid) chosen <= 1'b1;
-                        else if (!chosen) begin
-                            if (inputs_0_valid) chosen <= 1'b1;
-                            else chosen <= chosen && full;
-                        end
-                        else chosen <= chosen && full;
-                    end
-                    else chosen <= chosen && full;
-                end
-                else chosen <= chosen && full;
-            end
-            else chosen <= chosen && full;
-        end
-        else chosen <= chosen && full;
+        else if (grants && inputs_4_valid) chosen <= 1'b1;
+        else if (grants && inputs_3_valid) chosen <= 1'b1;
+        else if (grants && inputs_2_valid) chosen <= 1'b1;
+        else if (grants && inputs_1_valid) chosen <= 1'b1;
+        else chosen <= grants && inputs_0_valid;
     end
 
     always @(posedge clock) begin
         if (reset) full <= 1'b0;
-        else full <= (full && !merged_ready) || (chosen && !full);
+        else full <= chosen || (full && !merged_ready);
     end
 
     always @(posedge clock) begin
-        if (!chosen) begin
-            if (chosen && !full) word <= inputs_0_data;
-        end
-        else if (!full) begin
-            if (granted_4) word <= inputs_4_data;
-            else word <= word_part_4;
-        end
-        else word <= word_part_4;
+        if (chosen) word <= choice;
     end
 
     uncore_t3d_soak__arbiter arbiter (
@@ -17761,7 +18871,7 @@ module uncore_t3d_soak__merge (
         .grant_2(arbiter_grant_2),
         .grant_3(arbiter_grant_3),
         .grant_4(arbiter_grant_4),
-        .accept(!chosen)
+        .accept(grants)
     );
 
 `ifdef FORMAL
@@ -17771,9 +18881,11 @@ module uncore_t3d_soak__merge (
         (granted_2 && !inputs_2_valid) ? 1'b1 :
         (granted_1 && !inputs_1_valid) ? 1'b1 :
         granted_0 && !inputs_0_valid;
+    assign granted_word_finds_room_holds = !(chosen && full);
     assign granted_offer_stays_holds = !withdrawn;
 
     always @(posedge clock) if (!reset) begin
+        granted_word_finds_room: assert (granted_word_finds_room_holds);
         granted_offer_stays: assert (granted_offer_stays_holds);
     end
 `endif
@@ -17967,17 +19079,14 @@ module uncore_t3d_soak__arbiter_rules (
 endmodule
 `endif
 
-/// The message queue: a ring of slots in the PE's memory, in order of arrival.
+/// The message queue: puts messages and error messages into slots of the PE's memory.
 ///
-/// At most `messages` slots hold messages, and 16 more hold error messages. A message that
-/// finds no place is sent back, and an error message that finds none is dropped.
+/// A message that finds no place is sent back, and an error message that finds none is dropped.
+/// Each `ready` is a register, and rises only for what is on offer.
 ///
-/// - Latency: `any` rises the cycle after the last word has its place in memory's order.
+/// - Latency: `any` rises 2 cycles after the last word has its place in memory's order.
 /// - Reset: empty.
-/// - Assumes: `release` only with `any`, and not in two cycles running. Messages are at least
-///   a cycle apart.
-///
-/// Parameters: messages = 16, slots = 32, base = 1792
+/// - Assumes: `release` only with `any`.
 module uncore_t3d_soak__message_queue (
     input  wire clock,
     input  wire reset,
@@ -18001,163 +19110,270 @@ module uncore_t3d_soak__message_queue (
     output wire noted,
     output wire dropped
 );
-    localparam [4:0] OVERFLOW_SLOTS = 5'h10;
-    localparam [11:0] MESSAGES = 12'h10;
-    localparam [20:0] BASE = 21'h700;
     localparam [2:0] QUEUEING_IDLE = 3'd0;
     localparam [2:0] QUEUEING_DECIDING = 3'd1;
-    localparam [2:0] QUEUEING_STORING = 3'd2;
-    localparam [2:0] QUEUEING_RETURNING = 3'd3;
-    localparam [2:0] QUEUEING_NOTING = 3'd4;
-    localparam [2:0] QUEUEING_DROPPING = 3'd5;
+    localparam [2:0] QUEUEING_DECIDED = 3'd2;
+    localparam [2:0] QUEUEING_STORING = 3'd3;
+    localparam [2:0] QUEUEING_RETURNING = 3'd4;
+    localparam [2:0] QUEUEING_NOTING = 3'd5;
+    localparam [2:0] QUEUEING_DROPPING = 3'd6;
 
     wire [61:0] note_bits;
+    wire stores;
     wire ends;
     wire [3:0] admission_verdict;
-    wire [11:0] letter_level_count;
-    wire letter_level_any;
-    wire [4:0] note_level_count;
-    wire note_level_any;
-    reg  is_note_read_data;
+    wire ring_fits_a_letter;
+    wire ring_fits_a_note;
+    wire [20:0] ring_free;
+    wire ring_any;
+    wire [12:0] ring_count;
+    wire [20:0] ring_oldest;
+    wire ring_oldest_is_note;
     reg  [2:0] state;
+    reg  has_note;
+    reg  offers;
+    reg  takes_letter;
+    reg  takes_note;
+    reg  adds;
+    reg  finishes;
+    wire finishes_part;
+
+`ifdef FORMAL
+    wire admission_crowded;
+    wire memory_takes_only_what_is_offered_holds;
+    wire only_a_filled_slot_is_released_holds;
+    wire senders_are_at_most_2048_holds;
+    wire returned_message_is_not_stored_holds;
+    wire full_queue_returns_a_message_holds;
+    wire error_message_uses_an_overflow_slot_holds;
+    wire error_message_past_the_overflow_is_dropped_holds;
+`endif
+
+    assign finishes_part = (memory_ready && !has_note) || ((state == QUEUEING_RETURNING) &&
+            letters_valid && !takes_letter);
+    assign letters_ready = takes_letter;
+    assign ticket = admission_verdict;
+    assign notes_ready = takes_note;
+    assign memory_valid = offers;
+    assign memory_data = !has_note ? {letters_data[69:6], ring_free | {19'd0, letters_data[5:4]},
+            5'd1} : {2'd0, note_bits, ring_free, 5'd1};
+    assign any = ring_any;
+    assign count = ring_count;
+    assign oldest = ring_oldest;
+    assign oldest_is_note = ring_oldest_is_note;
+    assign returned =
+        (state == QUEUEING_IDLE) ? 1'b0 :
+        (state == QUEUEING_DECIDING) ? 1'b0 :
+        (state == QUEUEING_DECIDED) ? admission_verdict[1] :
+        1'b0;
+    assign noted = adds && has_note;
+    assign dropped = (state == QUEUEING_DROPPING) && !takes_note;
+    assign note_bits = notes_data;
+    assign stores = ((state == QUEUEING_NOTING) && !takes_note) || ((state == QUEUEING_STORING) &&
+            letters_valid && !takes_letter);
+    assign ends = letters_data[5:4] == 2'd3;
+
+    always @(posedge clock) begin
+        if (reset) state <= QUEUEING_IDLE;
+        else if (state == QUEUEING_IDLE) begin
+            if (notes_valid && ring_fits_a_note) state <= QUEUEING_NOTING;
+            else if (notes_valid) state <= QUEUEING_DROPPING;
+            else if (letters_valid) state <= QUEUEING_DECIDING;
+        end
+        else if (state == QUEUEING_DECIDING) state <= QUEUEING_DECIDED;
+        else if (state == QUEUEING_DECIDED) begin
+            if (admission_verdict[1]) state <= QUEUEING_RETURNING;
+            else state <= QUEUEING_STORING;
+        end
+        else if (finishes) state <= QUEUEING_IDLE;
+    end
+
+    always @(posedge clock) begin
+        if (reset) has_note <= 1'b0;
+        else if (state == QUEUEING_IDLE) has_note <= notes_valid;
+    end
+
+    always @(posedge clock) begin
+        if (reset) offers <= 1'b0;
+        else offers <= stores && !memory_ready;
+    end
+
+    always @(posedge clock) begin
+        if (reset) takes_letter <= 1'b0;
+        else takes_letter <= finishes_part;
+    end
+
+    always @(posedge clock) begin
+        if (reset) takes_note <= 1'b0;
+        else takes_note <= (memory_ready && has_note) || dropped;
+    end
+
+    always @(posedge clock) begin
+        if (reset) adds <= 1'b0;
+        else adds <= memory_ready && (has_note || ends);
+    end
+
+    always @(posedge clock) begin
+        if (reset) finishes <= 1'b0;
+        else finishes <= (memory_ready && has_note) || dropped || (finishes_part && ends);
+    end
+
+    uncore_t3d_soak__admission admission (
+        .clock(clock),
+        .reset(reset),
+        .decide(state == QUEUEING_DECIDING),
+        .ticket(letters_data[3:0]),
+        .has_room(ring_fits_a_letter),
+        .give_up(give_up),
+        .verdict(admission_verdict)
+`ifdef FORMAL
+        , .crowded(admission_crowded)
+`endif
+    );
+
+    uncore_t3d_soak__slot_ring ring (
+        .clock(clock),
+        .reset(reset),
+        .fits_a_letter(ring_fits_a_letter),
+        .fits_a_note(ring_fits_a_note),
+        .free(ring_free),
+        .add(adds),
+        .is_note(has_note),
+        .any(ring_any),
+        .count(ring_count),
+        .oldest(ring_oldest),
+        .oldest_is_note(ring_oldest_is_note),
+        .release_(release_)
+    );
+
+`ifdef FORMAL
+    assign memory_takes_only_what_is_offered_holds = offers || !memory_ready;
+    assign only_a_filled_slot_is_released_holds = any || !release_;
+    assign senders_are_at_most_2048_holds = !admission_crowded;
+    assign returned_message_is_not_stored_holds = !offers || has_note || (ticket == 4'd0);
+    assign full_queue_returns_a_message_holds = returned && !ring_fits_a_letter;
+    assign error_message_uses_an_overflow_slot_holds = noted && !ring_fits_a_letter;
+    assign error_message_past_the_overflow_is_dropped_holds = dropped;
+
+    always @(posedge clock) if (!reset) begin
+        memory_takes_only_what_is_offered: assert (memory_takes_only_what_is_offered_holds);
+        only_a_filled_slot_is_released: assert (only_a_filled_slot_is_released_holds);
+        senders_are_at_most_2048: assert (senders_are_at_most_2048_holds);
+        returned_message_is_not_stored: assert (returned_message_is_not_stored_holds);
+        full_queue_returns_a_message: cover (full_queue_returns_a_message_holds);
+        error_message_uses_an_overflow_slot: cover (error_message_uses_an_overflow_slot_holds);
+        error_message_past_the_overflow_is_dropped: cover
+                (error_message_past_the_overflow_is_dropped_holds);
+    end
+`endif
+endmodule
+
+/// Keeps track of the message queue's slots: a ring in the PE's memory, in order of arrival.
+///
+/// At most `messages` slots hold messages, and 16 more hold error messages.
+///
+/// - Latency: 1 cycle, and 2 to `count`, `fits_a_letter` and `oldest_is_note`.
+/// - Reset: empty.
+/// - Assumes: `add` only for what fits, and `release` only with `any`.
+///
+/// Parameters: messages = 16, highest_slot = 31, base = 1792
+module uncore_t3d_soak__slot_ring (
+    input  wire clock,
+    input  wire reset,
+    output wire fits_a_letter,
+    output wire fits_a_note,
+    output wire [20:0] free,
+    input  wire add,
+    input  wire is_note,
+    output wire any,
+    output wire [12:0] count,
+    output wire [20:0] oldest,
+    output wire oldest_is_note,
+    input  wire release_
+);
+    localparam [4:0] OVERFLOW_SLOTS = 5'h10;
+    localparam [11:0] MESSAGES = 12'h10;
+    localparam [11:0] HIGHEST_SLOT = 12'h1f;
+    localparam [20:0] BASE = 21'h700;
+
+    wire frees_a_note;
+    wire [11:0] letters_count;
+    wire letters_any;
+    wire [4:0] notes_count;
+    wire notes_any;
+    reg  kinds_read_data;
     reg  [11:0] first;
-    reg  [11:0] free;
+    reg  [11:0] last;
     reg  has_room;
-    wire [89:0] memory_data_part;
-    reg  is_note [0:31];
+    reg  [12:0] total;
+    reg  kinds [0:31];
 
 `ifdef FORMAL
     /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
     wire [20:0] base;
     /* verilator lint_on UNUSEDSIGNAL */
     wire never_holds_too_many_holds;
-    wire full_queue_returns_a_message_holds;
-    wire error_message_uses_an_overflow_slot_holds;
-    wire error_message_past_the_overflow_is_dropped_holds;
 `endif
 
-    assign memory_data_part = {2'd0, note_bits, {6'd0, free, 3'd0} | BASE, 5'd1};
-    assign letters_ready =
-        (state == QUEUEING_IDLE) ? 1'b0 :
-        (state == QUEUEING_DECIDING) ? 1'b0 :
-        (state == QUEUEING_STORING) ? memory_ready :
-        (state == QUEUEING_RETURNING) ? letters_valid :
-        1'b0;
-    assign ticket = admission_verdict;
-    assign notes_ready =
-        (state == QUEUEING_IDLE) ? 1'b0 :
-        (state == QUEUEING_DECIDING) ? 1'b0 :
-        (state == QUEUEING_STORING) ? 1'b0 :
-        (state == QUEUEING_RETURNING) ? 1'b0 :
-        (state == QUEUEING_NOTING) ? memory_ready :
-        1'b1;
-    assign memory_valid =
-        (state == QUEUEING_IDLE) ? 1'b0 :
-        (state == QUEUEING_DECIDING) ? 1'b0 :
-        (state == QUEUEING_STORING) ? letters_valid :
-        (state == QUEUEING_RETURNING) ? 1'b0 :
-        state == QUEUEING_NOTING;
-    assign memory_data =
-        (state == QUEUEING_IDLE) ? memory_data_part :
-        (state == QUEUEING_DECIDING) ? memory_data_part :
-        (state == QUEUEING_STORING) ? {letters_data[69:6], {6'd0, free, 3'd0} | BASE | {19'd0,
-                letters_data[5:4]}, 5'd1} :
-        memory_data_part;
-    assign any = letter_level_any || note_level_any;
-    assign count = {1'b0, letter_level_count} + {8'd0, note_level_count};
+    assign fits_a_letter = has_room;
+    assign fits_a_note = notes_count != OVERFLOW_SLOTS;
+    assign free = {6'd0, last, 3'd0} | BASE;
+    assign any = letters_any || notes_any;
+    assign count = total;
     assign oldest = {6'd0, first, 3'd0} | BASE;
-    assign oldest_is_note = is_note_read_data;
-    assign returned = (state == QUEUEING_DECIDING) && admission_verdict[1];
-    assign noted = (state == QUEUEING_NOTING) && memory_ready;
-    assign dropped = state == QUEUEING_DROPPING;
-    assign note_bits = notes_data;
-    assign ends = letters_data[5:4] == 2'd3;
+    assign oldest_is_note = frees_a_note;
+    assign frees_a_note = notes_any && (kinds_read_data || !letters_any);
 
     always @(posedge clock) begin
-        if (memory_valid) is_note[free[4:0]] <= state == QUEUEING_NOTING;
-        if (1'b1) is_note_read_data <= is_note[first[4:0]];
-    end
-
-    always @(posedge clock) begin
-        if (reset) state <= QUEUEING_IDLE;
-        else if (notes_ready || (letters_ready && ends)) state <= QUEUEING_IDLE;
-        else if (state == QUEUEING_IDLE) begin
-            if (notes_valid && (note_level_count == OVERFLOW_SLOTS)) state <= QUEUEING_DROPPING;
-            else if (notes_valid) state <= QUEUEING_NOTING;
-            else if (letters_valid) state <= QUEUEING_DECIDING;
-        end
-        else if (state == QUEUEING_DECIDING) begin
-            if (admission_verdict[1]) state <= QUEUEING_RETURNING;
-            else state <= QUEUEING_STORING;
-        end
+        if (add) kinds[last[4:0]] <= is_note;
+        if (1'b1) kinds_read_data <= kinds[first[4:0]];
     end
 
     always @(posedge clock) begin
         if (reset) first <= 12'd0;
-        else if (release_) begin
-            if (first == 12'h1f) first <= 12'd0;
-            else first <= first + 12'd1;
-        end
+        else if (release_) first <= (first + 12'd1) & HIGHEST_SLOT;
     end
 
     always @(posedge clock) begin
-        if (reset) free <= 12'd0;
-        else if (((state == QUEUEING_STORING) && memory_ready && ends) || noted) begin
-            if (free == 12'h1f) free <= 12'd0;
-            else free <= free + 12'd1;
-        end
+        if (reset) last <= 12'd0;
+        else if (add) last <= (last + 12'd1) & HIGHEST_SLOT;
     end
 
     always @(posedge clock) begin
-        if (reset) has_room <= 1'b0;
-        else has_room <= letter_level_count != MESSAGES;
+        has_room <= letters_count != MESSAGES;
     end
 
-    uncore_t3d_soak__admission admission (
+    always @(posedge clock) begin
+        total <= {1'b0, letters_count} + {8'd0, notes_count};
+    end
+
+    uncore_t3d_soak__level_3 letters (
         .clock(clock),
         .reset(reset),
-        .decide((state == QUEUEING_IDLE) ? ((notes_valid && (note_level_count == OVERFLOW_SLOTS)) ?
-                1'b0 : notes_valid ? 1'b0 : letters_valid) : 1'b0),
-        .ticket(letters_data[3:0]),
-        .has_room(has_room),
-        .give_up(give_up),
-        .verdict(admission_verdict)
+        .up(add && !is_note),
+        .down(release_ && !frees_a_note),
+        .clear(1'b0),
+        .count(letters_count),
+        .any(letters_any)
     );
 
-    uncore_t3d_soak__level_3 letter_level (
+    uncore_t3d_soak__level_2 notes (
         .clock(clock),
         .reset(reset),
-        .up((state == QUEUEING_STORING) && memory_ready && ends),
-        .down(release_ && !is_note_read_data),
+        .up(add && is_note),
+        .down(release_ && frees_a_note),
         .clear(1'b0),
-        .count(letter_level_count),
-        .any(letter_level_any)
-    );
-
-    uncore_t3d_soak__level_2 note_level (
-        .clock(clock),
-        .reset(reset),
-        .up(noted),
-        .down(release_ && is_note_read_data),
-        .clear(1'b0),
-        .count(note_level_count),
-        .any(note_level_any)
+        .count(notes_count),
+        .any(notes_any)
     );
 
 `ifdef FORMAL
     assign base = BASE;
-    assign never_holds_too_many_holds = (letter_level_count <= MESSAGES) && (note_level_count <=
+    assign never_holds_too_many_holds = (letters_count <= MESSAGES) && (notes_count <=
             OVERFLOW_SLOTS);
-    assign full_queue_returns_a_message_holds = returned && !has_room;
-    assign error_message_uses_an_overflow_slot_holds = noted && !has_room;
-    assign error_message_past_the_overflow_is_dropped_holds = dropped;
 
     always @(posedge clock) if (!reset) begin
         never_holds_too_many: assert (never_holds_too_many_holds);
-        full_queue_returns_a_message: cover (full_queue_returns_a_message_holds);
-        error_message_uses_an_overflow_slot: cover (error_message_uses_an_overflow_slot_holds);
-        error_message_past_the_overflow_is_dropped: cover
-                (error_message_past_the_overflow_is_dropped_holds);
     end
 `endif
 endmodule
@@ -18181,16 +19397,19 @@ module uncore_t3d_soak__admission (
     input  wire has_room,
     input  wire give_up,
     output wire [3:0] verdict
+`ifdef FORMAL
+    , output wire crowded
+`endif
 );
     wire served_wait;
     wire others_wait;
     wire has_its_turn;
     wire admits;
-    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    /* verilator lint_off UNUSEDSIGNAL */ // Only properties read it here.
     wire [11:0] batches_0_count;
     /* verilator lint_on UNUSEDSIGNAL */
     wire batches_0_any;
-    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    /* verilator lint_off UNUSEDSIGNAL */ // Only properties read it here.
     wire [11:0] batches_1_count;
     /* verilator lint_on UNUSEDSIGNAL */
     wire batches_1_any;
@@ -18202,6 +19421,8 @@ module uncore_t3d_soak__admission (
     wire batch_part;
 
 `ifdef FORMAL
+    localparam [11:0] MOST_SENDERS = 12'h800;
+
     wire new_message_gives_way_to_a_returned_one_holds;
     wire returned_message_gets_in_holds;
 `endif
@@ -18233,7 +19454,7 @@ module uncore_t3d_soak__admission (
 
     always @(posedge clock) begin
         if (reset) leaves <= 1'b0;
-        else leaves <= decide && has_room && has_its_turn;
+        else leaves <= decide && has_room && has_its_turn && !give_up;
     end
 
     always @(posedge clock) begin
@@ -18262,6 +19483,7 @@ module uncore_t3d_soak__admission (
     );
 
 `ifdef FORMAL
+    assign crowded = (batches_0_count > MOST_SENDERS) || (batches_1_count > MOST_SENDERS);
     assign new_message_gives_way_to_a_returned_one_holds = decide && !admits && !ticket[1] &&
             has_room;
     assign returned_message_gets_in_holds = leaves;
@@ -18367,9 +19589,18 @@ module uncore_t3d_soak__prefetch_queue (
     reg  [63:0] words [0:15];
 
 `ifdef FORMAL
+    wire [31:0] window;
+    wire is_used_within_its_bounds_holds;
+    wire replies_are_for_tickets_that_are_out_holds;
     wire holds_at_most_sixteen_holds;
+    wire slots_are_used_in_order_holds;
+    wire only_slots_in_use_are_out_holds;
+    wire word_pops_only_after_its_reply_holds;
     wire reply_overtakes_an_older_prefetch_holds;
     wire sixteen_are_queued_holds;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [15:0] replies_are_for_tickets_that_are_out_holds_part;
+    /* verilator lint_on UNUSEDSIGNAL */
 `endif
 
     assign oldest_arrived_part = scoreboard_out >> oldest;
@@ -18432,13 +19663,27 @@ module uncore_t3d_soak__prefetch_queue (
     );
 
 `ifdef FORMAL
+    assign replies_are_for_tickets_that_are_out_holds_part = scoreboard_out >> reply[6:3];
+    assign window = ((32'd1 << level_count) - 32'd1) << oldest;
+    assign is_used_within_its_bounds_holds = !(issue && full) && (arrived || !pop);
+    assign replies_are_for_tickets_that_are_out_holds = !replies ||
+            replies_are_for_tickets_that_are_out_holds_part[0];
     assign holds_at_most_sixteen_holds = level_count <= 5'h10;
+    assign slots_are_used_in_order_holds = (oldest + level_count[3:0]) == ticket;
+    assign only_slots_in_use_are_out_holds = (scoreboard_out & ~(window[15:0] | window[31:16])) ==
+            16'd0;
+    assign word_pops_only_after_its_reply_holds = !arrived || (any && !oldest_arrived_part[0]);
     assign reply_overtakes_an_older_prefetch_holds = replies && (reply[6:3] != oldest) &&
             oldest_arrived_part[0];
     assign sixteen_are_queued_holds = full;
 
     always @(posedge clock) if (!reset) begin
+        is_used_within_its_bounds: assert (is_used_within_its_bounds_holds);
+        replies_are_for_tickets_that_are_out: assert (replies_are_for_tickets_that_are_out_holds);
         holds_at_most_sixteen: assert (holds_at_most_sixteen_holds);
+        slots_are_used_in_order: assert (slots_are_used_in_order_holds);
+        only_slots_in_use_are_out: assert (only_slots_in_use_are_out_holds);
+        word_pops_only_after_its_reply: assert (word_pops_only_after_its_reply_holds);
         reply_overtakes_an_older_prefetch: cover (reply_overtakes_an_older_prefetch_holds);
         sixteen_are_queued: cover (sixteen_are_queued_holds);
     end
@@ -18579,6 +19824,7 @@ module uncore_t3d_soak__write_counter (
     reg  has_lost;
 
 `ifdef FORMAL
+    wire at_most_32_are_outstanding_holds;
     wire fence_reports_a_lost_write_holds;
 `endif
 
@@ -18604,9 +19850,11 @@ module uncore_t3d_soak__write_counter (
     );
 
 `ifdef FORMAL
+    assign at_most_32_are_outstanding_holds = level_count <= 6'h20;
     assign fence_reports_a_lost_write_holds = fenced && has_lost;
 
     always @(posedge clock) if (!reset) begin
+        at_most_32_are_outstanding: assert (at_most_32_are_outstanding_holds);
         fence_reports_a_lost_write: cover (fence_reports_a_lost_write_holds);
     end
 `endif
@@ -18664,18 +19912,20 @@ endmodule
 
 /// The data cache: 256 lines of four words, direct mapped.
 ///
-/// A line of the PE's own memory also needs its `fresh` bit. Every write to that memory clears
-/// the bit, and a claim sets it before the line is read, so a write during a fill drops the
+/// A line of the PE's own memory also needs to be fresh. Every write to that memory clears
+/// its bit, and a claim sets it before the line is read, so a write during a fill drops the
 /// line too. Lines of other PEs are not kept coherent.
 ///
-/// - Latency: `hit` and `word` come 3 cycles after `look`.
+/// - Latency: `hit` and `word` come 3 cycles after `look`. A write counts 2 after its snoop.
 /// - Reset: a sweep empties it, as after `flush`, and then `ready` rises.
-/// - Assumes: `address` and `entry` come a cycle after `look`, `own` one later, and they hold.
+/// - Assumes: `address` and `entry` come a cycle after `look`, `own` and `probe` one later, and
+///   all but `probe` hold. Nothing is claimed, filled or dropped in a cycle with `look`.
 module uncore_t3d_soak__cache (
     input  wire clock,
     input  wire reset,
     output wire ready,
     input  wire flush,
+    input  wire rests,
     input  wire look,
     input  wire [9:0] look_address,
     input  wire [20:0] address,
@@ -18683,77 +19933,77 @@ module uncore_t3d_soak__cache (
     input  wire [14:0] entry,
     /* verilator lint_on UNUSEDSIGNAL */
     input  wire own,
+    input  wire probe,
     output wire hit,
     output wire [63:0] word,
     input  wire claim,
-    output wire claimed,
     input  wire fill,
     input  wire [63:0] fill_word,
     input  wire abandon,
     input  wire disown,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [21:0] snoop
-    /* verilator lint_on UNUSEDSIGNAL */
 );
     wire [7:0] line;
+    wire [23:0] tag;
+    wire [10:0] difference;
     wire same_place;
-    reg  [23:0] tags_read_data;
-    reg  fresh_read_data;
-    reg  [63:0] data_read_data;
+    wire [23:0] tags_read_data;
+    wire [63:0] data_read_data;
+    wire freshness_is_fresh;
     wire sweep_running;
     wire [7:0] sweep_address;
-    reg  looked;
-    reg  [23:0] tag;
+    reg  must_sweep;
+    reg  starts_sweep;
+    reg  is_valid;
+    reg  [5:0] high_differs;
+    reg  [5:0] pe_differs;
+    reg  naming_differs;
     reg  [63:0] found;
     reg  matched;
     reg  may_match;
+    reg  claims;
     reg  drops;
     reg  [1:0] position;
-    wire [7:0] tags_part;
-    wire [7:0] fresh_part;
-    wire [9:0] data_part;
-    reg  [23:0] tags [0:255];
-    reg  fresh [0:255];
-    reg  [63:0] data [0:1023];
 
 `ifdef FORMAL
+    wire read_hits_the_cache_holds;
     wire write_drops_the_line_being_claimed_holds;
+    wire write_meets_the_claim_holds;
     wire own_write_drops_a_remote_line_holds;
 `endif
 
-    assign tags_part = sweep_running ? sweep_address : line;
-    assign fresh_part = snoop[0] ? snoop[10:3] : line;
-    assign data_part = {line, 2'd0} | {8'd0, position};
-    assign ready = !sweep_running && !drops;
+    assign ready = !must_sweep && !sweep_running;
     assign hit = matched;
     assign word = found;
-    assign claimed = !snoop[0];
     assign line = address[9:2];
-    assign same_place = tag[0] && (tag[23:13] == address[20:10]);
+    assign tag = tags_read_data;
+    assign difference = tag[11:1] ^ entry[10:0];
+    assign same_place = is_valid && (high_differs == 6'd0);
 
     always @(posedge clock) begin
-        if (sweep_running || claim || drops) tags[tags_part] <= {address[20:10], entry[11:0], claim
-                && !sweep_running};
-        if (look) tags_read_data <= tags[look_address[9:2]];
+        if (reset) must_sweep <= 1'b0;
+        else must_sweep <= flush || (must_sweep && !starts_sweep);
     end
 
     always @(posedge clock) begin
-        if (snoop[0] || claim) fresh[fresh_part] <= !snoop[0];
-        if (looked) fresh_read_data <= fresh[line];
+        if (reset) starts_sweep <= 1'b0;
+        else starts_sweep <= must_sweep && rests && !starts_sweep;
     end
 
     always @(posedge clock) begin
-        if (fill) data[data_part] <= fill_word;
-        if (look) data_read_data <= data[look_address];
+        is_valid <= tag[0];
     end
 
     always @(posedge clock) begin
-        if (reset) looked <= 1'b0;
-        else looked <= look;
+        high_differs <= (tag[18:13] ^ address[15:10]) | {1'b0, tag[23:19] ^ address[20:16]};
     end
 
     always @(posedge clock) begin
-        tag <= tags_read_data;
+        pe_differs <= difference[5:0] | {1'b0, difference[10:6]};
+    end
+
+    always @(posedge clock) begin
+        naming_differs <= tag[12] != entry[11];
     end
 
     always @(posedge clock) begin
@@ -18761,12 +20011,18 @@ module uncore_t3d_soak__cache (
     end
 
     always @(posedge clock) begin
-        matched <= same_place && (tag[11:1] == entry[10:0]) && (tag[12] == entry[11]) && (!own ||
-                fresh_read_data);
+        if (reset) matched <= 1'b0;
+        else matched <= probe && same_place && (pe_differs == 6'd0) && !naming_differs && (!own ||
+                freshness_is_fresh);
     end
 
     always @(posedge clock) begin
-        may_match <= same_place && ((tag[11:1] == entry[10:0]) || (tag[12] != entry[11]));
+        may_match <= same_place && (naming_differs || (pe_differs == 6'd0));
+    end
+
+    always @(posedge clock) begin
+        if (reset) claims <= 1'b0;
+        else claims <= claim;
     end
 
     always @(posedge clock) begin
@@ -18775,25 +20031,65 @@ module uncore_t3d_soak__cache (
     end
 
     always @(posedge clock) begin
-        if (claim) position <= address[1:0];
+        if (claims) position <= address[1:0];
         else if (fill) position <= position + 2'd1;
     end
+
+    uncore_t3d_soak__lean_memory tags (
+        .clock(clock),
+        .write_enable(sweep_running || claims || drops),
+        .write_address(sweep_running ? sweep_address : line),
+        .write_data({address[20:10], entry[11:0], claims && !(own && snoop[0])}),
+        .read_enable(look),
+        .read_address(look_address[9:2]),
+        .read_data(tags_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_t3d_soak__lean_memory_2 data (
+        .clock(clock),
+        .write_enable(fill),
+        .write_address({line, 2'd0} | {8'd0, position}),
+        .write_data(fill_word),
+        .read_enable(look),
+        .read_address(look_address),
+        .read_data(data_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_t3d_soak__freshness freshness (
+        .clock(clock),
+        .reset(reset),
+        .look_line(look_address[9:2]),
+        .line(line),
+        .is_fresh(freshness_is_fresh),
+        .claim(claims),
+        .snoop(snoop)
+    );
 
     uncore_t3d_soak__sweep_2 sweep (
         .clock(clock),
         .reset(reset),
-        .start(flush),
+        .start(starts_sweep),
         .running(sweep_running),
         .address(sweep_address)
     );
 
 `ifdef FORMAL
+    assign read_hits_the_cache_holds = matched;
     assign write_drops_the_line_being_claimed_holds = fill && own && snoop[0] && ({2'd0,
             snoop[21:3]} == {2'd0, address[20:2]});
+    assign write_meets_the_claim_holds = claims && own && snoop[0];
     assign own_write_drops_a_remote_line_holds = disown && may_match && !own;
 
     always @(posedge clock) if (!reset) begin
+        read_hits_the_cache: cover (read_hits_the_cache_holds);
         write_drops_the_line_being_claimed: cover (write_drops_the_line_being_claimed_holds);
+        write_meets_the_claim: cover (write_meets_the_claim_holds);
         own_write_drops_a_remote_line: cover (own_write_drops_a_remote_line_holds);
     end
 `endif
@@ -18829,26 +20125,198 @@ module uncore_t3d_soak__sweep_2 (
     end
 endmodule
 
+/// A bit for each line of the cache: no write to the PE's own memory has touched the line's
+/// place since it was claimed. A snoop goes before a claim in the same cycle.
+///
+/// - Latency: 2 cycles from `look_line` to `is_fresh`, and from a claim or a snoop until a look
+///   sees it.
+/// - Reset: none. A line's bit counts only once it has been claimed.
+/// - Assumes: `line` is the last cycle's `look_line`, and holds until the claim.
+module uncore_t3d_soak__freshness (
+    input  wire clock,
+    input  wire reset,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [7:0] look_line,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [7:0] line,
+    output wire is_fresh,
+    input  wire claim,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [21:0] snoop
+    /* verilator lint_on UNUSEDSIGNAL */
+);
+    wire [1:0] read_bank;
+    wire [1:0] written_bank;
+    reg  banks_0_read_data;
+    reg  banks_1_read_data;
+    reg  banks_2_read_data;
+    reg  banks_3_read_data;
+    reg  found;
+    reg  marks;
+    reg  [7:0] marked_line;
+    reg  mark;
+    reg  banks_0 [0:63];
+    reg  banks_1 [0:63];
+    reg  banks_2 [0:63];
+    reg  banks_3 [0:63];
+
+    assign is_fresh = found;
+    assign read_bank = line[7:6];
+    assign written_bank = marked_line[7:6];
+
+    always @(posedge clock) begin
+        if (marks && (written_bank == 2'd0)) banks_0[marked_line[5:0]] <= mark;
+        if (1'b1) banks_0_read_data <= banks_0[look_line[5:0]];
+    end
+
+    always @(posedge clock) begin
+        if (marks && (written_bank == 2'd1)) banks_1[marked_line[5:0]] <= mark;
+        if (1'b1) banks_1_read_data <= banks_1[look_line[5:0]];
+    end
+
+    always @(posedge clock) begin
+        if (marks && (written_bank == 2'd2)) banks_2[marked_line[5:0]] <= mark;
+        if (1'b1) banks_2_read_data <= banks_2[look_line[5:0]];
+    end
+
+    always @(posedge clock) begin
+        if (marks && (written_bank == 2'd3)) banks_3[marked_line[5:0]] <= mark;
+        if (1'b1) banks_3_read_data <= banks_3[look_line[5:0]];
+    end
+
+    always @(posedge clock) begin
+        if (read_bank == 2'd3) found <= banks_3_read_data;
+        else if (read_bank == 2'd2) found <= banks_2_read_data;
+        else if (read_bank == 2'd1) found <= banks_1_read_data;
+        else found <= banks_0_read_data;
+    end
+
+    always @(posedge clock) begin
+        if (reset) marks <= 1'b0;
+        else marks <= snoop[0] || claim;
+    end
+
+    always @(posedge clock) begin
+        if (snoop[0]) marked_line <= snoop[10:3];
+        else marked_line <= line;
+    end
+
+    always @(posedge clock) begin
+        mark <= !snoop[0];
+    end
+endmodule
+
+/// A memory that never reads the word that it is writing.
+///
+/// Block RAM cannot give the old data of such a read, so a plain `Memory` costs registers and a
+/// multiplexer after the RAM's slow output. This one asserts that there is no such read, and
+/// the export lets synthesis leave that logic out.
+///
+/// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
+/// - Reset: only turns the assertion off. Hardware must clear what it relies on.
+///
+/// Parameters: address_bits = 10
+module uncore_t3d_soak__lean_memory_2 (
+    input  wire clock,
+    input  wire write_enable,
+    input  wire [9:0] write_address,
+    input  wire [63:0] write_data,
+    input  wire read_enable,
+    input  wire [9:0] read_address,
+    output wire [63:0] read_data
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    reg  [63:0] words_read_data;
+    (* no_rw_check *) reg  [63:0] words [0:1023];
+
+`ifdef FORMAL
+    wire no_word_is_read_while_written_holds;
+`endif
+
+    assign read_data = words_read_data;
+
+    always @(posedge clock) begin
+        if (write_enable) words[write_address] <= write_data;
+        if (read_enable) words_read_data <= words[read_address];
+    end
+
+`ifdef FORMAL
+    assign no_word_is_read_while_written_holds = !read_enable || !write_enable || ((read_address ^
+            write_address) != 10'd0);
+
+    always @(posedge clock) if (!reset) begin
+        no_word_is_read_while_written: assert (no_word_is_read_while_written_holds);
+    end
+`endif
+endmodule
+
+/// A memory that never reads the word that it is writing.
+///
+/// Block RAM cannot give the old data of such a read, so a plain `Memory` costs registers and a
+/// multiplexer after the RAM's slow output. This one asserts that there is no such read, and
+/// the export lets synthesis leave that logic out.
+///
+/// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
+/// - Reset: only turns the assertion off. Hardware must clear what it relies on.
+///
+/// Parameters: address_bits = 8
+module uncore_t3d_soak__lean_memory (
+    input  wire clock,
+    input  wire write_enable,
+    input  wire [7:0] write_address,
+    input  wire [23:0] write_data,
+    input  wire read_enable,
+    input  wire [7:0] read_address,
+    output wire [23:0] read_data
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    reg  [23:0] words_read_data;
+    (* no_rw_check *) reg  [23:0] words [0:255];
+
+`ifdef FORMAL
+    wire no_word_is_read_while_written_holds;
+`endif
+
+    assign read_data = words_read_data;
+
+    always @(posedge clock) begin
+        if (write_enable) words[write_address] <= write_data;
+        if (read_enable) words_read_data <= words[read_address];
+    end
+
+`ifdef FORMAL
+    assign no_word_is_read_while_written_holds = !read_enable || !write_enable || ((read_address ^
+            write_address) != 8'd0);
+
+    always @(posedge clock) if (!reset) begin
+        no_word_is_read_while_written: assert (no_word_is_read_while_written_holds);
+    end
+`endif
+endmodule
+
 /// Steers the processor's requests to its own memory or to the network, and joins the
 /// verdicts and the replies from both. The memory's replies cannot wait, so they go first.
 ///
-/// - Latency: none. The PE's own memory accepts a request 1 cycle after taking it.
+/// - Latency: none for requests, and 1 cycle to `news` and `reply`.
 /// - Reset: idle.
 /// - Assumes: `local` holds until the request's words have been taken.
 module uncore_t3d_soak__junction (
     input  wire clock,
     input  wire reset,
     input  wire local_,
+    input  wire offers,
     input  wire ahead,
+    input  wire [60:0] head,
+    output wire taken,
     input  wire fenced,
-    input  wire requests_valid,
-    output wire requests_ready,
-    input  wire [60:0] requests_data,
     input  wire words_valid,
     output wire words_ready,
     input  wire [64:0] words_data,
-    output wire [5:0] verdict,
-    output wire replies,
+    output wire [5:0] news,
     output wire [72:0] reply,
     output wire owes,
     output wire remote_requests_valid,
@@ -18857,16 +20325,25 @@ module uncore_t3d_soak__junction (
     output wire remote_words_valid,
     input  wire remote_words_ready,
     output wire [64:0] remote_words_data,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [5:0] remote_verdict,
+    /* verilator lint_on UNUSEDSIGNAL */
     input  wire remote_replies_valid,
     output wire remote_replies_ready,
     input  wire [72:0] remote_replies_data,
     output wire memory_valid,
     input  wire memory_ready,
     output wire [89:0] memory_data,
-    input  wire [67:0] fetched,
+    input  wire [68:0] fetched,
     input  wire [21:0] snoop
 );
+    localparam [2:0] KIND_PREFETCH = 3'd1;
+    localparam [2:0] KIND_WRITE = 3'd4;
+    localparam [2:0] KIND_MESSAGE = 3'd5;
+
+    wire arrives;
+    wire [72:0] arrival;
+    wire comes_back;
     wire path_requests_ready;
     wire path_words_ready;
     wire path_replies;
@@ -18874,39 +20351,52 @@ module uncore_t3d_soak__junction (
     wire path_owes;
     wire path_memory_valid;
     wire [89:0] path_memory_data;
-    reg  accepted;
+    reg  [5:0] latest;
+    reg  [72:0] latest_reply;
+    wire [5:0] latest_part;
 
 `ifdef FORMAL
     wire remote_reply_waits_for_a_local_one_holds;
 `endif
 
-    assign requests_ready = local_ ? path_requests_ready : remote_requests_ready;
+    assign latest_part = {arrives && !comes_back && (arrival[2:0] != KIND_WRITE) && (arrival[2:0] !=
+            KIND_PREFETCH), remote_replies_valid && comes_back, arrives && (arrival[2:0] ==
+            KIND_PREFETCH), arrives && (arrival[2:0] == KIND_WRITE), remote_verdict[1],
+            remote_verdict[0] || (offers && local_ && path_requests_ready)};
+    assign taken = remote_requests_ready || (local_ && path_requests_ready);
     assign words_ready = path_words_ready || remote_words_ready;
-    assign verdict = {remote_verdict[5:1], remote_verdict[0] || accepted};
-    assign replies = path_replies || remote_replies_valid;
-    assign reply = path_replies ? path_reply : remote_replies_data;
+    assign news = latest;
+    assign reply = latest_reply;
     assign owes = path_owes;
-    assign remote_requests_valid = requests_valid && !local_;
-    assign remote_requests_data = requests_data;
+    assign remote_requests_valid = offers && !local_;
+    assign remote_requests_data = head;
     assign remote_words_valid = words_valid && !local_;
     assign remote_words_data = words_data;
     assign remote_replies_ready = !path_replies;
     assign memory_valid = path_memory_valid;
     assign memory_data = path_memory_data;
+    assign arrives = path_replies || remote_replies_valid;
+    assign arrival = path_replies ? path_reply : remote_replies_data;
+    assign comes_back = (remote_replies_data[2:0] == KIND_MESSAGE) && remote_replies_data[4] &&
+            !path_replies;
 
     always @(posedge clock) begin
-        if (reset) accepted <= 1'b0;
-        else accepted <= requests_valid && local_ && path_requests_ready && !ahead;
+        if (reset) latest <= 6'd0;
+        else latest <= latest_part;
+    end
+
+    always @(posedge clock) begin
+        latest_reply <= arrival;
     end
 
     uncore_t3d_soak__local_path path (
         .clock(clock),
         .reset(reset),
-        .requests_valid(requests_valid && local_),
+        .requests_valid(ahead || (offers && local_)),
         .requests_ready(path_requests_ready),
-        .requests_data(requests_data),
+        .requests_data(head),
         .ahead(ahead),
-        .words_valid(words_valid && local_),
+        .words_valid(words_valid),
         .words_ready(path_words_ready),
         .words_data(words_data),
         .replies(path_replies),
@@ -18934,7 +20424,7 @@ endmodule
 ///
 /// With `ahead`, a request fetches the block after its own into the stage, and has no reply.
 ///
-/// - Latency: 4 cycles to a reply from the stage, and 6 more than the memory's otherwise.
+/// - Latency: 4 cycles to a reply from the stage, and 3 to an access to memory.
 /// - Reset: idle, with the stage empty.
 /// - Assumes: `memory.ready` rises only for an access on offer.
 module uncore_t3d_soak__local_path (
@@ -18942,7 +20432,9 @@ module uncore_t3d_soak__local_path (
     input  wire reset,
     input  wire requests_valid,
     output wire requests_ready,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [60:0] requests_data,
+    /* verilator lint_on UNUSEDSIGNAL */
     input  wire ahead,
     input  wire words_valid,
     output wire words_ready,
@@ -18956,109 +20448,138 @@ module uncore_t3d_soak__local_path (
     output wire memory_valid,
     input  wire memory_ready,
     output wire [89:0] memory_data,
-    input  wire [67:0] fetched,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [68:0] fetched,
+    /* verilator lint_on UNUSEDSIGNAL */
     input  wire [21:0] snoop
 );
-    localparam [1:0] ACTION_READ = 2'd0;
     localparam [1:0] ACTION_WRITE = 2'd1;
-    localparam [1:0] ACTION_SWAP = 2'd2;
-    localparam [2:0] KIND_SWAP = 3'd2;
     localparam [2:0] KIND_WRITE = 3'd4;
-    localparam [2:0] READER_PROCESSOR = 3'd1;
 
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [60:0] step;
-    /* verilator lint_on UNUSEDSIGNAL */
-    wire offers;
-    wire stores;
+    wire has_steps;
     wire returns;
-    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
     wire stepper_heads_ready;
-    /* verilator lint_on UNUSEDSIGNAL */
-    wire stepper_steps_valid;
-    wire [60:0] stepper_steps_data;
-    wire [1:0] stepper_index;
     /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
-    wire stepper_last;
+    wire stepper_steps_valid;
     /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [60:0] stepper_steps_data;
+    /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire [1:0] stepper_index;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire stepper_last;
     wire stage_holds;
     wire [63:0] stage_word;
-    reg  deciding;
     reg  busy;
+    reg  comparing;
+    reg  deciding;
     reg  for_stage;
     reg  from_stage;
+    reg  [2:0] kind;
+    reg  [3:0] ticket;
+    reg  writes;
+    reg  stores;
     reg  [1:0] left;
+    reg  offers;
+    reg  skips;
     reg  stepped;
     reg  stages;
-    reg  replying;
-    reg  [72:0] response;
-    wire [1:0] memory_data_part;
 
 `ifdef FORMAL
+    localparam [2:0] KIND_SWAP = 3'd2;
+
+    reg  [2:0] reads_out;
+    wire memory_takes_only_what_is_offered_holds;
+    wire memory_gives_only_what_was_read_holds;
+    wire only_a_write_or_a_swap_has_words_holds;
+    wire works_only_for_a_request_holds;
     wire read_hits_the_stage_holds;
 `endif
 
-    assign memory_data_part =
-        (step[16:14] == KIND_WRITE) ? ACTION_WRITE :
-        stores ? ACTION_SWAP :
-        ACTION_READ;
     assign requests_ready = !busy;
     assign words_ready = memory_ready && stores;
-    assign replies = replying;
-    assign reply = response;
+    assign replies = returns && !for_stage;
+    assign reply = stepped ? {stage_word, left == 2'd0, !stepped && fetched[4], ticket, kind} :
+            {fetched[68:5], left == 2'd0, !stepped && fetched[4], ticket, kind};
     assign owes = busy && !for_stage;
-    assign memory_valid = offers && !from_stage && (!stores || words_valid);
-    assign memory_data = stores ? {words_data[63:0], step[60:40], READER_PROCESSOR,
-            memory_data_part} : {64'd0, step[60:40], READER_PROCESSOR, memory_data_part};
-    assign step = stepper_steps_data;
-    assign offers = stepper_steps_valid && !deciding;
-    assign stores = (step[16:14] == KIND_WRITE) || ((step[16:14] == KIND_SWAP) && (stepper_index ==
-            2'd0));
-    assign returns = stepped || (fetched[2:0] == READER_PROCESSOR);
-
-    always @(posedge clock) begin
-        if (reset) deciding <= 1'b0;
-        else deciding <= requests_valid && !busy;
-    end
+    assign memory_valid = offers;
+    assign memory_data =
+        writes ? {stores ? {words_data[63:0], stepper_steps_data[60:40], 3'd1} : {64'd0,
+                stepper_steps_data[60:40], 3'd1}, ACTION_WRITE} :
+        stores ? {words_data[63:0], stepper_steps_data[60:40], 5'd6} :
+        {64'd0, stepper_steps_data[60:40], 5'd4};
+    assign has_steps = !stepper_heads_ready && !comparing;
+    assign returns = stepped || fetched[0];
 
     always @(posedge clock) begin
         if (reset) busy <= 1'b0;
+        else if (!busy) busy <= requests_valid;
         else if (returns) busy <= left != 2'd0;
-        else if (requests_valid && !busy) busy <= 1'b1;
     end
 
     always @(posedge clock) begin
-        if (requests_valid && !busy) for_stage <= ahead;
+        if (reset) comparing <= 1'b0;
+        else comparing <= requests_valid && !busy;
     end
 
     always @(posedge clock) begin
-        if (deciding) from_stage <= stage_holds && !stores;
+        if (reset) deciding <= 1'b0;
+        else deciding <= comparing;
     end
 
     always @(posedge clock) begin
-        if (returns) left <= left - 2'd1;
-        else if (requests_valid && !busy) left <= requests_data[22:21];
+        if (!busy) for_stage <= ahead;
+    end
+
+    always @(posedge clock) begin
+        if (comparing) from_stage <= stage_holds && !stores;
+    end
+
+    always @(posedge clock) begin
+        if (!busy) kind <= requests_data[16:14];
+    end
+
+    always @(posedge clock) begin
+        if (!busy) ticket <= requests_data[20:17];
+    end
+
+    always @(posedge clock) begin
+        if (!busy) writes <= requests_data[16:14] == KIND_WRITE;
+    end
+
+    always @(posedge clock) begin
+        if (!busy) stores <= requests_data[25:23] != 3'd0;
+        else if (memory_ready) stores <= writes;
+    end
+
+    always @(posedge clock) begin
+        if (!busy) begin
+            if (!busy ? (requests_data[16:14] == KIND_WRITE) : writes) left <= 2'd0;
+            else left <= requests_data[22:21];
+        end
+        else if (returns) left <= left - 2'd1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) offers <= 1'b0;
+        else offers <= has_steps && !from_stage && !memory_ready && (offers || !stores ||
+                words_valid);
+    end
+
+    always @(posedge clock) begin
+        if (reset) skips <= 1'b0;
+        else skips <= has_steps && from_stage && !skips;
     end
 
     always @(posedge clock) begin
         if (reset) stepped <= 1'b0;
-        else stepped <= (memory_ready || (offers && from_stage)) && (from_stage || (step[16:14] ==
-                KIND_WRITE));
+        else stepped <= skips || (memory_ready && writes && stepper_last);
     end
 
     always @(posedge clock) begin
         if (reset) stages <= 1'b0;
-        else stages <= deciding && for_stage && !stage_holds;
-    end
-
-    always @(posedge clock) begin
-        if (reset) replying <= 1'b0;
-        else replying <= returns && !for_stage && ((step[16:14] != KIND_WRITE) || (left == 2'd0));
-    end
-
-    always @(posedge clock) begin
-        if (stepped) response <= {stage_word, left == 2'd0, !stepped && fetched[3], step[20:14]};
-        else response <= {fetched[67:4], left == 2'd0, !stepped && fetched[3], step[20:14]};
+        else stages <= deciding && for_stage && !from_stage;
     end
 
     uncore_t3d_soak__stepper stepper (
@@ -19066,10 +20587,10 @@ module uncore_t3d_soak__local_path (
         .reset(reset),
         .heads_valid(requests_valid && !busy),
         .heads_ready(stepper_heads_ready),
-        .heads_data(ahead ? {requests_data[60:42] + 19'd1, 2'd0, requests_data[39:0]} :
-                requests_data),
+        .heads_data(ahead ? {requests_data[60:42] + 19'd1, 2'd0, requests_data[39:28], 1'b1,
+                requests_data[26:0]} : {requests_data[60:28], 1'b1, requests_data[26:0]}),
         .steps_valid(stepper_steps_valid),
-        .steps_ready(memory_ready || (offers && from_stage)),
+        .steps_ready(memory_ready || skips),
         .steps_data(stepper_steps_data),
         .index(stepper_index),
         .last(stepper_last)
@@ -19078,22 +20599,34 @@ module uncore_t3d_soak__local_path (
     uncore_t3d_soak__read_ahead_stage stage (
         .clock(clock),
         .reset(reset),
-        .address(step[60:40]),
+        .address(stepper_steps_data[60:40]),
         .holds(stage_holds),
         .begin_(stages),
-        .fill((fetched[2:0] == READER_PROCESSOR) && for_stage),
-        .fill_word(fetched[67:4]),
-        .release_(fenced || ((fetched[2:0] == READER_PROCESSOR) && for_stage && fetched[3]) ||
-                (memory_ready && !for_stage && (step[16:14] != KIND_WRITE))),
+        .fill(fetched[0] && for_stage),
+        .fill_word(fetched[68:5]),
+        .release_(fenced || (fetched[0] && (fetched[4] || !for_stage))),
         .snoop(snoop),
-        .position(step[41:40]),
         .word(stage_word)
     );
 
 `ifdef FORMAL
+    assign memory_takes_only_what_is_offered_holds = offers || !memory_ready;
+    assign memory_gives_only_what_was_read_holds = (reads_out != 3'd0) || !fetched[0];
+    assign only_a_write_or_a_swap_has_words_holds = !requests_valid || ((requests_data[25:23] !=
+            3'd0) == ((requests_data[16:14] == KIND_WRITE) || (requests_data[16:14] == KIND_SWAP)));
+    assign works_only_for_a_request_holds = busy || (stepper_heads_ready && !returns);
     assign read_hits_the_stage_holds = replies && from_stage;
 
+    always @(posedge clock) begin
+        if (reset) reads_out <= 3'd0;
+        else reads_out <= (reads_out + {2'd0, memory_ready && !writes}) - {2'd0, fetched[0]};
+    end
+
     always @(posedge clock) if (!reset) begin
+        memory_takes_only_what_is_offered: assert (memory_takes_only_what_is_offered_holds);
+        memory_gives_only_what_was_read: assert (memory_gives_only_what_was_read_holds);
+        only_a_write_or_a_swap_has_words: assert (only_a_write_or_a_swap_has_words_holds);
+        works_only_for_a_request: assert (works_only_for_a_request_holds);
         read_hits_the_stage: cover (read_hits_the_stage_holds);
     end
 `endif
@@ -19104,14 +20637,13 @@ endmodule
 /// It counts as held from `begin`, before its words are read, so that a write in the meantime
 /// drops it too.
 ///
-/// - Latency: none to `holds`, and 1 cycle from `position` to `word`.
+/// - Latency: none to `holds`, and 1 cycle to the `word` at `address`. A write drops the block
+///   2 cycles after its snoop.
 /// - Reset: empty.
 module uncore_t3d_soak__read_ahead_stage (
     input  wire clock,
     input  wire reset,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [20:0] address,
-    /* verilator lint_on UNUSEDSIGNAL */
     output wire holds,
     input  wire begin_,
     input  wire fill,
@@ -19120,14 +20652,16 @@ module uncore_t3d_soak__read_ahead_stage (
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [21:0] snoop,
     /* verilator lint_on UNUSEDSIGNAL */
-    input  wire [1:0] position,
     output wire [63:0] word
 );
+    wire [18:0] difference;
     wire overwritten;
     reg  [63:0] words_read_data;
     reg  [18:0] block;
     reg  valid;
     reg  [1:0] filled;
+    reg  low_matches;
+    reg  high_matches;
     reg  [63:0] words [0:3];
 
 `ifdef FORMAL
@@ -19136,11 +20670,12 @@ module uncore_t3d_soak__read_ahead_stage (
 
     assign holds = valid && (address[20:2] == block);
     assign word = words_read_data;
-    assign overwritten = valid && snoop[0] && (snoop[21:3] == block);
+    assign difference = snoop[21:3] ^ block;
+    assign overwritten = low_matches && high_matches;
 
     always @(posedge clock) begin
         if (fill) words[filled] <= fill_word;
-        if (1'b1) words_read_data <= words[position];
+        if (1'b1) words_read_data <= words[address[1:0]];
     end
 
     always @(posedge clock) begin
@@ -19155,6 +20690,15 @@ module uncore_t3d_soak__read_ahead_stage (
     always @(posedge clock) begin
         if (reset) filled <= 2'd0;
         else if (fill) filled <= filled + 2'd1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) low_matches <= 1'b0;
+        else low_matches <= valid && snoop[0] && (difference[5:0] == 6'd0);
+    end
+
+    always @(posedge clock) begin
+        high_matches <= {6'd0, difference[18:6]} == 19'd0;
     end
 
 `ifdef FORMAL
@@ -19204,17 +20748,13 @@ module uncore_t3d_soak__stepper (
             head[60:40] + 21'd1;
 
     always @(posedge clock) begin
-        if (!busy) begin
-            if (heads_valid) head <= heads_data;
-        end
+        if (!busy) head <= heads_data;
         else if (!shown) head <= {following, head[39:0]};
     end
 
     always @(posedge clock) begin
         if (reset) busy <= 1'b0;
-        else if (!busy) begin
-            if (heads_valid) busy <= 1'b1;
-        end
+        else if (!busy) busy <= heads_valid;
         else if (shown) begin
             if (steps_ready) begin
                 if (is_last) busy <= 1'b0;
@@ -19224,9 +20764,7 @@ module uncore_t3d_soak__stepper (
 
     always @(posedge clock) begin
         if (reset) shown <= 1'b0;
-        else if (!busy) begin
-            if (heads_valid) shown <= 1'b1;
-        end
+        else if (!busy) shown <= heads_valid;
         else if (!shown) shown <= 1'b1;
         else if (steps_ready) shown <= 1'b0;
     end
@@ -19244,9 +20782,7 @@ module uncore_t3d_soak__stepper (
     end
 
     always @(posedge clock) begin
-        if (!busy) begin
-            if (heads_valid) is_last <= heads_data[22:21] == 2'd0;
-        end
+        if (!busy) is_last <= heads_data[22:21] == 2'd0;
         else if (!shown) is_last <= count == head[22:21];
     end
 
@@ -19265,331 +20801,280 @@ endmodule
 /// verdict, and then has replies. Writes and prefetches are done at the verdict, and a cached
 /// read at its first word.
 ///
-/// - Latency: 2 cycles to a request, and 3 to the end of a read that hits the cache.
-/// - Reset: idle.
+/// - Latency: 2 cycles to the request of an uncached read, 3 to any other that passes the cache
+///   by, and 3 to the end of a read that hits it.
+/// - Reset: no phase.
+/// - Assumes: `begins` only with no phase, and verdicts and replies only for a request.
 module uncore_t3d_soak__sequencer (
     input  wire clock,
     input  wire reset,
-    output wire [3:0] phase,
+    output wire [11:0] phase,
+    output wire rests,
     input  wire begins,
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [124:0] access,
+    input  wire [10:0] asked,
     /* verilator lint_on UNUSEDSIGNAL */
-    input  wire [4:0] meaning,
-    input  wire own,
-    output wire local_,
+    input  wire probes,
+    input  wire hurries,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [5:0] meaning,
+    /* verilator lint_on UNUSEDSIGNAL */
     output wire [3:0] ticket,
     input  wire paused,
     input  wire give_up,
     input  wire taken,
+    output wire sent,
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [5:0] verdict,
+    input  wire [5:0] news,
     /* verilator lint_on UNUSEDSIGNAL */
-    input  wire replies,
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [72:0] reply,
     /* verilator lint_on UNUSEDSIGNAL */
     input  wire hit,
-    input  wire claimed,
     input  wire cache_ready,
     input  wire writes_outstanding,
     input  wire write_lost,
-    input  wire prefetches_full,
     input  wire any_prefetch,
     input  wire prefetch_arrived,
     input  wire prefetch_failed,
-    input  wire any_message,
+    input  wire register_done,
     input  wire register_failed,
     output wire done,
     output wire failed,
-    output wire answered,
+    output wire awaits_first,
     output wire abandons
 );
-    localparam [2:0] KIND_MESSAGE = 3'd5;
-    localparam [3:0] OP_WRITE = 4'd4;
-    localparam [3:0] OP_PREFETCH = 4'd5;
-    localparam [3:0] OP_FENCE = 4'd6;
-    localparam [3:0] OP_FLUSH = 4'd7;
-    localparam [3:0] OP_GET = 4'd8;
-    localparam [3:0] OP_SET = 4'd9;
-    localparam [3:0] PHASE_IDLE = 4'd0;
-    localparam [3:0] PHASE_DECODE = 4'd1;
-    localparam [3:0] PHASE_PROBE = 4'd2;
-    localparam [3:0] PHASE_JUDGE = 4'd3;
-    localparam [3:0] PHASE_CLAIM = 4'd4;
-    localparam [3:0] PHASE_HELD = 4'd5;
-    localparam [3:0] PHASE_OFFER = 4'd6;
-    localparam [3:0] PHASE_VERDICT = 4'd7;
-    localparam [3:0] PHASE_AWAIT = 4'd8;
-    localparam [3:0] PHASE_AHEAD = 4'd9;
-    localparam [3:0] PHASE_FENCE = 4'ha;
-    localparam [3:0] PHASE_FLUSH = 4'hb;
-    localparam [3:0] PHASE_POP = 4'hc;
-    localparam [3:0] PHASE_REGISTER = 4'hd;
-    localparam [4:0] REGISTER_PREFETCHED = 5'd8;
-    localparam [4:0] REGISTER_MESSAGE = 5'd9;
-
-    wire [3:0] launch;
-    wire [3:0] finish;
-    wire gets;
-    reg  [3:0] state;
-    reg  is_local;
-    reg  is_posted;
+    wire [11:0] now;
+    wire [11:0] phases;
+    wire launches;
+    wire founders;
+    wire posts;
+    wire closes;
+    wire refuses;
+    wire answers;
+    wire fenced;
+    reg  [11:0] state;
+    reg  was_taken;
+    reg  unanswered;
     reg  looks_ahead;
-    reg  has_answered;
     reg  [3:0] place_in_line;
     wire state_part;
+    wire [11:0] state_part_2;
 
 `ifdef FORMAL
-    wire reply_was_awaited_holds;
-    wire read_hits_the_cache_holds;
     wire fence_waits_for_a_write_holds;
-    wire seventeenth_prefetch_is_refused_holds;
+    wire illegal_access_is_refused_holds;
     wire pop_of_nothing_is_refused_holds;
     wire lost_request_fails_holds;
 `endif
 
-    assign state_part =
-        (access[3:0] == OP_FENCE) ? 1'b0 :
-        (access[3:0] == OP_FLUSH) ? 1'b0 :
-        (gets && (access[28:24] == REGISTER_PREFETCHED)) ? 1'b0 :
-        (gets && (access[28:24] == REGISTER_MESSAGE)) ? !any_message :
-        (gets || (access[3:0] == OP_SET)) ? 1'b0 :
-        meaning[0] || ((access[3:0] == OP_PREFETCH) && prefetches_full);
-    assign phase = state;
-    assign local_ = is_local;
+    assign state_part = (now[0] && !(probes || launches) && !(asked[5] || asked[6] || asked[4]) &&
+            !(asked[7] || asked[8])) || (now[2] && !hit) || (now[3] && meaning[0] && paused);
+    assign state_part_2 = {(now[0] && (asked[7] || asked[8])) || (now[11] && !register_done), now[9]
+            && prefetch_arrived, (now[0] && asked[4]) || (now[9] && any_prefetch &&
+            !prefetch_arrived), (now[0] && asked[6]) || (now[8] && !cache_ready), (now[0] &&
+            asked[5]) || (now[7] && writes_outstanding), (looks_ahead && (hit || closes)) || (now[6]
+            && !taken), (now[4] && taken) || (now[5] && !(founders || posts) && !(closes ||
+            news[4])), (now[0] && launches) || (now[3] && meaning[0] && !paused) || (now[4] &&
+            !taken), state_part || news[4], now[1], now[0] && probes, begins};
+    assign phase = now;
+    assign rests = now[8] || (phases == 12'd0);
     assign ticket = place_in_line;
-    assign done =
-        (state == PHASE_IDLE) ? 1'b0 :
-        (state == PHASE_DECODE) ? state_part :
-        (state == PHASE_PROBE) ? 1'b0 :
-        (state == PHASE_JUDGE) ? (hit && !meaning[2]) :
-        (state == PHASE_CLAIM) ? 1'b0 :
-        (state == PHASE_HELD) ? 1'b0 :
-        (state == PHASE_OFFER) ? 1'b0 :
-        (state == PHASE_VERDICT) ? (verdict[1] || (verdict[0] && is_posted)) :
-        (state == PHASE_AWAIT) ? (give_up ? 1'b1 : replies ? (((reply[2:0] == KIND_MESSAGE) &&
-                reply[4]) ? 1'b0 : !has_answered) : 1'b0) :
-        (state == PHASE_AHEAD) ? 1'b0 :
-        (state == PHASE_FENCE) ? !writes_outstanding :
-        (state == PHASE_FLUSH) ? cache_ready :
-        (state == PHASE_POP) ? (!any_prefetch || prefetch_arrived) :
-        1'b1;
-    assign failed =
-        (state == PHASE_IDLE) ? 1'b1 :
-        (state == PHASE_DECODE) ? 1'b1 :
-        (state == PHASE_PROBE) ? 1'b1 :
-        (state == PHASE_JUDGE) ? 1'b0 :
-        (state == PHASE_CLAIM) ? 1'b1 :
-        (state == PHASE_HELD) ? 1'b1 :
-        (state == PHASE_OFFER) ? 1'b1 :
-        (state == PHASE_VERDICT) ? verdict[1] :
-        (state == PHASE_AWAIT) ? (give_up ? 1'b1 : replies ? reply[7] : 1'b1) :
-        (state == PHASE_AHEAD) ? 1'b1 :
-        (state == PHASE_FENCE) ? write_lost :
-        (state == PHASE_FLUSH) ? 1'b0 :
-        (state == PHASE_POP) ? (!any_prefetch || prefetch_failed) :
-        register_failed;
-    assign answered = has_answered;
-    assign abandons =
-        (state == PHASE_IDLE) ? 1'b0 :
-        (state == PHASE_DECODE) ? 1'b0 :
-        (state == PHASE_PROBE) ? 1'b0 :
-        (state == PHASE_JUDGE) ? 1'b0 :
-        (state == PHASE_CLAIM) ? 1'b0 :
-        (state == PHASE_HELD) ? 1'b0 :
-        (state == PHASE_OFFER) ? 1'b0 :
-        (state == PHASE_VERDICT) ? verdict[1] :
-        (state == PHASE_AWAIT) ? (give_up ? 1'b1 : replies ? reply[7] : 1'b0) :
-        1'b0;
-    assign launch = paused ? PHASE_HELD : PHASE_OFFER;
-    assign finish = (looks_ahead && is_local) ? PHASE_AHEAD : PHASE_IDLE;
-    assign gets = access[3:0] == OP_GET;
+    assign sent = was_taken;
+    assign done = refuses || founders || posts || answers || hit || fenced || (now[8] &&
+            cache_ready) || now[10] || register_done;
+    assign failed = refuses || founders || (answers && reply[7]) || (fenced && write_lost) ||
+            (now[10] && prefetch_failed) || register_failed;
+    assign awaits_first = unanswered;
+    assign abandons = founders || (news[5] && reply[7]);
+    assign now = state;
+    assign phases = now;
+    assign launches = hurries && !paused;
+    assign founders = news[1] || (now[5] && give_up);
+    assign posts = news[0] && (meaning[5] || asked[2]);
+    assign closes = news[5] && reply[8];
+    assign refuses = (now[3] && !meaning[0]) || (now[9] && !any_prefetch);
+    assign answers = news[5] && unanswered;
+    assign fenced = now[7] && !writes_outstanding;
 
     always @(posedge clock) begin
-        if (reset) state <= PHASE_IDLE;
-        else if (state == PHASE_IDLE) begin
-            if (begins) state <= PHASE_DECODE;
-        end
-        else if (state == PHASE_DECODE) begin
-            if (state_part) state <= PHASE_IDLE;
-            else if (access[3:0] == OP_FENCE) state <= PHASE_FENCE;
-            else if (access[3:0] == OP_FLUSH) state <= PHASE_FLUSH;
-            else if (gets && (access[28:24] == REGISTER_PREFETCHED)) state <= PHASE_POP;
-            else if (gets && (access[28:24] == REGISTER_MESSAGE)) state <= launch;
-            else if (gets || (access[3:0] == OP_SET)) state <= PHASE_REGISTER;
-            else if (meaning[0] || ((access[3:0] == OP_PREFETCH) && prefetches_full)) state <=
-                    launch;
-            else if (meaning[1]) state <= PHASE_PROBE;
-            else state <= launch;
-        end
-        else if (state == PHASE_PROBE) state <= PHASE_JUDGE;
-        else if (state == PHASE_JUDGE) begin
-            if (hit && !meaning[2]) state <= finish;
-            else state <= PHASE_CLAIM;
-        end
-        else if (state == PHASE_CLAIM) begin
-            if (claimed) state <= launch;
-        end
-        else if (state == PHASE_HELD) state <= launch;
-        else if (state == PHASE_OFFER) begin
-            if (taken) state <= PHASE_VERDICT;
-        end
-        else if (state == PHASE_VERDICT) begin
-            if (verdict[1] || (verdict[0] && is_posted)) state <= PHASE_IDLE;
-            else if (verdict[0]) state <= PHASE_AWAIT;
-        end
-        else if (state == PHASE_AWAIT) begin
-            if (give_up) state <= PHASE_IDLE;
-            else if (replies) begin
-                if ((reply[2:0] == KIND_MESSAGE) && reply[4]) state <= PHASE_HELD;
-                else if (reply[8]) state <= finish;
-            end
-        end
-        else if (state == PHASE_AHEAD) begin
-            if (taken) state <= PHASE_IDLE;
-        end
-        else if (state == PHASE_FENCE) begin
-            if (!writes_outstanding) state <= PHASE_IDLE;
-        end
-        else if (state == PHASE_FLUSH) begin
-            if (cache_ready) state <= PHASE_IDLE;
-        end
-        else if (state == PHASE_POP) begin
-            if (!any_prefetch || prefetch_arrived) state <= PHASE_IDLE;
-        end
-        else state <= PHASE_IDLE;
+        if (reset) state <= 12'd0;
+        else state <= state_part_2;
     end
 
     always @(posedge clock) begin
-        if (reset) is_local <= 1'b0;
-        else if (state != PHASE_IDLE) begin
-            if (state == PHASE_DECODE) is_local <= gets || (own && meaning[4]);
-        end
+        if (reset) was_taken <= 1'b0;
+        else was_taken <= now[4] && taken;
     end
 
     always @(posedge clock) begin
-        if (state != PHASE_IDLE) begin
-            if (state == PHASE_DECODE) is_posted <= meaning[4] && ((access[3:0] == OP_WRITE) ||
-                    (access[3:0] == OP_PREFETCH));
-        end
+        unanswered <= now[0] || (unanswered && !news[5]);
     end
 
     always @(posedge clock) begin
-        if (state != PHASE_IDLE) begin
-            if (state == PHASE_DECODE) looks_ahead <= meaning[3];
-        end
+        looks_ahead <= meaning[4] && meaning[1];
     end
 
     always @(posedge clock) begin
-        if (reset) has_answered <= 1'b0;
-        else if (state == PHASE_IDLE) has_answered <= 1'b0;
-        else if (state != PHASE_DECODE) begin
-            if (state != PHASE_PROBE) begin
-                if (state != PHASE_JUDGE) begin
-                    if (state != PHASE_CLAIM) begin
-                        if (state != PHASE_HELD) begin
-                            if (state != PHASE_OFFER) begin
-                                if (state != PHASE_VERDICT) begin
-                                    if (state == PHASE_AWAIT) begin
-                                        if (!give_up) begin
-                                            if (replies) begin
-                                                if (!((reply[2:0] == KIND_MESSAGE) && reply[4]))
-                                                        has_answered <= 1'b1;
-                                            end
-                                        end
-                                    end
-                                end
-                            end
-                        end
-                    end
-                end
-            end
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) place_in_line <= 4'd0;
-        else if (give_up) place_in_line <= 4'd0;
-        else if (state == PHASE_IDLE) place_in_line <= 4'd0;
-        else if (state != PHASE_DECODE) begin
-            if (state != PHASE_PROBE) begin
-                if (state != PHASE_JUDGE) begin
-                    if (state != PHASE_CLAIM) begin
-                        if (state != PHASE_HELD) begin
-                            if (state != PHASE_OFFER) begin
-                                if (state != PHASE_VERDICT) begin
-                                    if (state == PHASE_AWAIT) begin
-                                        if (!give_up) begin
-                                            if (replies) begin
-                                                if ((reply[2:0] == KIND_MESSAGE) && reply[4])
-                                                        place_in_line <= reply[6:3];
-                                            end
-                                        end
-                                    end
-                                end
-                            end
-                        end
-                    end
-                end
-            end
-        end
+        if (now[0] || give_up) place_in_line <= 4'd0;
+        else if (news[4]) place_in_line <= reply[6:3];
     end
 
 `ifdef FORMAL
-    assign reply_was_awaited_holds = !replies || (state == PHASE_AWAIT);
-    assign read_hits_the_cache_holds = (state == PHASE_JUDGE) && done;
-    assign fence_waits_for_a_write_holds = (state == PHASE_FENCE) && !done;
-    assign seventeenth_prefetch_is_refused_holds = (state == PHASE_DECODE) && (access[3:0] ==
-            OP_PREFETCH) && prefetches_full;
-    assign pop_of_nothing_is_refused_holds = (state == PHASE_POP) && !any_prefetch;
-    assign lost_request_fails_holds = (state == PHASE_AWAIT) && give_up;
+    assign fence_waits_for_a_write_holds = now[7] && !fenced;
+    assign illegal_access_is_refused_holds = now[3] && refuses;
+    assign pop_of_nothing_is_refused_holds = now[9] && refuses;
+    assign lost_request_fails_holds = now[5] && give_up;
+
+    uncore_t3d_soak__sequencer_rules rules (
+        .clock(clock),
+        .reset(reset),
+        .phase(now),
+        .begins(begins),
+        .asked(asked),
+        .probes(probes),
+        .hurries(hurries),
+        .paused(paused),
+        .give_up(give_up),
+        .news(news),
+        .hit(hit),
+        .any_prefetch(any_prefetch),
+        .prefetch_arrived(prefetch_arrived),
+        .register_done(register_done),
+        .register_failed(register_failed),
+        .done(done),
+        .failed(failed)
+    );
 
     always @(posedge clock) if (!reset) begin
-        reply_was_awaited: assert (reply_was_awaited_holds);
-        read_hits_the_cache: cover (read_hits_the_cache_holds);
         fence_waits_for_a_write: cover (fence_waits_for_a_write_holds);
-        seventeenth_prefetch_is_refused: cover (seventeenth_prefetch_is_refused_holds);
+        illegal_access_is_refused: cover (illegal_access_is_refused_holds);
         pop_of_nothing_is_refused: cover (pop_of_nothing_is_refused_holds);
         lost_request_fails: cover (lost_request_fails_holds);
     end
 `endif
 endmodule
 
+`ifdef FORMAL
+/// What the sequencer promises the processor, and what it needs of the blocks around it.
+module uncore_t3d_soak__sequencer_rules (
+    input  wire clock,
+    input  wire reset,
+    input  wire [11:0] phase,
+    input  wire begins,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [10:0] asked,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire probes,
+    input  wire hurries,
+    input  wire paused,
+    input  wire give_up,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [5:0] news,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire hit,
+    input  wire any_prefetch,
+    input  wire prefetch_arrived,
+    input  wire register_done,
+    input  wire register_failed,
+    input  wire done,
+    input  wire failed
+);
+    wire [11:0] phases;
+    wire [6:0] ways;
+    wire [4:0] events;
+    reg  owes_an_answer;
+    reg  may_offer;
+    wire one_phase_at_a_time_holds;
+    wire each_access_gets_one_answer_holds;
+    wire no_request_starts_while_paused_holds;
+    wire access_begins_only_at_rest_holds;
+    wire access_is_of_one_kind_holds;
+    wire news_was_awaited_holds;
+    wire only_a_line_follows_its_first_word_holds;
+    wire other_blocks_answer_only_when_asked_holds;
+
+    assign phases = phase;
+    assign ways = {asked[8:7], asked[4], asked[6:5], hurries, probes};
+    assign events = {news[5], give_up && phase[5], news[4], news[1:0]};
+    assign one_phase_at_a_time_holds = (phases & (phases - 12'd1)) == 12'd0;
+    assign each_access_gets_one_answer_holds = (owes_an_answer || !done) && ((phases != 12'd0) ||
+            !owes_an_answer) && (done || !failed);
+    assign no_request_starts_while_paused_holds = may_offer || !phase[4];
+    assign access_begins_only_at_rest_holds = !(begins && (phases != 12'd0));
+    assign access_is_of_one_kind_holds = (ways & (ways - 7'd1)) == 7'd0;
+    assign news_was_awaited_holds = (phase[5] || (events == 5'd0)) && ((events & (events - 5'd1)) ==
+            5'd0);
+    assign only_a_line_follows_its_first_word_holds = owes_an_answer || (events[3:0] == 4'd0);
+    assign other_blocks_answer_only_when_asked_holds = (phase[2] || !hit) && (any_prefetch ||
+            !prefetch_arrived) && (phase[11] || !register_done) && (register_done ||
+            !register_failed);
+
+    always @(posedge clock) begin
+        if (reset) owes_an_answer <= 1'b0;
+        else owes_an_answer <= begins || (owes_an_answer && !done);
+    end
+
+    always @(posedge clock) begin
+        if (reset) may_offer <= 1'b0;
+        else may_offer <= phase[4] || !paused;
+    end
+
+    always @(posedge clock) if (!reset) begin
+        one_phase_at_a_time: assert (one_phase_at_a_time_holds);
+        each_access_gets_one_answer: assert (each_access_gets_one_answer_holds);
+        no_request_starts_while_paused: assert (no_request_starts_while_paused_holds);
+        access_begins_only_at_rest: assert (access_begins_only_at_rest_holds);
+        access_is_of_one_kind: assert (access_is_of_one_kind_holds);
+        news_was_awaited: assert (news_was_awaited_holds);
+        only_a_line_follows_its_first_word: assert (only_a_line_follows_its_first_word_holds);
+        other_blocks_answer_only_when_asked: assert (other_blocks_answer_only_when_asked_holds);
+    end
+endmodule
+`endif
+
 /// Takes the processor's accesses. It does those that have no answer, and shows any other
 /// with its annex entry, its meaning and its request's head.
 ///
-/// - Latency: 1 cycle.
-/// - Reset: `ready` rises when the annex has been cleared.
+/// - Latency: 1 cycle, and 2 to `meaning` and `head`.
+/// - Reset: `is_free` rises when the annex has been cleared.
 module uncore_t3d_soak__front_end (
     input  wire clock,
     input  wire reset,
     input  wire [39:0] identity,
     input  wire pe,
-    output wire ready,
-    input  wire takes,
+    output wire is_free,
+    input  wire valid,
+    input  wire ready,
     input  wire [124:0] access,
     output wire begins,
+    input  wire decodes,
+    input  wire prefetches_full,
+    input  wire any_message,
     input  wire [20:0] oldest_message,
     output wire [124:0] kept,
+    output wire [10:0] asked,
     output wire [14:0] entry,
-    output wire own,
-    output wire [4:0] meaning,
+    output wire probes,
+    output wire hurries,
+    output wire [5:0] meaning,
     output wire [60:0] head,
     input  wire send,
     output wire words_valid,
     input  wire words_ready,
     output wire [64:0] words_data
 );
-    localparam [3:0] OP_SET_ANNEX = 4'd0;
-    localparam [3:0] OP_SET_SWAP = 4'd1;
-    localparam [3:0] OP_BUFFER = 4'd2;
-
-    wire annex_ready;
+    wire intake_begins;
+    wire [124:0] intake_kept;
+    wire [10:0] intake_asked;
+    wire intake_buffers;
+    wire intake_sets_swap;
+    wire annex_is_clear;
     wire [14:0] annex_entry;
     wire annex_own;
-    wire [124:0] interpreter_kept;
-    wire [4:0] interpreter_meaning;
+    wire interpreter_probes;
+    wire interpreter_hurries;
+    wire [5:0] interpreter_meaning;
     wire [60:0] interpreter_head;
     wire [2:0] buffer_buffered;
     wire buffer_words_valid;
@@ -19597,8 +21082,6 @@ module uncore_t3d_soak__front_end (
     wire buffer_sending;
 
 `ifdef FORMAL
-    localparam [2:0] KIND_WRITE = 3'd4;
-
     reg  [4:0] written_through;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     reg  [60:0] written;
@@ -19606,24 +21089,39 @@ module uncore_t3d_soak__front_end (
     wire two_entries_name_one_word_holds;
 `endif
 
-    assign ready = annex_ready && !buffer_sending;
-    assign begins = takes && (access[3:0] != OP_SET_ANNEX) && (access[3:0] != OP_SET_SWAP) &&
-            (access[3:0] != OP_BUFFER);
-    assign kept = interpreter_kept;
+    assign is_free = annex_is_clear && !buffer_sending;
+    assign begins = intake_begins;
+    assign kept = intake_kept;
+    assign asked = intake_asked;
     assign entry = annex_entry;
-    assign own = annex_own;
+    assign probes = interpreter_probes;
+    assign hurries = interpreter_hurries;
     assign meaning = interpreter_meaning;
     assign head = interpreter_head;
     assign words_valid = buffer_words_valid;
     assign words_data = buffer_words_data;
 
+    uncore_t3d_soak__intake intake (
+        .clock(clock),
+        .reset(reset),
+        .valid(valid),
+        .ready(ready),
+        .access(access),
+        .begins(intake_begins),
+        .kept(intake_kept),
+        .asked(intake_asked),
+        .buffers(intake_buffers),
+        .sets_swap(intake_sets_swap)
+    );
+
     uncore_t3d_soak__annex annex (
         .clock(clock),
         .reset(reset),
-        .ready(annex_ready),
+        .is_clear(annex_is_clear),
         .identity(identity),
         .pe(pe),
-        .takes(takes),
+        .valid(valid),
+        .ready(ready),
         .access(access),
         .entry(annex_entry),
         .own(annex_own)
@@ -19632,12 +21130,17 @@ module uncore_t3d_soak__front_end (
     uncore_t3d_soak__interpreter interpreter (
         .clock(clock),
         .reset(reset),
-        .takes(takes),
-        .access(access),
-        .kept(interpreter_kept),
+        .decodes(decodes),
+        .asked(intake_asked),
+        .address(intake_kept[49:29]),
         .entry(annex_entry),
+        .own(annex_own),
         .buffered(buffer_buffered),
+        .prefetches_full(prefetches_full),
+        .any_message(any_message),
         .oldest_message(oldest_message),
+        .probes(interpreter_probes),
+        .hurries(interpreter_hurries),
         .meaning(interpreter_meaning),
         .head(interpreter_head)
     );
@@ -19645,12 +21148,14 @@ module uncore_t3d_soak__front_end (
     uncore_t3d_soak__write_buffer buffer (
         .clock(clock),
         .reset(reset),
-        .takes(takes),
-        .access(access),
+        .adds(intake_buffers),
+        .closes(intake_asked[1]),
+        .sets_swap(intake_sets_swap),
+        .word(intake_kept[124:61]),
         .buffered(buffer_buffered),
         .start(send),
         .count(interpreter_head[25:23]),
-        .swaps(interpreter_meaning[2]),
+        .swaps(interpreter_meaning[3]),
         .words_valid(buffer_words_valid),
         .words_ready(words_ready),
         .words_data(buffer_words_data),
@@ -19658,18 +21163,18 @@ module uncore_t3d_soak__front_end (
     );
 
 `ifdef FORMAL
-    assign two_entries_name_one_word_holds = send && (written[16:14] == KIND_WRITE) && (kept[8:4] !=
+    assign two_entries_name_one_word_holds = send && (written[25:23] != 3'd0) && (kept[8:4] !=
             written_through) && (head[10:0] == written[10:0]) && (head[11] == written[11]) &&
             (head[60:40] == written[60:40]);
 
     always @(posedge clock) begin
         if (reset) written_through <= 5'd0;
-        else if (send && (head[16:14] == KIND_WRITE)) written_through <= kept[8:4];
+        else if (send && meaning[5]) written_through <= kept[8:4];
     end
 
     always @(posedge clock) begin
         if (reset) written <= 61'd0;
-        else if (send && (head[16:14] == KIND_WRITE)) written <= head;
+        else if (send && meaning[5]) written <= head;
     end
 
     always @(posedge clock) if (!reset) begin
@@ -19684,14 +21189,14 @@ endmodule
 ///
 /// - Latency: 2 cycles from `start`. It gives a word every other cycle.
 /// - Reset: empty. The swap register holds nothing known.
-/// - Assumes: no access and no `start` while `sending`.
+/// - Assumes: no word and no `start` while `sending`.
 module uncore_t3d_soak__write_buffer (
     input  wire clock,
     input  wire reset,
-    input  wire takes,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [124:0] access,
-    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire adds,
+    input  wire closes,
+    input  wire sets_swap,
+    input  wire [63:0] word,
     output wire [2:0] buffered,
     input  wire start,
     input  wire [2:0] count,
@@ -19702,9 +21207,6 @@ module uncore_t3d_soak__write_buffer (
     output wire sending
 );
     localparam [2:0] SWAP_REGISTER = 3'd4;
-    localparam [3:0] OP_SET_SWAP = 4'd1;
-    localparam [3:0] OP_BUFFER = 4'd2;
-    localparam [3:0] OP_WRITE = 4'd4;
 
     reg  [63:0] store_read_data;
     reg  [2:0] filled;
@@ -19719,26 +21221,21 @@ module uncore_t3d_soak__write_buffer (
     wire is_left_alone_while_sending_holds;
 `endif
 
-    assign store_part = (access[3:0] == OP_SET_SWAP) ? SWAP_REGISTER : filled & 3'd3;
+    assign store_part = sets_swap ? SWAP_REGISTER : filled & 3'd3;
     assign buffered = filled;
     assign words_valid = shown;
     assign words_data = {1'b0, store_read_data};
     assign sending = active;
 
     always @(posedge clock) begin
-        if ((access[3:0] == OP_SET_SWAP) ? takes : (takes && (access[3:0] == OP_WRITE)) ? 1'b1 :
-                takes && (access[3:0] == OP_BUFFER)) store[store_part] <= access[124:61];
+        if (adds || sets_swap) store[store_part] <= word;
         if (active && !shown) store_read_data <= store[position];
     end
 
     always @(posedge clock) begin
         if (reset) filled <= 3'd0;
-        else if (access[3:0] != OP_SET_SWAP) begin
-            if (takes && (access[3:0] == OP_WRITE)) filled <= 3'd0;
-            else if (takes && (access[3:0] == OP_BUFFER)) begin
-                if (!filled[2]) filled <= filled + 3'd1;
-            end
-        end
+        else if (adds && closes) filled <= 3'd0;
+        else if (adds && !filled[2]) filled <= filled + 3'd1;
     end
 
     always @(posedge clock) begin
@@ -19771,7 +21268,7 @@ module uncore_t3d_soak__write_buffer (
     end
 
 `ifdef FORMAL
-    assign is_left_alone_while_sending_holds = !(active && (takes || start));
+    assign is_left_alone_while_sending_holds = !(active && (adds || sets_swap || start));
 
     always @(posedge clock) if (!reset) begin
         is_left_alone_while_sending: assert (is_left_alone_while_sending_holds);
@@ -19779,153 +21276,158 @@ module uncore_t3d_soak__write_buffer (
 `endif
 endmodule
 
-/// Address interpretation: keeps the access in hand, and makes a request's head of it and its
-/// annex entry. The unit and the ticket are left to fill in.
+/// Address interpretation: makes a request's head of an access and its annex entry. The unit
+/// and the ticket are left to fill in.
 ///
-/// - Latency: 1 cycle, as for the annex.
-/// - Reset: `kept` is zero.
-///
-/// Parameters: free_words = 1792
+/// - Latency: `probes` and `hurries` go with `decodes`. The rest come 1 cycle later, and hold.
+/// - Reset: `meaning` is zero.
 module uncore_t3d_soak__interpreter (
     input  wire clock,
     input  wire reset,
-    input  wire takes,
-    input  wire [124:0] access,
-    output wire [124:0] kept,
+    input  wire decodes,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [10:0] asked,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [20:0] address,
     input  wire [14:0] entry,
+    input  wire own,
     input  wire [2:0] buffered,
+    input  wire prefetches_full,
+    input  wire any_message,
     input  wire [20:0] oldest_message,
-    output wire [4:0] meaning,
+    output wire probes,
+    output wire hurries,
+    output wire [5:0] meaning,
     output wire [60:0] head
 );
-    localparam [31:0] FREE_WORDS = 32'h700;
     localparam [2:0] FUNCTION_UNSET = 3'd0;
+    localparam [2:0] FUNCTION_UNCACHED = 3'd1;
     localparam [2:0] FUNCTION_CACHED = 3'd2;
     localparam [2:0] FUNCTION_READ_AHEAD = 3'd3;
     localparam [2:0] FUNCTION_SWAP = 3'd4;
     localparam [2:0] FUNCTION_SWAP_CACHED = 3'd5;
     localparam [2:0] FUNCTION_MESSAGE = 3'd6;
     localparam [2:0] FUNCTION_COUNTER = 3'd7;
-    localparam [2:0] KIND_READ = 3'd0;
     localparam [2:0] KIND_PREFETCH = 3'd1;
     localparam [2:0] KIND_SWAP = 3'd2;
     localparam [2:0] KIND_INCREMENT = 3'd3;
     localparam [2:0] KIND_WRITE = 3'd4;
     localparam [2:0] KIND_MESSAGE = 3'd5;
     localparam [2:0] KIND_SET_COUNTER = 3'd6;
-    localparam [3:0] OP_READ = 4'd3;
-    localparam [3:0] OP_WRITE = 4'd4;
-    localparam [3:0] OP_PREFETCH = 4'd5;
-    localparam [3:0] OP_GET = 4'd8;
 
     wire [2:0] function_;
-    wire reads;
-    wire writes;
-    reg  [124:0] current;
-    reg  in_memory;
-    reg  in_counters;
-    reg  in_one_line;
-    reg  [1:0] extra;
+    wire [5:0] sense;
+    wire [60:0] request;
+    wire [1:0] extra;
+    wire writes_in_one_line;
+    reg  [5:0] kept_meaning;
+    reg  [60:0] kept_head;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     wire [60:0] blank_value;
     /* verilator lint_on UNUSEDSIGNAL */
-    wire head_part;
-    wire head_part_2;
-    wire meaning_part;
-    wire [3:0] head_part_3;
-    wire [60:0] head_part_4;
-    wire [43:0] head_part_5;
-    wire [60:0] head_part_6;
+    wire request_part;
+    wire request_part_2;
+    wire [5:0] sense_part;
+    wire [20:0] request_part_3;
+    wire [3:0] request_part_4;
+    wire [60:0] request_part_5;
+    wire [43:0] request_part_6;
 
-    assign head_part = reads && ((function_ == FUNCTION_CACHED) || (function_ ==
+`ifdef FORMAL
+    wire seventeenth_prefetch_is_refused_holds;
+`endif
+
+    assign request_part = asked[0] && ((function_ == FUNCTION_CACHED) || (function_ ==
             FUNCTION_READ_AHEAD) || (function_ == FUNCTION_SWAP_CACHED));
-    assign head_part_2 = reads && ((function_ == FUNCTION_SWAP) || (function_ ==
+    assign request_part_2 = asked[0] && ((function_ == FUNCTION_SWAP) || (function_ ==
             FUNCTION_SWAP_CACHED));
-    assign meaning_part = (function_ != FUNCTION_MESSAGE) && (function_ != FUNCTION_COUNTER);
-    assign head_part_3 =
-        writes ? {blank_value[26], {1'b0, extra} + 3'd1} :
-        (current[3:0] == OP_PREFETCH) ? blank_value[26:23] :
-        head_part_2 ? {blank_value[26], 3'd1} :
-        blank_value[26:23];
-    assign head_part_4 = {current[49:29], blank_value[39:29], entry[11], 1'b1, head_part_3, 2'd3,
-            writes ? {blank_value[20:17], KIND_WRITE, blank_value[13:12], entry[0], 1'b0,
-            entry[10:1]} : (current[3:0] == OP_PREFETCH) ? {blank_value[20:17], KIND_PREFETCH,
-            blank_value[13:12], entry[0], 1'b0, entry[10:1]} : head_part_2 ? {blank_value[20:17],
-            KIND_SWAP, blank_value[13:12], entry[0], 1'b0, entry[10:1]} : {blank_value[20:12],
-            entry[0], 1'b0, entry[10:1]}};
-    assign head_part_5 =
-        head_part ? {current[49:29], blank_value[39:29], entry[11], 1'b1, head_part_3, 2'd3,
-                blank_value[20:17]} :
-        writes ? {current[49:29], blank_value[39:29], entry[11], blank_value[27:26], {1'b0, extra} +
-                3'd1, extra, blank_value[20:17]} :
-        (current[3:0] == OP_PREFETCH) ? {current[49:29], blank_value[39:29], entry[11],
-                blank_value[27:17]} :
-        head_part_2 ? {current[49:29], blank_value[39:29], entry[11], blank_value[27:26], 3'd1,
-                blank_value[22:17]} :
-        {current[49:29], blank_value[39:29], entry[11], blank_value[27:17]};
-    assign head_part_6 = {oldest_message | (current[49:29] & 21'd3), head_part ?
-            {blank_value[39:29], entry[11], 1'b1, head_part_3, 2'd3, blank_value[20:17]} : writes ?
-            {blank_value[39:29], entry[11], blank_value[27:26], {1'b0, extra} + 3'd1, extra,
-            blank_value[20:17]} : (current[3:0] == OP_PREFETCH) ? {blank_value[39:29], entry[11],
-            blank_value[27:17]} : head_part_2 ? {blank_value[39:29], entry[11], blank_value[27:26],
-            3'd1, blank_value[22:17]} : {blank_value[39:29], entry[11], blank_value[27:17]},
-            KIND_READ, blank_value[13:12], entry[0], 1'b0, entry[10:1]};
-    assign kept = current;
-    assign meaning =
-        (function_ == FUNCTION_MESSAGE) ? {meaning_part, reads && (function_ ==
-                FUNCTION_READ_AHEAD), head_part_2, head_part, !writes || !in_one_line || (extra !=
-                2'd3)} :
-        (function_ == FUNCTION_COUNTER) ? {meaning_part, reads && (function_ ==
-                FUNCTION_READ_AHEAD), head_part_2, head_part, !in_counters || !(reads || (writes &&
-                in_one_line && (extra == 2'd0)))} :
-        {meaning_part, reads && (function_ == FUNCTION_READ_AHEAD), head_part_2, head_part,
-                (function_ == FUNCTION_UNSET) || !in_memory || (writes && !in_one_line)};
-    assign head =
-        (current[3:0] == OP_GET) ? head_part_6 :
-        (function_ == FUNCTION_MESSAGE) ? {head_part_5, KIND_MESSAGE, blank_value[13:12], entry[0],
-                1'b0, entry[10:1]} :
-        (function_ == FUNCTION_COUNTER) ? (writes ? {head_part_5, KIND_SET_COUNTER,
-                blank_value[13:12], entry[0], 1'b0, entry[10:1]} : {head_part_5, KIND_INCREMENT,
-                blank_value[13:12], entry[0], 1'b0, entry[10:1]}) :
-        head_part ? head_part_4 :
-        writes ? {current[49:29], blank_value[39:29], entry[11], blank_value[27:26], {1'b0, extra} +
-                3'd1, extra, blank_value[20:17], KIND_WRITE, blank_value[13:12], entry[0], 1'b0,
-                entry[10:1]} :
-        (current[3:0] == OP_PREFETCH) ? {current[49:29], blank_value[39:29], entry[11],
-                blank_value[27:17], KIND_PREFETCH, blank_value[13:12], entry[0], 1'b0, entry[10:1]}
+    assign sense_part = {asked[1], asked[0] && (function_ == FUNCTION_READ_AHEAD), request_part_2,
+            request_part, own, (function_ != FUNCTION_UNSET) && asked[9] && (asked[0] ||
+            writes_in_one_line || (asked[2] && !prefetches_full))};
+    assign request_part_3 =
+        asked[1] ? {blank_value[20:17], KIND_WRITE, blank_value[13:12], entry[0], 1'b0, entry[10:1]}
                 :
-        head_part_2 ? {current[49:29], blank_value[39:29], entry[11], blank_value[27:26], 3'd1,
-                blank_value[22:17], KIND_SWAP, blank_value[13:12], entry[0], 1'b0, entry[10:1]} :
-        {current[49:29], blank_value[39:29], entry[11], blank_value[27:12], entry[0], 1'b0,
-                entry[10:1]};
+        asked[2] ? {blank_value[20:17], KIND_PREFETCH, blank_value[13:12], entry[0], 1'b0,
+                entry[10:1]} :
+        request_part_2 ? {blank_value[20:17], KIND_SWAP, blank_value[13:12], entry[0], 1'b0,
+                entry[10:1]} :
+        {blank_value[20:12], entry[0], 1'b0, entry[10:1]};
+    assign request_part_4 =
+        asked[1] ? {blank_value[26], buffered + 3'd1} :
+        asked[2] ? blank_value[26:23] :
+        request_part_2 ? {blank_value[26], 3'd1} :
+        blank_value[26:23];
+    assign request_part_5 = {oldest_message | (address & 21'd3), request_part ? {blank_value[39:29],
+            entry[11], 1'b1, request_part_4, 2'd3, request_part_3} : asked[1] ? {blank_value[39:29],
+            entry[11], blank_value[27:26], buffered + 3'd1, extra, blank_value[20:17], KIND_WRITE,
+            blank_value[13:12], entry[0], 1'b0, entry[10:1]} : asked[2] ? {blank_value[39:29],
+            entry[11], blank_value[27:17], KIND_PREFETCH, blank_value[13:12], entry[0], 1'b0,
+            entry[10:1]} : request_part_2 ? {blank_value[39:29], entry[11], blank_value[27:26],
+            3'd1, blank_value[22:17], KIND_SWAP, blank_value[13:12], entry[0], 1'b0, entry[10:1]} :
+            {blank_value[39:29], entry[11], blank_value[27:12], entry[0], 1'b0, entry[10:1]}};
+    assign request_part_6 =
+        request_part ? {address, blank_value[39:29], entry[11], 1'b1, request_part_4, 2'd3,
+                blank_value[20:17]} :
+        asked[1] ? {address, blank_value[39:29], entry[11], blank_value[27:26], buffered + 3'd1,
+                extra, blank_value[20:17]} :
+        asked[2] ? {address, blank_value[39:29], entry[11], blank_value[27:17]} :
+        request_part_2 ? {address, blank_value[39:29], entry[11], blank_value[27:26], 3'd1,
+                blank_value[22:17]} :
+        {address, blank_value[39:29], entry[11], blank_value[27:17]};
+    assign probes = sense[2] && asked[9];
+    assign hurries = asked[0] && asked[9] && (function_ == FUNCTION_UNCACHED);
+    assign meaning = kept_meaning;
+    assign head = kept_head;
     assign function_ = entry[14:12];
-    assign reads = current[3:0] == OP_READ;
-    assign writes = current[3:0] == OP_WRITE;
+    assign sense =
+        asked[3] ? {asked[1], asked[0] && (function_ == FUNCTION_READ_AHEAD), request_part_2,
+                request_part, 1'b1, any_message} :
+        (function_ == FUNCTION_MESSAGE) ? {1'b0, asked[0] && (function_ == FUNCTION_READ_AHEAD),
+                request_part_2, request_part, 1'b0, writes_in_one_line && (extra == 2'd3)} :
+        (function_ == FUNCTION_COUNTER) ? {1'b0, asked[0] && (function_ == FUNCTION_READ_AHEAD),
+                request_part_2, request_part, 1'b0, asked[10] && (asked[0] || (asked[1] && (buffered
+                == 3'd0)))} :
+        sense_part;
+    assign request =
+        asked[3] ? request_part_5 :
+        (function_ == FUNCTION_MESSAGE) ? {request_part_6, KIND_MESSAGE, blank_value[13:12],
+                entry[0], 1'b0, entry[10:1]} :
+        (function_ == FUNCTION_COUNTER) ? (asked[1] ? {request_part_6, KIND_SET_COUNTER,
+                blank_value[13:12], entry[0], 1'b0, entry[10:1]} : {request_part_6, KIND_INCREMENT,
+                blank_value[13:12], entry[0], 1'b0, entry[10:1]}) :
+        request_part ? {address, blank_value[39:29], entry[11], 1'b1, request_part_4, 2'd3,
+                request_part_3} :
+        asked[1] ? {address, blank_value[39:29], entry[11], blank_value[27:26], buffered + 3'd1,
+                extra, blank_value[20:17], KIND_WRITE, blank_value[13:12], entry[0], 1'b0,
+                entry[10:1]} :
+        asked[2] ? {address, blank_value[39:29], entry[11], blank_value[27:17], KIND_PREFETCH,
+                blank_value[13:12], entry[0], 1'b0, entry[10:1]} :
+        request_part_2 ? {address, blank_value[39:29], entry[11], blank_value[27:26], 3'd1,
+                blank_value[22:17], KIND_SWAP, blank_value[13:12], entry[0], 1'b0, entry[10:1]} :
+        {address, blank_value[39:29], entry[11], blank_value[27:12], entry[0], 1'b0, entry[10:1]};
+    assign extra = buffered[1:0];
+    assign writes_in_one_line = asked[1] && !buffered[2] && (~address[1:0] >= extra);
 
     always @(posedge clock) begin
-        if (reset) current <= 125'd0;
-        else if (takes) current <= access;
+        if (reset) kept_meaning <= 6'd0;
+        else if (decodes) kept_meaning <= sense;
     end
 
     always @(posedge clock) begin
-        if (takes) in_memory <= access[60:29] < FREE_WORDS;
-    end
-
-    always @(posedge clock) begin
-        if (takes) in_counters <= {1'b0, access[60:30]} == 32'd0;
-    end
-
-    always @(posedge clock) begin
-        if (takes) in_one_line <= !buffered[2] && (~access[30:29] >= buffered[1:0]);
-    end
-
-    always @(posedge clock) begin
-        if (takes) extra <= buffered[1:0];
+        if (decodes) kept_head <= request;
     end
 
     uncore_t3d_soak__blank_2 blank (
         .value(blank_value)
     );
+
+`ifdef FORMAL
+    assign seventeenth_prefetch_is_refused_holds = decodes && asked[2] && prefetches_full;
+
+    always @(posedge clock) if (!reset) begin
+        seventeenth_prefetch_is_refused: cover (seventeenth_prefetch_is_refused_holds);
+    end
+`endif
 endmodule
 
 /// A struct of zeros, to start from when only some fields matter.
@@ -19942,17 +21444,18 @@ endmodule
 /// `own` says that the entry names this PE, by its virtual or by its logical number. So two
 /// entries for one PE always take the same path, and cannot reorder accesses.
 ///
-/// - Latency: 1 cycle; `entry` then holds until the next access.
-/// - Reset: a sweep unsets every entry, and then `ready` rises.
+/// - Latency: 1 cycle; `entry` then holds until the port is ready again.
+/// - Reset: a sweep unsets every entry, and then `is_clear` rises.
 module uncore_t3d_soak__annex (
     input  wire clock,
     input  wire reset,
-    output wire ready,
+    output wire is_clear,
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [39:0] identity,
     /* verilator lint_on UNUSEDSIGNAL */
     input  wire pe,
-    input  wire takes,
+    input  wire valid,
+    input  wire ready,
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [124:0] access,
     /* verilator lint_on UNUSEDSIGNAL */
@@ -19961,7 +21464,8 @@ module uncore_t3d_soak__annex (
 );
     localparam [3:0] OP_SET_ANNEX = 4'd0;
 
-    wire [9:0] node;
+    wire [9:0] number;
+    wire has_number;
     reg  [14:0] entries_read_data;
     wire sweep_running;
     wire [4:0] sweep_address;
@@ -19970,16 +21474,16 @@ module uncore_t3d_soak__annex (
     reg  [14:0] entries [0:31];
 
     assign entries_part = sweep_running ? sweep_address : access[8:4];
-    assign ready = !sweep_running;
+    assign is_clear = !sweep_running;
     assign entry = entries_read_data;
-    assign own = (entry[11] ? (identity[12] && (node == identity[22:13])) : identity[0] && ({1'b0,
-            node} == identity[11:1])) && (entry[0] == pe);
-    assign node = entry[10:1];
+    assign own = has_number && (entry[10:1] == number) && (entry[0] == pe);
+    assign number = entry[11] ? identity[22:13] : identity[10:1];
+    assign has_number = entry[11] ? identity[12] : identity[0];
 
     always @(posedge clock) begin
-        if (sweep_running ? 1'b1 : takes && (access[3:0] == OP_SET_ANNEX)) entries[entries_part] <=
-                sweep_running ? unset_value : access[23:9];
-        if (takes) entries_read_data <= entries[access[8:4]];
+        if (sweep_running ? 1'b1 : valid && ready && (access[3:0] == OP_SET_ANNEX))
+                entries[entries_part] <= sweep_running ? unset_value : access[23:9];
+        if (ready) entries_read_data <= entries[access[8:4]];
     end
 
     uncore_t3d_soak__sweep sweep (
@@ -20031,6 +21535,80 @@ module uncore_t3d_soak__sweep (
         if (reset) finished <= 1'b0;
         else if (start) finished <= 1'b0;
         else if (!finished) finished <= position == 5'h1f;
+    end
+endmodule
+
+/// The register behind the processor's port. It copies the port whenever that is `ready`, which
+/// keeps `valid` off the enables.
+///
+/// - Latency: 1 cycle. `kept` and `asked` then hold until the port is ready again.
+/// - Reset: `kept` is zero, and nothing is asked of the write buffer.
+///
+/// Parameters: free_words = 1792
+module uncore_t3d_soak__intake (
+    input  wire clock,
+    input  wire reset,
+    input  wire valid,
+    input  wire ready,
+    input  wire [124:0] access,
+    output wire begins,
+    output wire [124:0] kept,
+    output wire [10:0] asked,
+    output wire buffers,
+    output wire sets_swap
+);
+    localparam [31:0] FREE_WORDS = 32'h700;
+    localparam [3:0] OP_SET_ANNEX = 4'd0;
+    localparam [3:0] OP_SET_SWAP = 4'd1;
+    localparam [3:0] OP_BUFFER = 4'd2;
+    localparam [3:0] OP_READ = 4'd3;
+    localparam [3:0] OP_WRITE = 4'd4;
+    localparam [3:0] OP_PREFETCH = 4'd5;
+    localparam [3:0] OP_FENCE = 4'd6;
+    localparam [3:0] OP_FLUSH = 4'd7;
+    localparam [3:0] OP_GET = 4'd8;
+    localparam [3:0] OP_SET = 4'd9;
+    localparam [4:0] REGISTER_PREFETCHED = 5'd8;
+    localparam [4:0] REGISTER_MESSAGE = 5'd9;
+
+    wire takes;
+    wire [3:0] op;
+    reg  [124:0] current;
+    reg  [10:0] decoded;
+    reg  has_word;
+    reg  has_swap;
+    wire [10:0] decoded_part;
+
+    assign decoded_part = {{1'b0, access[60:30]} == 32'd0, access[60:29] < FREE_WORDS, op == OP_SET,
+            (op == OP_GET) && (access[28:24] != REGISTER_MESSAGE) && (access[28:24] !=
+            REGISTER_PREFETCHED), op == OP_FLUSH, op == OP_FENCE, (op == OP_GET) && (access[28:24]
+            == REGISTER_PREFETCHED), (op == OP_GET) && (access[28:24] == REGISTER_MESSAGE), op ==
+            OP_PREFETCH, op == OP_WRITE, op == OP_READ};
+    assign begins = takes && (op != OP_SET_ANNEX) && (op != OP_SET_SWAP) && (op != OP_BUFFER);
+    assign kept = current;
+    assign asked = decoded;
+    assign buffers = has_word;
+    assign sets_swap = has_swap;
+    assign takes = valid && ready;
+    assign op = access[3:0];
+
+    always @(posedge clock) begin
+        if (reset) current <= 125'd0;
+        else if (ready) current <= access;
+    end
+
+    always @(posedge clock) begin
+        if (ready) decoded <= decoded_part;
+    end
+
+    always @(posedge clock) begin
+        if (reset) has_word <= 1'b0;
+        else has_word <= takes && ((op == OP_BUFFER) || (op == OP_WRITE));
+    end
+
+    always @(posedge clock) begin
+        if (reset) has_swap <= 1'b0;
+        else has_swap <= takes && (op == OP_SET_SWAP);
     end
 endmodule
 

@@ -3,7 +3,7 @@
 /* verilator lint_off DECLFILENAME */
 
 /// A PE's support circuitry: all that lies between its processor, its memory, the network
-/// interface and the block transfer engine.
+/// interface, the block transfer engine and the barrier network.
 ///
 /// It does one access at a time. Writes and prefetches are posted. Replies, letters and notes
 /// never wait for anything but memory.
@@ -22,7 +22,7 @@ module uncore_t3d_support (
     output wire processor_ready,
     input  wire [124:0] processor_access,
     output wire [65:0] processor_answer,
-    output wire [2:0] processor_interrupts,
+    output wire [3:0] processor_interrupts,
     output wire requests_valid,
     input  wire requests_ready,
     output wire [60:0] requests_data,
@@ -49,9 +49,13 @@ module uncore_t3d_support (
     input  wire clients_2_valid,
     output wire clients_2_ready,
     input  wire [89:0] clients_2_data,
-    output wire [67:0] fetched,
-    output wire [37:0] blt_setting,
+    output wire [68:0] fetched,
+    output wire [37:0] setting,
     input  wire [2:0] blt_state,
+    output wire barrier_orders_valid,
+    input  wire barrier_orders_ready,
+    output wire [19:0] barrier_orders_data,
+    input  wire [112:0] barrier,
     output wire memory_valid,
     input  wire memory_ready,
     output wire [153:0] memory_data,
@@ -63,53 +67,38 @@ module uncore_t3d_support (
     localparam [2:0] BLT_STATE_READY = 3'd2;
     localparam [2:0] BLT_STATE_DONE = 3'd4;
     localparam [2:0] BLT_STATE_FAILED = 3'd5;
-    localparam [2:0] KIND_PREFETCH = 3'd1;
-    localparam [2:0] KIND_WRITE = 3'd4;
-    localparam [3:0] OP_WRITE = 4'd4;
-    localparam [3:0] OP_PREFETCH = 4'd5;
-    localparam [3:0] OP_FLUSH = 4'd7;
-    localparam [3:0] OP_GET = 4'd8;
-    localparam [3:0] OP_SET = 4'd9;
-    localparam [3:0] PHASE_IDLE = 4'd0;
-    localparam [3:0] PHASE_DECODE = 4'd1;
-    localparam [3:0] PHASE_JUDGE = 4'd3;
-    localparam [3:0] PHASE_CLAIM = 4'd4;
-    localparam [3:0] PHASE_OFFER = 4'd6;
-    localparam [3:0] PHASE_AHEAD = 4'd9;
-    localparam [3:0] PHASE_FENCE = 4'ha;
-    localparam [3:0] PHASE_POP = 4'hc;
-    localparam [3:0] PHASE_REGISTER = 4'hd;
-    localparam [4:0] REGISTER_RELEASE = 5'ha;
-    localparam [4:0] REGISTER_BLT_RESULT = 5'hb;
 
-    wire [3:0] phase;
-    wire [124:0] access;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [11:0] phase;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [10:0] asked;
+    wire [5:0] meaning;
+    wire [5:0] news;
     wire [72:0] reply;
-    wire takes;
-    wire gets;
-    wire accepted;
-    wire front_ready;
+    wire front_is_free;
     wire front_begins;
     wire [124:0] front_kept;
+    wire [10:0] front_asked;
     wire [14:0] front_entry;
-    wire front_own;
-    wire [4:0] front_meaning;
+    wire front_probes;
+    wire front_hurries;
+    wire [5:0] front_meaning;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     wire [60:0] front_head;
     /* verilator lint_on UNUSEDSIGNAL */
     wire front_words_valid;
     wire [64:0] front_words_data;
-    wire [3:0] sequencer_phase;
-    wire sequencer_local;
+    wire [11:0] sequencer_phase;
+    wire sequencer_rests;
     wire [3:0] sequencer_ticket;
+    wire sequencer_sent;
     wire sequencer_done;
     wire sequencer_failed;
-    wire sequencer_answered;
+    wire sequencer_awaits_first;
     wire sequencer_abandons;
-    wire junction_requests_ready;
+    wire junction_taken;
     wire junction_words_ready;
-    wire [5:0] junction_verdict;
-    wire junction_replies;
+    wire [5:0] junction_news;
     wire [72:0] junction_reply;
     wire junction_owes;
     wire junction_remote_requests_valid;
@@ -122,7 +111,6 @@ module uncore_t3d_support (
     wire cache_ready;
     wire cache_hit;
     wire [63:0] cache_word;
-    wire cache_claimed;
     wire [5:0] writes_count;
     wire writes_outstanding;
     wire writes_full;
@@ -153,27 +141,29 @@ module uncore_t3d_support (
     wire hub_clients_2_ready;
     wire hub_clients_3_ready;
     wire hub_clients_4_ready;
-    wire [67:0] hub_fetched;
+    wire [68:0] hub_fetched;
     wire hub_corrected;
     wire [21:0] hub_snoop;
     wire hub_request_valid;
     wire [153:0] hub_request_data;
     wire status_error;
+    wire status_knows;
     wire [31:0] status_value;
-    reg  idle;
-    reg  replied;
-    reg  [72:0] last_reply;
-    reg  [65:0] answer;
-    reg  register_failed;
-    reg  releases;
-    wire sequencer_part;
+    wire orders_release;
+    wire [37:0] orders_setting;
+    wire orders_barrier_orders_valid;
+    wire [19:0] orders_barrier_orders_data;
+    wire orders_ends;
+    wire orders_done;
+    wire orders_failed;
+    wire [65:0] answerer_answer;
+    reg  ready;
+    reg  posted;
 
-    assign sequencer_part = junction_replies && (reply[2:0] != KIND_WRITE) && (reply[2:0] !=
-            KIND_PREFETCH);
-    assign processor_ready = idle;
-    assign processor_answer = answer;
-    assign processor_interrupts = {status_error, (blt_state == BLT_STATE_READY) || (blt_state ==
-            BLT_STATE_DONE) || (blt_state == BLT_STATE_FAILED), messages_any};
+    assign processor_ready = ready;
+    assign processor_answer = answerer_answer;
+    assign processor_interrupts = {barrier[112], status_error, (blt_state == BLT_STATE_READY) ||
+            (blt_state == BLT_STATE_DONE) || (blt_state == BLT_STATE_FAILED), messages_any};
     assign requests_valid = junction_remote_requests_valid;
     assign requests_data = junction_remote_requests_data;
     assign words_valid = junction_remote_words_valid;
@@ -182,63 +172,31 @@ module uncore_t3d_support (
     assign letters_ready = messages_letters_ready;
     assign ticket = messages_ticket;
     assign notes_ready = messages_notes_ready;
-    assign clients_0_ready = hub_clients_2_ready;
-    assign clients_1_ready = hub_clients_3_ready;
-    assign clients_2_ready = hub_clients_4_ready;
+    assign clients_0_ready = hub_clients_1_ready;
+    assign clients_1_ready = hub_clients_2_ready;
+    assign clients_2_ready = hub_clients_3_ready;
     assign fetched = hub_fetched;
-    assign blt_setting = {access[92:61], access[28:24], (phase == PHASE_DECODE) && ((access[3:0] ==
-            OP_SET) != (access[28:24] == REGISTER_BLT_RESULT)) && ((access[3:0] == OP_SET) ||
-            (access[3:0] == OP_GET))};
+    assign setting = orders_setting;
+    assign barrier_orders_valid = orders_barrier_orders_valid;
+    assign barrier_orders_data = orders_barrier_orders_data;
     assign memory_valid = hub_request_valid;
     assign memory_data = hub_request_data;
     assign moving = junction_owes;
-    assign waiting = writes_outstanding || prefetches_outstanding;
+    assign waiting = posted;
     assign phase = sequencer_phase;
-    assign access = front_kept;
+    assign asked = front_asked;
+    assign meaning = front_meaning;
+    assign news = junction_news;
     assign reply = junction_reply;
-    assign takes = processor_valid && processor_ready;
-    assign gets = (phase == PHASE_DECODE) && (access[3:0] == OP_GET);
-    assign accepted = junction_verdict[0];
 
     always @(posedge clock) begin
-        if (reset) idle <= 1'b0;
-        else idle <= (phase == PHASE_IDLE) && front_ready && cache_ready && !front_begins;
+        if (reset) ready <= 1'b0;
+        else ready <= sequencer_rests && !phase[8] && front_is_free && cache_ready && !front_begins;
     end
 
     always @(posedge clock) begin
-        if (reset) replied <= 1'b0;
-        else replied <= junction_replies;
-    end
-
-    always @(posedge clock) begin
-        last_reply <= reply;
-    end
-
-    always @(posedge clock) begin
-        if (reset) answer <= 66'd0;
-        else if ((phase == PHASE_JUDGE) && cache_hit) answer <= {cache_word, sequencer_done &&
-                sequencer_failed, sequencer_done};
-        else if ((phase == PHASE_POP) && prefetches_arrived && !prefetches_failed) answer <=
-                {prefetches_word, sequencer_done && sequencer_failed, sequencer_done};
-        else if ((phase == PHASE_REGISTER) && (access[3:0] == OP_GET)) answer <= {32'd0,
-                status_value, sequencer_done && sequencer_failed, sequencer_done};
-        else if (sequencer_part && (access[3:0] != OP_WRITE)) answer <= {reply[72:9], sequencer_done
-                && sequencer_failed, sequencer_done};
-        else answer <= {answer[65:2], sequencer_done && sequencer_failed, sequencer_done};
-    end
-
-    always @(posedge clock) begin
-        if (gets && (access[28:24] == REGISTER_RELEASE)) register_failed <= !messages_any ||
-                messages_oldest_is_note;
-        else if (gets && (access[28:24] == REGISTER_BLT_RESULT)) register_failed <= blt_state !=
-                BLT_STATE_DONE;
-        else register_failed <= 1'b0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) releases <= 1'b0;
-        else if (gets && (access[28:24] == REGISTER_RELEASE)) releases <= messages_any;
-        else releases <= 1'b0;
+        if (reset) posted <= 1'b0;
+        else posted <= writes_outstanding || prefetches_outstanding;
     end
 
     uncore_t3d_support__front_end front (
@@ -246,17 +204,23 @@ module uncore_t3d_support (
         .reset(reset),
         .identity(identity),
         .pe(pe),
-        .ready(front_ready),
-        .takes(takes),
+        .is_free(front_is_free),
+        .valid(processor_valid),
+        .ready(ready),
         .access(processor_access),
         .begins(front_begins),
+        .decodes(phase[0]),
+        .prefetches_full(prefetches_full),
+        .any_message(messages_any),
         .oldest_message(messages_oldest),
         .kept(front_kept),
+        .asked(front_asked),
         .entry(front_entry),
-        .own(front_own),
+        .probes(front_probes),
+        .hurries(front_hurries),
         .meaning(front_meaning),
         .head(front_head),
-        .send((phase == PHASE_OFFER) && junction_requests_ready),
+        .send(sequencer_sent),
         .words_valid(front_words_valid),
         .words_ready(junction_words_ready),
         .words_data(front_words_data)
@@ -266,51 +230,49 @@ module uncore_t3d_support (
         .clock(clock),
         .reset(reset),
         .phase(sequencer_phase),
+        .rests(sequencer_rests),
         .begins(front_begins),
-        .access(access),
-        .meaning(front_meaning),
-        .own(front_own),
-        .local_(sequencer_local),
+        .asked(asked),
+        .probes(front_probes),
+        .hurries(front_hurries),
+        .meaning(meaning),
         .ticket(sequencer_ticket),
         .paused(recall[0] || writes_full),
         .give_up(recall[1]),
-        .taken(junction_requests_ready),
-        .verdict(junction_verdict),
-        .replies(sequencer_part),
+        .taken(junction_taken),
+        .sent(sequencer_sent),
+        .news(news),
         .reply(reply),
         .hit(cache_hit),
-        .claimed(cache_claimed),
         .cache_ready(cache_ready),
         .writes_outstanding(writes_outstanding),
         .write_lost(writes_lost),
-        .prefetches_full(prefetches_full),
         .any_prefetch(prefetches_any),
         .prefetch_arrived(prefetches_arrived),
         .prefetch_failed(prefetches_failed),
-        .any_message(messages_any),
-        .register_failed(register_failed),
+        .register_done(orders_done),
+        .register_failed(orders_failed),
         .done(sequencer_done),
         .failed(sequencer_failed),
-        .answered(sequencer_answered),
+        .awaits_first(sequencer_awaits_first),
         .abandons(sequencer_abandons)
     );
 
     uncore_t3d_support__junction junction (
         .clock(clock),
         .reset(reset),
-        .local_(sequencer_local),
-        .ahead(phase == PHASE_AHEAD),
-        .fenced(phase == PHASE_FENCE),
-        .requests_valid((phase == PHASE_OFFER) || (phase == PHASE_AHEAD)),
-        .requests_ready(junction_requests_ready),
-        .requests_data((access[3:0] == OP_PREFETCH) ? {front_head[60:21], prefetches_ticket,
-                front_head[16:14], 1'b0, pe, front_head[11:0]} : {front_head[60:21],
-                sequencer_ticket, front_head[16:14], 1'b0, pe, front_head[11:0]}),
+        .local_(meaning[1]),
+        .offers(phase[4]),
+        .ahead(phase[6]),
+        .head(asked[2] ? {front_head[60:21], prefetches_ticket, front_head[16:14], 1'b0, pe,
+                front_head[11:0]} : {front_head[60:21], sequencer_ticket, front_head[16:14], 1'b0,
+                pe, front_head[11:0]}),
+        .taken(junction_taken),
+        .fenced(phase[7]),
         .words_valid(front_words_valid),
         .words_ready(junction_words_ready),
         .words_data(front_words_data),
-        .verdict(junction_verdict),
-        .replies(junction_replies),
+        .news(junction_news),
         .reply(junction_reply),
         .owes(junction_owes),
         .remote_requests_valid(junction_remote_requests_valid),
@@ -334,32 +296,32 @@ module uncore_t3d_support (
         .clock(clock),
         .reset(reset),
         .ready(cache_ready),
-        .flush(renamed || ((phase == PHASE_DECODE) && (access[3:0] == OP_FLUSH))),
-        .look(takes),
+        .flush(renamed || (phase[0] && asked[6])),
+        .rests(sequencer_rests && !ready),
+        .look(ready),
         .look_address(processor_access[38:29]),
-        .address(access[49:29]),
+        .address(front_kept[49:29]),
         .entry(front_entry),
-        .own(sequencer_local),
+        .own(meaning[1]),
+        .probe(phase[1] && !meaning[3]),
         .hit(cache_hit),
         .word(cache_word),
-        .claim(phase == PHASE_CLAIM),
-        .claimed(cache_claimed),
-        .fill(sequencer_part && front_meaning[1]),
-        .fill_word((front_meaning[2] && !sequencer_answered) ? front_words_data[63:0] :
-                reply[72:9]),
-        .abandon(sequencer_abandons && front_meaning[1]),
-        .disown(accepted && front_meaning[4] && (front_head[25:23] != 3'd0) && !front_meaning[1]),
+        .claim(phase[2] && !cache_hit),
+        .fill(news[5] && meaning[2]),
+        .fill_word((meaning[3] && sequencer_awaits_first) ? front_words_data[63:0] : reply[72:9]),
+        .abandon(sequencer_abandons && meaning[2]),
+        .disown(sequencer_sent && (meaning[5] || meaning[3]) && !meaning[2]),
         .snoop(hub_snoop)
     );
 
     uncore_t3d_support__write_counter writes (
         .clock(clock),
         .reset(reset),
-        .posted(accepted && (front_head[16:14] == KIND_WRITE)),
-        .acknowledged(replied && (last_reply[2:0] == KIND_WRITE)),
-        .failed(last_reply[7]),
+        .posted(news[0] && meaning[5]),
+        .acknowledged(news[2]),
+        .failed(reply[7]),
         .give_up(recall[1]),
-        .fenced((phase == PHASE_FENCE) && !writes_outstanding),
+        .fenced(phase[7] && !writes_outstanding),
         .count(writes_count),
         .outstanding(writes_outstanding),
         .full(writes_full),
@@ -371,9 +333,9 @@ module uncore_t3d_support (
         .clock(clock),
         .reset(reset),
         .ticket(prefetches_ticket),
-        .issue(accepted && (access[3:0] == OP_PREFETCH)),
-        .replies(replied && (last_reply[2:0] == KIND_PREFETCH)),
-        .reply(last_reply),
+        .issue(news[0] && asked[2]),
+        .replies(news[3]),
+        .reply(reply),
         .give_up(recall[1]),
         .count(prefetches_count),
         .any(prefetches_any),
@@ -382,7 +344,7 @@ module uncore_t3d_support (
         .arrived(prefetches_arrived),
         .failed(prefetches_failed),
         .word(prefetches_word),
-        .pop((phase == PHASE_POP) && prefetches_arrived)
+        .pop(phase[10])
     );
 
     uncore_t3d_support__message_queue messages (
@@ -396,14 +358,14 @@ module uncore_t3d_support (
         .notes_ready(messages_notes_ready),
         .notes_data(notes_data),
         .memory_valid(messages_memory_valid),
-        .memory_ready(hub_clients_1_ready),
+        .memory_ready(hub_clients_4_ready),
         .memory_data(messages_memory_data),
         .give_up(recall[1]),
         .any(messages_any),
         .count(messages_count),
         .oldest(messages_oldest),
         .oldest_is_note(messages_oldest_is_note),
-        .release_(releases),
+        .release_(orders_release),
         .returned(messages_returned),
         .noted(messages_noted),
         .dropped(messages_dropped)
@@ -415,18 +377,18 @@ module uncore_t3d_support (
         .clients_0_valid(junction_memory_valid),
         .clients_0_ready(hub_clients_0_ready),
         .clients_0_data(junction_memory_data),
-        .clients_1_valid(messages_memory_valid),
+        .clients_1_valid(clients_0_valid),
         .clients_1_ready(hub_clients_1_ready),
-        .clients_1_data(messages_memory_data),
-        .clients_2_valid(clients_0_valid),
+        .clients_1_data(clients_0_data),
+        .clients_2_valid(clients_1_valid),
         .clients_2_ready(hub_clients_2_ready),
-        .clients_2_data(clients_0_data),
-        .clients_3_valid(clients_1_valid),
+        .clients_2_data(clients_1_data),
+        .clients_3_valid(clients_2_valid),
         .clients_3_ready(hub_clients_3_ready),
-        .clients_3_data(clients_1_data),
-        .clients_4_valid(clients_2_valid),
+        .clients_3_data(clients_2_data),
+        .clients_4_valid(messages_memory_valid),
         .clients_4_ready(hub_clients_4_ready),
-        .clients_4_data(clients_2_data),
+        .clients_4_data(messages_memory_data),
         .fetched(hub_fetched),
         .corrected(hub_corrected),
         .snoop(hub_snoop),
@@ -443,21 +405,320 @@ module uncore_t3d_support (
         .writes(writes_count),
         .prefetches(prefetches_count),
         .messages(messages_count),
+        .barrier(barrier),
+        .identity(identity),
+        .pe(pe),
         .events_0(hub_corrected),
-        .events_1(hub_fetched[3]),
+        .events_1(hub_fetched[4]),
         .events_2(messages_returned),
         .events_3(messages_dropped),
-        .raise(hub_fetched[3] || writes_loses || messages_noted || messages_dropped),
+        .raise(hub_fetched[4] || writes_loses || messages_noted || messages_dropped),
         .error(status_error),
-        .get(gets),
-        .register_(access[28:24]),
+        .get(phase[0] && asked[7]),
+        .register_(front_kept[28:24]),
+        .knows(status_knows),
         .value(status_value)
     );
+
+    uncore_t3d_support__orders orders (
+        .clock(clock),
+        .reset(reset),
+        .pe(pe),
+        .get(phase[0] && asked[7]),
+        .set(phase[0] && asked[8]),
+        .access(front_kept),
+        .is_status(status_knows),
+        .any_message(messages_any),
+        .oldest_is_note(messages_oldest_is_note),
+        .release_(orders_release),
+        .blt_state(blt_state),
+        .setting(orders_setting),
+        .barrier_orders_valid(orders_barrier_orders_valid),
+        .barrier_orders_ready(barrier_orders_ready),
+        .barrier_orders_data(orders_barrier_orders_data),
+        .barrier_refuses(barrier[111:96] != 16'd0),
+        .ends(orders_ends),
+        .done(orders_done),
+        .failed(orders_failed)
+    );
+
+    uncore_t3d_support__answerer answerer (
+        .clock(clock),
+        .reset(reset),
+        .done(sequencer_done),
+        .failed(sequencer_failed),
+        .hit(cache_hit),
+        .cached(cache_word),
+        .will_pop(phase[9] && prefetches_arrived && !prefetches_failed),
+        .prefetched(prefetches_word),
+        .will_get(orders_ends),
+        .status(status_value),
+        .replies(news[5] && sequencer_awaits_first && !asked[1]),
+        .reply(reply[72:9]),
+        .answer(answerer_answer)
+    );
+endmodule
+
+/// The register that answers the processor. Its word changes only for one that was asked for.
+///
+/// - Latency: 1 cycle, and 2 from `will_pop` and `will_get`.
+/// - Reset: zeros.
+module uncore_t3d_support__answerer (
+    input  wire clock,
+    input  wire reset,
+    input  wire done,
+    input  wire failed,
+    input  wire hit,
+    input  wire [63:0] cached,
+    input  wire will_pop,
+    input  wire [63:0] prefetched,
+    input  wire will_get,
+    input  wire [31:0] status,
+    input  wire replies,
+    input  wire [63:0] reply,
+    output wire [65:0] answer
+);
+    reg  [65:0] given;
+    reg  pops;
+    reg  gets;
+
+    assign answer = given;
+
+    always @(posedge clock) begin
+        if (reset) given <= 66'd0;
+        else if (hit) given <= {cached, failed, done};
+        else if (pops) given <= {prefetched, failed, done};
+        else if (gets) given <= {32'd0, status, failed, done};
+        else if (replies) given <= {reply, failed, done};
+        else given <= {given[65:2], failed, done};
+    end
+
+    always @(posedge clock) begin
+        if (reset) pops <= 1'b0;
+        else pops <= will_pop;
+    end
+
+    always @(posedge clock) begin
+        if (reset) gets <= 1'b0;
+        else gets <= will_get;
+    end
+endmodule
+
+/// Ends each `Get` and `Set`, and carries out those that have an effect: on the message queue,
+/// the block transfer engine, the barrier registers or the bypass points.
+///
+/// An access fails, and does nothing, if its register does not allow it or not at this time.
+///
+/// - Latency: 2 cycles, and 6 or more for a barrier command.
+/// - Reset: idle.
+/// - Assumes: `access` holds until `done`.
+module uncore_t3d_support__orders (
+    input  wire clock,
+    input  wire reset,
+    input  wire pe,
+    input  wire get,
+    input  wire set,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [124:0] access,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire is_status,
+    input  wire any_message,
+    input  wire oldest_is_note,
+    output wire release_,
+    input  wire [2:0] blt_state,
+    output wire [37:0] setting,
+    output wire barrier_orders_valid,
+    input  wire barrier_orders_ready,
+    output wire [19:0] barrier_orders_data,
+    input  wire barrier_refuses,
+    output wire ends,
+    output wire done,
+    output wire failed
+);
+    localparam [2:0] BLT_STATE_IDLE = 3'd0;
+    localparam [2:0] BLT_STATE_READY = 3'd2;
+    localparam [2:0] BLT_STATE_DONE = 3'd4;
+    localparam [4:0] REGISTER_RELEASE = 5'ha;
+    localparam [4:0] REGISTER_BLT_RESULT = 5'hb;
+    localparam [4:0] REGISTER_BLT_REQUEST = 5'hc;
+    localparam [4:0] REGISTER_BLT_PE = 5'hd;
+    localparam [4:0] REGISTER_BLT_REMOTE = 5'he;
+    localparam [4:0] REGISTER_BLT_STEP = 5'hf;
+    localparam [4:0] REGISTER_BLT_LOCAL = 5'h10;
+    localparam [4:0] REGISTER_BLT_LOCAL_STRIDE = 5'h11;
+    localparam [4:0] REGISTER_BLT_PACKETS = 5'h12;
+    localparam [4:0] REGISTER_BLT_START = 5'h13;
+    localparam [4:0] REGISTER_BARRIER = 5'h14;
+    localparam [4:0] REGISTER_BYPASS = 5'h18;
+
+    wire [4:0] register_;
+    wire sets;
+    wire barrier_orders_valid_2;
+    wire [19:0] barrier_orders_data_2;
+    wire barrier_done;
+    wire barrier_obeyed;
+    reg  [6:0] named;
+    reg  releases;
+    reg  passes;
+    reg  finished;
+    reg  succeeded;
+    wire named_part;
+    wire [6:0] named_part_2;
+
+`ifdef FORMAL
+    wire register_access_is_refused_holds;
+`endif
+
+    assign named_part = (register_ == REGISTER_BLT_PE) || (register_ == REGISTER_BLT_REMOTE) ||
+            (register_ == REGISTER_BLT_STEP) || (register_ == REGISTER_BLT_LOCAL) || (register_ ==
+            REGISTER_BLT_LOCAL_STRIDE) || (register_ == REGISTER_BLT_PACKETS) || (register_ ==
+            REGISTER_BLT_START);
+    assign named_part_2 = {set && (register_ == REGISTER_BARRIER), set && (register_ ==
+            REGISTER_BYPASS), set && named_part, set && (register_ == REGISTER_BLT_REQUEST), get &&
+            (register_ == REGISTER_BLT_RESULT), get && (register_ == REGISTER_RELEASE), get || set};
+    assign release_ = releases;
+    assign setting = {access[92:61], register_, passes};
+    assign barrier_orders_valid = barrier_orders_valid_2;
+    assign barrier_orders_data = barrier_orders_data_2;
+    assign ends = (named[0] && !named[6]) || barrier_done;
+    assign done = finished;
+    assign failed = finished && !succeeded;
+    assign register_ = access[28:24];
+    assign sets = (named[3] && (blt_state == BLT_STATE_IDLE)) || (named[4] && (blt_state ==
+            BLT_STATE_READY)) || (named[5] && !pe);
+
+    always @(posedge clock) begin
+        if (reset) named <= 7'd0;
+        else named <= named_part_2;
+    end
+
+    always @(posedge clock) begin
+        if (reset) releases <= 1'b0;
+        else releases <= named[1] && any_message;
+    end
+
+    always @(posedge clock) begin
+        if (reset) passes <= 1'b0;
+        else passes <= sets || named[2];
+    end
+
+    always @(posedge clock) begin
+        if (reset) finished <= 1'b0;
+        else finished <= ends;
+    end
+
+    always @(posedge clock) begin
+        succeeded <= is_status || sets || barrier_obeyed || (named[1] && any_message &&
+                !oldest_is_note) || (named[2] && (blt_state == BLT_STATE_DONE));
+    end
+
+    uncore_t3d_support__barrier_access barrier (
+        .clock(clock),
+        .reset(reset),
+        .start(named[6]),
+        .value(access[80:61]),
+        .orders_valid(barrier_orders_valid_2),
+        .orders_ready(barrier_orders_ready),
+        .orders_data(barrier_orders_data_2),
+        .refuses(barrier_refuses),
+        .done(barrier_done),
+        .obeyed(barrier_obeyed)
+    );
+
+`ifdef FORMAL
+    assign register_access_is_refused_holds = failed;
+
+    always @(posedge clock) if (!reset) begin
+        register_access_is_refused: cover (register_access_is_refused_holds);
+    end
+`endif
+endmodule
+
+/// Gives the PE's barrier registers a command from its processor, and waits for its effect.
+///
+/// - Latency: `done` comes 3 cycles after the command is taken.
+/// - Reset: idle.
+/// - Assumes: `value` holds from a cycle before `start` until `done`.
+module uncore_t3d_support__barrier_access (
+    input  wire clock,
+    input  wire reset,
+    input  wire start,
+    input  wire [19:0] value,
+    output wire orders_valid,
+    input  wire orders_ready,
+    output wire [19:0] orders_data,
+    input  wire refuses,
+    output wire done,
+    output wire obeyed
+);
+    localparam [3:0] COMMAND_IDLE = 4'd0;
+    localparam [3:0] COMMAND_ARRIVE = 4'd1;
+    localparam [3:0] COMMAND_ARM = 4'd2;
+    localparam [3:0] COMMAND_FIRE = 4'd3;
+    localparam [3:0] COMMAND_TAKE = 4'd4;
+    localparam [3:0] COMMAND_LEAVE = 4'd5;
+    localparam [3:0] COMMAND_JOIN = 4'd6;
+    localparam [3:0] COMMAND_USE_BARRIER = 4'd7;
+    localparam [3:0] COMMAND_USE_EUREKA = 4'd8;
+    localparam [3:0] COMMAND_ENABLE = 4'd9;
+    localparam [3:0] COMMAND_DISABLE = 4'ha;
+
+    wire [3:0] code;
+    reg  [3:0] command;
+    reg  offers;
+    reg  [2:0] age;
+    reg  accepted;
+
+`ifdef FORMAL
+    wire command_waits_for_the_port_holds;
+`endif
+
+    assign orders_valid = offers;
+    assign orders_data = {value[15:0], command};
+    assign done = age[2];
+    assign obeyed = accepted;
+    assign code = value[19:16];
+
+    always @(posedge clock) begin
+        if (code == 4'ha) command <= COMMAND_DISABLE;
+        else if (code == 4'd9) command <= COMMAND_ENABLE;
+        else if (code == 4'd8) command <= COMMAND_USE_EUREKA;
+        else if (code == 4'd7) command <= COMMAND_USE_BARRIER;
+        else if (code == 4'd6) command <= COMMAND_JOIN;
+        else if (code == 4'd5) command <= COMMAND_LEAVE;
+        else if (code == 4'd4) command <= COMMAND_TAKE;
+        else if (code == 4'd3) command <= COMMAND_FIRE;
+        else if (code == 4'd2) command <= COMMAND_ARM;
+        else if (code == 4'd1) command <= COMMAND_ARRIVE;
+        else command <= COMMAND_IDLE;
+    end
+
+    always @(posedge clock) begin
+        if (reset) offers <= 1'b0;
+        else offers <= start || (offers && !orders_ready);
+    end
+
+    always @(posedge clock) begin
+        if (reset) age <= 3'd0;
+        else age <= {age[1:0], offers && orders_ready};
+    end
+
+    always @(posedge clock) begin
+        accepted <= age[1] && !refuses && (command != COMMAND_IDLE);
+    end
+
+`ifdef FORMAL
+    assign command_waits_for_the_port_holds = offers && !orders_ready;
+
+    always @(posedge clock) if (!reset) begin
+        command_waits_for_the_port: cover (command_waits_for_the_port_holds);
+    end
+`endif
 endmodule
 
 /// The status registers, and the error interrupt.
 ///
-/// - Latency: 1 cycle from `register` to `value`. An event is counted after 2.
+/// - Latency: 1 cycle from `get` to `knows`, and 2 to `value`. An event is counted after 2.
 /// - Reset: all zero.
 module uncore_t3d_support__status (
     input  wire clock,
@@ -465,6 +726,13 @@ module uncore_t3d_support__status (
     input  wire [5:0] writes,
     input  wire [4:0] prefetches,
     input  wire [12:0] messages,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [112:0] barrier,
+    /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [39:0] identity,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire pe,
     input  wire events_0,
     input  wire events_1,
     input  wire events_2,
@@ -473,6 +741,7 @@ module uncore_t3d_support__status (
     output wire error,
     input  wire get,
     input  wire [4:0] register_,
+    output wire knows,
     output wire [31:0] value
 );
     localparam [4:0] REGISTER_WRITES = 5'd0;
@@ -483,47 +752,154 @@ module uncore_t3d_support__status (
     localparam [4:0] REGISTER_RETURNED = 5'd5;
     localparam [4:0] REGISTER_DROPPED = 5'd6;
     localparam [4:0] REGISTER_ERROR = 5'd7;
+    localparam [4:0] REGISTER_BARRIER = 5'h14;
+    localparam [4:0] REGISTER_BARRIER_SETTINGS = 5'h15;
+    localparam [4:0] REGISTER_BARRIER_PROGRESS = 5'h16;
+    localparam [4:0] REGISTER_NUMBER = 5'h17;
 
+    wire [31:0] values_0;
+    wire [31:0] values_1;
+    wire [31:0] values_2;
+    wire [31:0] values_3;
+    wire [31:0] values_4;
+    wire [31:0] values_5;
+    wire [31:0] values_6;
+    wire [31:0] values_7;
+    wire [31:0] values_8;
+    wire [31:0] values_9;
+    wire [31:0] values_10;
+    wire [31:0] values_11;
+    wire [31:0] term;
+    wire [31:0] sum;
     wire [31:0] counters_0_count;
     wire [31:0] counters_1_count;
     wire [31:0] counters_2_count;
     wire [31:0] counters_3_count;
+    reg  selected_0;
+    reg  selected_1;
+    reg  selected_2;
+    reg  selected_3;
+    reg  selected_4;
+    reg  selected_5;
+    reg  selected_6;
+    reg  selected_7;
+    reg  selected_8;
+    reg  selected_9;
+    reg  selected_10;
+    reg  selected_11;
     reg  raised;
     reg  [31:0] chosen;
-    wire raised_part;
+    wire [31:0] sum_part;
+    wire [31:0] sum_part_2;
 
 `ifdef FORMAL
     wire error_interrupt_is_taken_holds;
 `endif
 
-    assign raised_part =
-        raise ? 1'b1 :
-        get ? ((register_ == REGISTER_WRITES) ? raised : (register_ == REGISTER_PREFETCHES) ? raised
-                : (register_ == REGISTER_MESSAGES) ? raised : (register_ == REGISTER_CORRECTED) ?
-                raised : (register_ == REGISTER_UNCORRECTABLE) ? raised : (register_ ==
-                REGISTER_RETURNED) ? raised : (register_ == REGISTER_DROPPED) ? raised : (register_
-                == REGISTER_ERROR) ? 1'b0 : raised) :
-        raised;
+    assign sum_part = (selected_0 ? values_0 : 32'd0) | (selected_1 ? values_1 : 32'd0) |
+            (selected_2 ? values_2 : 32'd0) | (selected_3 ? values_3 : 32'd0) | (selected_4 ?
+            values_4 : 32'd0) | (selected_5 ? values_5 : 32'd0);
+    assign sum_part_2 = sum_part | (selected_6 ? values_6 : 32'd0) | (selected_7 ? values_7 : 32'd0)
+            | (selected_8 ? values_8 : 32'd0) | (selected_9 ? values_9 : 32'd0) | (selected_10 ?
+            values_10 : 32'd0);
     assign error = raised;
+    assign knows =
+        selected_11 ? 1'b1 :
+        selected_10 ? 1'b1 :
+        selected_9 ? 1'b1 :
+        selected_8 ? 1'b1 :
+        selected_7 ? 1'b1 :
+        selected_6 ? 1'b1 :
+        selected_5 ? 1'b1 :
+        selected_4 ? 1'b1 :
+        selected_3 ? 1'b1 :
+        selected_2 ? 1'b1 :
+        selected_1 ? 1'b1 :
+        selected_0;
     assign value = chosen;
+    assign values_0 = counters_0_count;
+    assign values_1 = counters_1_count;
+    assign values_2 = counters_2_count;
+    assign values_3 = counters_3_count;
+    assign values_4 = {26'd0, writes};
+    assign values_5 = {27'd0, prefetches};
+    assign values_6 = {19'd0, messages};
+    assign values_7 = {16'd0, barrier[15:0]} | {barrier[31:16], 16'd0};
+    assign values_8 = {16'd0, barrier[47:32]} | {barrier[63:48], 16'd0};
+    assign values_9 = {16'd0, barrier[79:64]} | {barrier[95:80], 16'd0};
+    assign values_10 = {4'd0, identity[12], identity[22:13], pe && identity[12], 4'd0, identity[0],
+            identity[10:1], pe};
+    assign values_11 = {31'd0, raised};
+    assign term = selected_11 ? values_11 : 32'd0;
+    assign sum = sum_part_2 | term;
 
     always @(posedge clock) begin
-        if (reset) raised <= 1'b0;
-        else raised <= raised_part;
+        if (reset) selected_0 <= 1'b0;
+        else selected_0 <= get && (register_ == REGISTER_CORRECTED);
     end
 
     always @(posedge clock) begin
-        if (get) begin
-            if (register_ == REGISTER_WRITES) chosen <= {26'd0, writes};
-            else if (register_ == REGISTER_PREFETCHES) chosen <= {27'd0, prefetches};
-            else if (register_ == REGISTER_MESSAGES) chosen <= {19'd0, messages};
-            else if (register_ == REGISTER_CORRECTED) chosen <= counters_0_count;
-            else if (register_ == REGISTER_UNCORRECTABLE) chosen <= counters_1_count;
-            else if (register_ == REGISTER_RETURNED) chosen <= counters_2_count;
-            else if (register_ == REGISTER_DROPPED) chosen <= counters_3_count;
-            else if (register_ == REGISTER_ERROR) chosen <= {31'd0, raised};
-            else chosen <= 32'd0;
-        end
+        if (reset) selected_1 <= 1'b0;
+        else selected_1 <= get && (register_ == REGISTER_UNCORRECTABLE);
+    end
+
+    always @(posedge clock) begin
+        if (reset) selected_2 <= 1'b0;
+        else selected_2 <= get && (register_ == REGISTER_RETURNED);
+    end
+
+    always @(posedge clock) begin
+        if (reset) selected_3 <= 1'b0;
+        else selected_3 <= get && (register_ == REGISTER_DROPPED);
+    end
+
+    always @(posedge clock) begin
+        if (reset) selected_4 <= 1'b0;
+        else selected_4 <= get && (register_ == REGISTER_WRITES);
+    end
+
+    always @(posedge clock) begin
+        if (reset) selected_5 <= 1'b0;
+        else selected_5 <= get && (register_ == REGISTER_PREFETCHES);
+    end
+
+    always @(posedge clock) begin
+        if (reset) selected_6 <= 1'b0;
+        else selected_6 <= get && (register_ == REGISTER_MESSAGES);
+    end
+
+    always @(posedge clock) begin
+        if (reset) selected_7 <= 1'b0;
+        else selected_7 <= get && (register_ == REGISTER_BARRIER);
+    end
+
+    always @(posedge clock) begin
+        if (reset) selected_8 <= 1'b0;
+        else selected_8 <= get && (register_ == REGISTER_BARRIER_SETTINGS);
+    end
+
+    always @(posedge clock) begin
+        if (reset) selected_9 <= 1'b0;
+        else selected_9 <= get && (register_ == REGISTER_BARRIER_PROGRESS);
+    end
+
+    always @(posedge clock) begin
+        if (reset) selected_10 <= 1'b0;
+        else selected_10 <= get && (register_ == REGISTER_NUMBER);
+    end
+
+    always @(posedge clock) begin
+        if (reset) selected_11 <= 1'b0;
+        else selected_11 <= get && (register_ == REGISTER_ERROR);
+    end
+
+    always @(posedge clock) begin
+        if (reset) raised <= 1'b0;
+        else raised <= raise || (raised && !selected_11);
+    end
+
+    always @(posedge clock) begin
+        chosen <= sum;
     end
 
     uncore_t3d_support__event_counter counters_0 (
@@ -555,7 +931,7 @@ module uncore_t3d_support__status (
     );
 
 `ifdef FORMAL
-    assign error_interrupt_is_taken_holds = raised && !raised_part;
+    assign error_interrupt_is_taken_holds = raised && !(raise || (raised && !selected_11));
 
     always @(posedge clock) if (!reset) begin
         error_interrupt_is_taken: cover (error_interrupt_is_taken_holds);
@@ -613,6 +989,7 @@ endmodule
 ///
 /// - Latency: 2 cycles to memory and 1 back. `snoop` comes the cycle after a write is taken.
 /// - Reset: idle.
+/// - Assumes: memory answers only reads, and owes at most four answers.
 module uncore_t3d_support__memory_hub (
     input  wire clock,
     input  wire reset,
@@ -631,7 +1008,7 @@ module uncore_t3d_support__memory_hub (
     input  wire clients_4_valid,
     output wire clients_4_ready,
     input  wire [89:0] clients_4_data,
-    output wire [67:0] fetched,
+    output wire [68:0] fetched,
     output wire corrected,
     output wire [21:0] snoop,
     output wire request_valid,
@@ -646,10 +1023,14 @@ module uncore_t3d_support__memory_hub (
     localparam [1:0] ACTION_READ = 2'd0;
     localparam [1:0] ACTION_SWAP = 2'd2;
     localparam [1:0] ACTION_FLIP = 2'd3;
-    localparam [2:0] READER_NOBODY = 3'd0;
+    localparam [2:0] READER_PROCESSOR = 3'd1;
+    localparam [2:0] READER_NETWORK = 3'd2;
+    localparam [2:0] READER_BLT_DATA = 3'd3;
+    localparam [2:0] READER_BLT_INDEX = 3'd4;
 
     wire [89:0] op;
     wire reads;
+    wire [3:0] claim;
     wire turns_inputs_0_ready;
     wire turns_inputs_1_ready;
     wire turns_inputs_2_ready;
@@ -657,73 +1038,61 @@ module uncore_t3d_support__memory_hub (
     wire turns_inputs_4_ready;
     wire turns_merged_valid;
     wire [89:0] turns_merged_data;
-    wire claims_push_ready;
     wire [3:0] claims_pop_data;
     reg  swapping;
-    reg  [2:0] reader;
-    reg  [63:0] word;
-    reg  failed;
+    reg  [68:0] found;
     reg  was_corrected;
     wire [1:0] request_data_part;
     wire turns_part;
 
 `ifdef FORMAL
+    wire claims_push_ready;
     wire claims_pop_valid;
-    wire every_reply_was_asked_for_holds;
+    wire memory_keeps_up_holds;
+    wire swap_is_indivisible_holds;
 `endif
 
     assign request_data_part =
         reads ? ACCESS_READ :
         (op[1:0] == ACTION_FLIP) ? ACCESS_FLIP :
         ACCESS_WRITE;
-    assign turns_part = (request_valid && request_ready) ? ((op[1:0] == ACTION_SWAP) && !swapping) :
-            swapping;
+    assign turns_part = request_ready && ((op[1:0] != ACTION_SWAP) || swapping);
     assign clients_0_ready = turns_inputs_0_ready;
     assign clients_1_ready = turns_inputs_1_ready;
     assign clients_2_ready = turns_inputs_2_ready;
     assign clients_3_ready = turns_inputs_3_ready;
     assign clients_4_ready = turns_inputs_4_ready;
-    assign fetched = {word, failed, reader};
+    assign fetched = found;
     assign corrected = was_corrected;
     assign snoop = {op[25:5], turns_merged_valid && (op[1:0] != ACTION_READ)};
-    assign request_valid = turns_merged_valid && (!reads || claims_push_ready);
+    assign request_valid = turns_merged_valid;
     assign request_data = {op[89:26], op[89:26], op[5] ? {4'd8, op[25:6], request_data_part} :
             {4'd4, op[25:6], request_data_part}};
     assign op = turns_merged_data;
     assign reads = (op[1:0] == ACTION_READ) || ((op[1:0] == ACTION_SWAP) && !swapping);
+    assign claim = claims_pop_data;
 
     always @(posedge clock) begin
         if (reset) swapping <= 1'b0;
-        else swapping <= turns_part;
+        else if (request_valid && request_ready) swapping <= !turns_part;
     end
 
     always @(posedge clock) begin
-        if (reset) reader <= READER_NOBODY;
-        else if (reply_valid) reader <= claims_pop_data[2:0];
-        else reader <= READER_NOBODY;
-    end
-
-    always @(posedge clock) begin
-        if (reset) word <= 64'd0;
+        if (reset) found <= 69'd0;
         else if (reply_valid) begin
-            if (claims_pop_data[3]) word <= reply[127:64];
-            else word <= reply[63:0];
+            if (claim[3]) found <= {reply[127:64], reply[131], claim[2:0] == READER_BLT_INDEX,
+                    claim[2:0] == READER_BLT_DATA, claim[2:0] == READER_NETWORK, claim[2:0] ==
+                    READER_PROCESSOR};
+            else found <= {reply[63:0], reply[130], claim[2:0] == READER_BLT_INDEX, claim[2:0] ==
+                    READER_BLT_DATA, claim[2:0] == READER_NETWORK, claim[2:0] == READER_PROCESSOR};
         end
-    end
-
-    always @(posedge clock) begin
-        if (reset) failed <= 1'b0;
-        else if (reply_valid) begin
-            if (claims_pop_data[3]) failed <= reply[131];
-            else failed <= reply[130];
-        end
-        else failed <= 1'b0;
+        else found <= {found[68:5], 5'd0};
     end
 
     always @(posedge clock) begin
         if (reset) was_corrected <= 1'b0;
         else if (reply_valid) begin
-            if (claims_pop_data[3]) was_corrected <= reply[129];
+            if (claim[3]) was_corrected <= reply[129];
             else was_corrected <= reply[128];
         end
         else was_corrected <= 1'b0;
@@ -748,7 +1117,7 @@ module uncore_t3d_support__memory_hub (
         .inputs_4_ready(turns_inputs_4_ready),
         .inputs_4_data(clients_4_data),
         .merged_valid(turns_merged_valid),
-        .merged_ready((request_valid && request_ready) ? !turns_part : 1'b0),
+        .merged_ready(turns_part),
         .merged_data(turns_merged_data)
     );
 
@@ -756,23 +1125,86 @@ module uncore_t3d_support__memory_hub (
         .clock(clock),
         .reset(reset),
         .push_valid((request_valid && request_ready) ? reads : 1'b0),
-        .push_ready(claims_push_ready),
         .push_data(op[5:2]),
         .pop_ready(reply_valid),
         .pop_data(claims_pop_data)
 `ifdef FORMAL
+        , .push_ready(claims_push_ready)
         , .pop_valid(claims_pop_valid)
 `endif
     );
 
 `ifdef FORMAL
-    assign every_reply_was_asked_for_holds = !reply_valid || claims_pop_valid;
+    assign memory_keeps_up_holds = (!reply_valid || claims_pop_valid) && (!((request_valid &&
+            request_ready) ? reads : 1'b0) || claims_push_ready);
+    assign swap_is_indivisible_holds = !swapping || (turns_merged_valid && (op[1:0] ==
+            ACTION_SWAP));
+
+    uncore_t3d_support__offer_rules offer_rules_0 (
+        .clock(clock),
+        .reset(reset),
+        .valid(clients_0_valid),
+        .ready(turns_inputs_0_ready)
+    );
+
+    uncore_t3d_support__offer_rules offer_rules_1 (
+        .clock(clock),
+        .reset(reset),
+        .valid(clients_1_valid),
+        .ready(turns_inputs_1_ready)
+    );
+
+    uncore_t3d_support__offer_rules offer_rules_2 (
+        .clock(clock),
+        .reset(reset),
+        .valid(clients_2_valid),
+        .ready(turns_inputs_2_ready)
+    );
+
+    uncore_t3d_support__offer_rules offer_rules_3 (
+        .clock(clock),
+        .reset(reset),
+        .valid(clients_3_valid),
+        .ready(turns_inputs_3_ready)
+    );
+
+    uncore_t3d_support__offer_rules offer_rules_4 (
+        .clock(clock),
+        .reset(reset),
+        .valid(clients_4_valid),
+        .ready(turns_inputs_4_ready)
+    );
 
     always @(posedge clock) if (!reset) begin
-        every_reply_was_asked_for: assert (every_reply_was_asked_for_holds);
+        memory_keeps_up: assert (memory_keeps_up_holds);
+        swap_is_indivisible: assert (swap_is_indivisible_holds);
     end
 `endif
 endmodule
+
+`ifdef FORMAL
+/// Assumes of a stream that `valid`, once high, stays so until the word is taken.
+module uncore_t3d_support__offer_rules (
+    input  wire clock,
+    input  wire reset,
+    input  wire valid,
+    input  wire ready
+);
+    reg  stalled;
+    wire offer_is_not_withdrawn_holds;
+
+    assign offer_is_not_withdrawn_holds = valid || !stalled;
+
+    always @(posedge clock) begin
+        if (reset) stalled <= 1'b0;
+        else stalled <= valid && !ready;
+    end
+
+    always @(posedge clock) if (!reset) begin
+        offer_is_not_withdrawn: assert (offer_is_not_withdrawn_holds);
+    end
+endmodule
+`endif
 
 /// A first-in, first-out queue of exactly `depth` words.
 ///
@@ -790,21 +1222,22 @@ module uncore_t3d_support__fifo (
     input  wire clock,
     input  wire reset,
     input  wire push_valid,
-    output wire push_ready,
     input  wire [3:0] push_data,
     input  wire pop_ready,
     output wire [3:0] pop_data
 `ifdef FORMAL
+    , output wire push_ready
     , output wire pop_valid
 `endif
 );
+    /* verilator lint_off UNUSEDSIGNAL */ // Only properties read it here.
     wire head_push_ready;
+    /* verilator lint_on UNUSEDSIGNAL */
     /* verilator lint_off UNUSEDSIGNAL */ // Only properties read it here.
     wire head_pop_valid;
     /* verilator lint_on UNUSEDSIGNAL */
     wire [3:0] head_pop_data;
 
-    assign push_ready = head_push_ready;
     assign pop_data = head_pop_data;
 
     uncore_t3d_support__shift_queue head (
@@ -819,6 +1252,7 @@ module uncore_t3d_support__fifo (
     );
 
 `ifdef FORMAL
+    assign push_ready = head_push_ready;
     assign pop_valid = head_pop_valid;
 
     uncore_t3d_support__stream_in_rules push_rules (
@@ -980,14 +1414,14 @@ endmodule
 
 /// Joins several streams into one, in round-robin order.
 ///
-/// The grant and the output are both registered. An input's `ready` rises only while it has a
-/// word on offer, so a sender may take `ready` alone to mean that the word has gone.
+/// Every output is a register. An input's `ready` rises only while it has a word on offer, so a
+/// sender may take `ready` alone to mean that the word has gone.
 ///
 /// - Latency: 2 cycles. It passes a word every other cycle.
 /// - Reset: empty.
 /// - Assumes: a word, once offered, stays on offer until it is taken.
 ///
-/// Parameters: inputs = 5
+/// Parameters: inputs = 5, pairs = 3
 module uncore_t3d_support__merge (
     input  wire clock,
     input  wire reset,
@@ -1010,6 +1444,10 @@ module uncore_t3d_support__merge (
     input  wire merged_ready,
     output wire [89:0] merged_data
 );
+    wire grants;
+    wire [89:0] pair;
+    wire [89:0] choice;
+    wire picks;
     wire arbiter_grant_0;
     wire arbiter_grant_1;
     wire arbiter_grant_2;
@@ -1023,110 +1461,70 @@ module uncore_t3d_support__merge (
     reg  chosen;
     reg  full;
     reg  [89:0] word;
-    wire [89:0] word_part;
-    wire [89:0] word_part_2;
-    wire [89:0] word_part_3;
-    wire [89:0] word_part_4;
 
 `ifdef FORMAL
     wire withdrawn;
+    wire granted_word_finds_room_holds;
     wire granted_offer_stays_holds;
 `endif
 
-    assign word_part =
-        !chosen ? ((chosen && !full) ? inputs_0_data : word) :
-        !full ? (granted_0 ? inputs_0_data : (chosen && !full) ? inputs_0_data : word) :
-        (chosen && !full) ? inputs_0_data :
-        word;
-    assign word_part_2 =
-        !chosen ? ((chosen && !full) ? inputs_0_data : word) :
-        !full ? (granted_1 ? inputs_1_data : word_part) :
-        word_part;
-    assign word_part_3 =
-        !chosen ? ((chosen && !full) ? inputs_0_data : word) :
-        !full ? (granted_2 ? inputs_2_data : word_part_2) :
-        word_part_2;
-    assign word_part_4 =
-        !chosen ? ((chosen && !full) ? inputs_0_data : word) :
-        !full ? (granted_3 ? inputs_3_data : word_part_3) :
-        word_part_3;
-    assign inputs_0_ready = granted_0 && !full;
-    assign inputs_1_ready = granted_1 && !full;
-    assign inputs_2_ready = granted_2 && !full;
-    assign inputs_3_ready = granted_3 && !full;
-    assign inputs_4_ready = granted_4 && !full;
+    assign inputs_0_ready = granted_0;
+    assign inputs_1_ready = granted_1;
+    assign inputs_2_ready = granted_2;
+    assign inputs_3_ready = granted_3;
+    assign inputs_4_ready = granted_4;
     assign merged_valid = full;
     assign merged_data = word;
+    assign grants = !(chosen || (full && !merged_ready));
+    assign pair = inputs_4_data;
+    assign choice =
+        picks ? pair :
+        (granted_2 || granted_3) ? (granted_3 ? inputs_3_data : inputs_2_data) :
+        granted_1 ? inputs_1_data :
+        inputs_0_data;
+    assign picks = granted_4;
 
     always @(posedge clock) begin
         if (reset) granted_0 <= 1'b0;
-        else if (!chosen) granted_0 <= arbiter_grant_0;
-        else if (!full) granted_0 <= 1'b0;
+        else granted_0 <= grants && arbiter_grant_0;
     end
 
     always @(posedge clock) begin
         if (reset) granted_1 <= 1'b0;
-        else if (!chosen) granted_1 <= arbiter_grant_1;
-        else if (!full) granted_1 <= 1'b0;
+        else granted_1 <= grants && arbiter_grant_1;
     end
 
     always @(posedge clock) begin
         if (reset) granted_2 <= 1'b0;
-        else if (!chosen) granted_2 <= arbiter_grant_2;
-        else if (!full) granted_2 <= 1'b0;
+        else granted_2 <= grants && arbiter_grant_2;
     end
 
     always @(posedge clock) begin
         if (reset) granted_3 <= 1'b0;
-        else if (!chosen) granted_3 <= arbiter_grant_3;
-        else if (!full) granted_3 <= 1'b0;
+        else granted_3 <= grants && arbiter_grant_3;
     end
 
     always @(posedge clock) begin
         if (reset) granted_4 <= 1'b0;
-        else if (!chosen) granted_4 <= arbiter_grant_4;
-        else if (!full) granted_4 <= 1'b0;
+        else granted_4 <= grants && arbiter_grant_4;
     end
 
     always @(posedge clock) begin
         if (reset) chosen <= 1'b0;
-        else if (!chosen) begin
-            if (inputs_4_valid) chosen <= 1'b1;
-            else if (!chosen) begin
-                if (inputs_3_valid) chosen <= 1'b1;
-                else if (!chosen) begin
-                    if (inputs_2_valid) chosen <= 1'b1;
-                    else if (!chosen) begin
-                        if (inputs_1_valid) chosen <= 1'b1;
-                        else if (!chosen) begin
-                            if (inputs_0_valid) chosen <= 1'b1;
-                            else chosen <= chosen && full;
-                        end
-                        else chosen <= chosen && full;
-                    end
-                    else chosen <= chosen && full;
-                end
-                else chosen <= chosen && full;
-            end
-            else chosen <= chosen && full;
-        end
-        else chosen <= chosen && full;
+        else if (grants && inputs_4_valid) chosen <= 1'b1;
+        else if (grants && inputs_3_valid) chosen <= 1'b1;
+        else if (grants && inputs_2_valid) chosen <= 1'b1;
+        else if (grants && inputs_1_valid) chosen <= 1'b1;
+        else chosen <= grants && inputs_0_valid;
     end
 
     always @(posedge clock) begin
         if (reset) full <= 1'b0;
-        else full <= (full && !merged_ready) || (chosen && !full);
+        else full <= chosen || (full && !merged_ready);
     end
 
     always @(posedge clock) begin
-        if (!chosen) begin
-            if (chosen && !full) word <= inputs_0_data;
-        end
-        else if (!full) begin
-            if (granted_4) word <= inputs_4_data;
-            else word <= word_part_4;
-        end
-        else word <= word_part_4;
+        if (chosen) word <= choice;
     end
 
     uncore_t3d_support__arbiter arbiter (
@@ -1142,7 +1540,7 @@ module uncore_t3d_support__merge (
         .grant_2(arbiter_grant_2),
         .grant_3(arbiter_grant_3),
         .grant_4(arbiter_grant_4),
-        .accept(!chosen)
+        .accept(grants)
     );
 
 `ifdef FORMAL
@@ -1152,9 +1550,11 @@ module uncore_t3d_support__merge (
         (granted_2 && !inputs_2_valid) ? 1'b1 :
         (granted_1 && !inputs_1_valid) ? 1'b1 :
         granted_0 && !inputs_0_valid;
+    assign granted_word_finds_room_holds = !(chosen && full);
     assign granted_offer_stays_holds = !withdrawn;
 
     always @(posedge clock) if (!reset) begin
+        granted_word_finds_room: assert (granted_word_finds_room_holds);
         granted_offer_stays: assert (granted_offer_stays_holds);
     end
 `endif
@@ -1348,17 +1748,14 @@ module uncore_t3d_support__arbiter_rules (
 endmodule
 `endif
 
-/// The message queue: a ring of slots in the PE's memory, in order of arrival.
+/// The message queue: puts messages and error messages into slots of the PE's memory.
 ///
-/// At most `messages` slots hold messages, and 16 more hold error messages. A message that
-/// finds no place is sent back, and an error message that finds none is dropped.
+/// A message that finds no place is sent back, and an error message that finds none is dropped.
+/// Each `ready` is a register, and rises only for what is on offer.
 ///
-/// - Latency: `any` rises the cycle after the last word has its place in memory's order.
+/// - Latency: `any` rises 2 cycles after the last word has its place in memory's order.
 /// - Reset: empty.
-/// - Assumes: `release` only with `any`, and not in two cycles running. Messages are at least
-///   a cycle apart.
-///
-/// Parameters: messages = 16, slots = 32, base = 1792
+/// - Assumes: `release` only with `any`.
 module uncore_t3d_support__message_queue (
     input  wire clock,
     input  wire reset,
@@ -1382,163 +1779,270 @@ module uncore_t3d_support__message_queue (
     output wire noted,
     output wire dropped
 );
-    localparam [4:0] OVERFLOW_SLOTS = 5'h10;
-    localparam [11:0] MESSAGES = 12'h10;
-    localparam [20:0] BASE = 21'h700;
     localparam [2:0] QUEUEING_IDLE = 3'd0;
     localparam [2:0] QUEUEING_DECIDING = 3'd1;
-    localparam [2:0] QUEUEING_STORING = 3'd2;
-    localparam [2:0] QUEUEING_RETURNING = 3'd3;
-    localparam [2:0] QUEUEING_NOTING = 3'd4;
-    localparam [2:0] QUEUEING_DROPPING = 3'd5;
+    localparam [2:0] QUEUEING_DECIDED = 3'd2;
+    localparam [2:0] QUEUEING_STORING = 3'd3;
+    localparam [2:0] QUEUEING_RETURNING = 3'd4;
+    localparam [2:0] QUEUEING_NOTING = 3'd5;
+    localparam [2:0] QUEUEING_DROPPING = 3'd6;
 
     wire [61:0] note_bits;
+    wire stores;
     wire ends;
     wire [3:0] admission_verdict;
-    wire [11:0] letter_level_count;
-    wire letter_level_any;
-    wire [4:0] note_level_count;
-    wire note_level_any;
-    reg  is_note_read_data;
+    wire ring_fits_a_letter;
+    wire ring_fits_a_note;
+    wire [20:0] ring_free;
+    wire ring_any;
+    wire [12:0] ring_count;
+    wire [20:0] ring_oldest;
+    wire ring_oldest_is_note;
     reg  [2:0] state;
+    reg  has_note;
+    reg  offers;
+    reg  takes_letter;
+    reg  takes_note;
+    reg  adds;
+    reg  finishes;
+    wire finishes_part;
+
+`ifdef FORMAL
+    wire admission_crowded;
+    wire memory_takes_only_what_is_offered_holds;
+    wire only_a_filled_slot_is_released_holds;
+    wire senders_are_at_most_2048_holds;
+    wire returned_message_is_not_stored_holds;
+    wire full_queue_returns_a_message_holds;
+    wire error_message_uses_an_overflow_slot_holds;
+    wire error_message_past_the_overflow_is_dropped_holds;
+`endif
+
+    assign finishes_part = (memory_ready && !has_note) || ((state == QUEUEING_RETURNING) &&
+            letters_valid && !takes_letter);
+    assign letters_ready = takes_letter;
+    assign ticket = admission_verdict;
+    assign notes_ready = takes_note;
+    assign memory_valid = offers;
+    assign memory_data = !has_note ? {letters_data[69:6], ring_free | {19'd0, letters_data[5:4]},
+            5'd1} : {2'd0, note_bits, ring_free, 5'd1};
+    assign any = ring_any;
+    assign count = ring_count;
+    assign oldest = ring_oldest;
+    assign oldest_is_note = ring_oldest_is_note;
+    assign returned =
+        (state == QUEUEING_IDLE) ? 1'b0 :
+        (state == QUEUEING_DECIDING) ? 1'b0 :
+        (state == QUEUEING_DECIDED) ? admission_verdict[1] :
+        1'b0;
+    assign noted = adds && has_note;
+    assign dropped = (state == QUEUEING_DROPPING) && !takes_note;
+    assign note_bits = notes_data;
+    assign stores = ((state == QUEUEING_NOTING) && !takes_note) || ((state == QUEUEING_STORING) &&
+            letters_valid && !takes_letter);
+    assign ends = letters_data[5:4] == 2'd3;
+
+    always @(posedge clock) begin
+        if (reset) state <= QUEUEING_IDLE;
+        else if (state == QUEUEING_IDLE) begin
+            if (notes_valid && ring_fits_a_note) state <= QUEUEING_NOTING;
+            else if (notes_valid) state <= QUEUEING_DROPPING;
+            else if (letters_valid) state <= QUEUEING_DECIDING;
+        end
+        else if (state == QUEUEING_DECIDING) state <= QUEUEING_DECIDED;
+        else if (state == QUEUEING_DECIDED) begin
+            if (admission_verdict[1]) state <= QUEUEING_RETURNING;
+            else state <= QUEUEING_STORING;
+        end
+        else if (finishes) state <= QUEUEING_IDLE;
+    end
+
+    always @(posedge clock) begin
+        if (reset) has_note <= 1'b0;
+        else if (state == QUEUEING_IDLE) has_note <= notes_valid;
+    end
+
+    always @(posedge clock) begin
+        if (reset) offers <= 1'b0;
+        else offers <= stores && !memory_ready;
+    end
+
+    always @(posedge clock) begin
+        if (reset) takes_letter <= 1'b0;
+        else takes_letter <= finishes_part;
+    end
+
+    always @(posedge clock) begin
+        if (reset) takes_note <= 1'b0;
+        else takes_note <= (memory_ready && has_note) || dropped;
+    end
+
+    always @(posedge clock) begin
+        if (reset) adds <= 1'b0;
+        else adds <= memory_ready && (has_note || ends);
+    end
+
+    always @(posedge clock) begin
+        if (reset) finishes <= 1'b0;
+        else finishes <= (memory_ready && has_note) || dropped || (finishes_part && ends);
+    end
+
+    uncore_t3d_support__admission admission (
+        .clock(clock),
+        .reset(reset),
+        .decide(state == QUEUEING_DECIDING),
+        .ticket(letters_data[3:0]),
+        .has_room(ring_fits_a_letter),
+        .give_up(give_up),
+        .verdict(admission_verdict)
+`ifdef FORMAL
+        , .crowded(admission_crowded)
+`endif
+    );
+
+    uncore_t3d_support__slot_ring ring (
+        .clock(clock),
+        .reset(reset),
+        .fits_a_letter(ring_fits_a_letter),
+        .fits_a_note(ring_fits_a_note),
+        .free(ring_free),
+        .add(adds),
+        .is_note(has_note),
+        .any(ring_any),
+        .count(ring_count),
+        .oldest(ring_oldest),
+        .oldest_is_note(ring_oldest_is_note),
+        .release_(release_)
+    );
+
+`ifdef FORMAL
+    assign memory_takes_only_what_is_offered_holds = offers || !memory_ready;
+    assign only_a_filled_slot_is_released_holds = any || !release_;
+    assign senders_are_at_most_2048_holds = !admission_crowded;
+    assign returned_message_is_not_stored_holds = !offers || has_note || (ticket == 4'd0);
+    assign full_queue_returns_a_message_holds = returned && !ring_fits_a_letter;
+    assign error_message_uses_an_overflow_slot_holds = noted && !ring_fits_a_letter;
+    assign error_message_past_the_overflow_is_dropped_holds = dropped;
+
+    always @(posedge clock) if (!reset) begin
+        memory_takes_only_what_is_offered: assert (memory_takes_only_what_is_offered_holds);
+        only_a_filled_slot_is_released: assert (only_a_filled_slot_is_released_holds);
+        senders_are_at_most_2048: assert (senders_are_at_most_2048_holds);
+        returned_message_is_not_stored: assert (returned_message_is_not_stored_holds);
+        full_queue_returns_a_message: cover (full_queue_returns_a_message_holds);
+        error_message_uses_an_overflow_slot: cover (error_message_uses_an_overflow_slot_holds);
+        error_message_past_the_overflow_is_dropped: cover
+                (error_message_past_the_overflow_is_dropped_holds);
+    end
+`endif
+endmodule
+
+/// Keeps track of the message queue's slots: a ring in the PE's memory, in order of arrival.
+///
+/// At most `messages` slots hold messages, and 16 more hold error messages.
+///
+/// - Latency: 1 cycle, and 2 to `count`, `fits_a_letter` and `oldest_is_note`.
+/// - Reset: empty.
+/// - Assumes: `add` only for what fits, and `release` only with `any`.
+///
+/// Parameters: messages = 16, highest_slot = 31, base = 1792
+module uncore_t3d_support__slot_ring (
+    input  wire clock,
+    input  wire reset,
+    output wire fits_a_letter,
+    output wire fits_a_note,
+    output wire [20:0] free,
+    input  wire add,
+    input  wire is_note,
+    output wire any,
+    output wire [12:0] count,
+    output wire [20:0] oldest,
+    output wire oldest_is_note,
+    input  wire release_
+);
+    localparam [4:0] OVERFLOW_SLOTS = 5'h10;
+    localparam [11:0] MESSAGES = 12'h10;
+    localparam [11:0] HIGHEST_SLOT = 12'h1f;
+    localparam [20:0] BASE = 21'h700;
+
+    wire frees_a_note;
+    wire [11:0] letters_count;
+    wire letters_any;
+    wire [4:0] notes_count;
+    wire notes_any;
+    reg  kinds_read_data;
     reg  [11:0] first;
-    reg  [11:0] free;
+    reg  [11:0] last;
     reg  has_room;
-    wire [89:0] memory_data_part;
-    reg  is_note [0:31];
+    reg  [12:0] total;
+    reg  kinds [0:31];
 
 `ifdef FORMAL
     /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
     wire [20:0] base;
     /* verilator lint_on UNUSEDSIGNAL */
     wire never_holds_too_many_holds;
-    wire full_queue_returns_a_message_holds;
-    wire error_message_uses_an_overflow_slot_holds;
-    wire error_message_past_the_overflow_is_dropped_holds;
 `endif
 
-    assign memory_data_part = {2'd0, note_bits, {6'd0, free, 3'd0} | BASE, 5'd1};
-    assign letters_ready =
-        (state == QUEUEING_IDLE) ? 1'b0 :
-        (state == QUEUEING_DECIDING) ? 1'b0 :
-        (state == QUEUEING_STORING) ? memory_ready :
-        (state == QUEUEING_RETURNING) ? letters_valid :
-        1'b0;
-    assign ticket = admission_verdict;
-    assign notes_ready =
-        (state == QUEUEING_IDLE) ? 1'b0 :
-        (state == QUEUEING_DECIDING) ? 1'b0 :
-        (state == QUEUEING_STORING) ? 1'b0 :
-        (state == QUEUEING_RETURNING) ? 1'b0 :
-        (state == QUEUEING_NOTING) ? memory_ready :
-        1'b1;
-    assign memory_valid =
-        (state == QUEUEING_IDLE) ? 1'b0 :
-        (state == QUEUEING_DECIDING) ? 1'b0 :
-        (state == QUEUEING_STORING) ? letters_valid :
-        (state == QUEUEING_RETURNING) ? 1'b0 :
-        state == QUEUEING_NOTING;
-    assign memory_data =
-        (state == QUEUEING_IDLE) ? memory_data_part :
-        (state == QUEUEING_DECIDING) ? memory_data_part :
-        (state == QUEUEING_STORING) ? {letters_data[69:6], {6'd0, free, 3'd0} | BASE | {19'd0,
-                letters_data[5:4]}, 5'd1} :
-        memory_data_part;
-    assign any = letter_level_any || note_level_any;
-    assign count = {1'b0, letter_level_count} + {8'd0, note_level_count};
+    assign fits_a_letter = has_room;
+    assign fits_a_note = notes_count != OVERFLOW_SLOTS;
+    assign free = {6'd0, last, 3'd0} | BASE;
+    assign any = letters_any || notes_any;
+    assign count = total;
     assign oldest = {6'd0, first, 3'd0} | BASE;
-    assign oldest_is_note = is_note_read_data;
-    assign returned = (state == QUEUEING_DECIDING) && admission_verdict[1];
-    assign noted = (state == QUEUEING_NOTING) && memory_ready;
-    assign dropped = state == QUEUEING_DROPPING;
-    assign note_bits = notes_data;
-    assign ends = letters_data[5:4] == 2'd3;
+    assign oldest_is_note = frees_a_note;
+    assign frees_a_note = notes_any && (kinds_read_data || !letters_any);
 
     always @(posedge clock) begin
-        if (memory_valid) is_note[free[4:0]] <= state == QUEUEING_NOTING;
-        if (1'b1) is_note_read_data <= is_note[first[4:0]];
-    end
-
-    always @(posedge clock) begin
-        if (reset) state <= QUEUEING_IDLE;
-        else if (notes_ready || (letters_ready && ends)) state <= QUEUEING_IDLE;
-        else if (state == QUEUEING_IDLE) begin
-            if (notes_valid && (note_level_count == OVERFLOW_SLOTS)) state <= QUEUEING_DROPPING;
-            else if (notes_valid) state <= QUEUEING_NOTING;
-            else if (letters_valid) state <= QUEUEING_DECIDING;
-        end
-        else if (state == QUEUEING_DECIDING) begin
-            if (admission_verdict[1]) state <= QUEUEING_RETURNING;
-            else state <= QUEUEING_STORING;
-        end
+        if (add) kinds[last[4:0]] <= is_note;
+        if (1'b1) kinds_read_data <= kinds[first[4:0]];
     end
 
     always @(posedge clock) begin
         if (reset) first <= 12'd0;
-        else if (release_) begin
-            if (first == 12'h1f) first <= 12'd0;
-            else first <= first + 12'd1;
-        end
+        else if (release_) first <= (first + 12'd1) & HIGHEST_SLOT;
     end
 
     always @(posedge clock) begin
-        if (reset) free <= 12'd0;
-        else if (((state == QUEUEING_STORING) && memory_ready && ends) || noted) begin
-            if (free == 12'h1f) free <= 12'd0;
-            else free <= free + 12'd1;
-        end
+        if (reset) last <= 12'd0;
+        else if (add) last <= (last + 12'd1) & HIGHEST_SLOT;
     end
 
     always @(posedge clock) begin
-        if (reset) has_room <= 1'b0;
-        else has_room <= letter_level_count != MESSAGES;
+        has_room <= letters_count != MESSAGES;
     end
 
-    uncore_t3d_support__admission admission (
+    always @(posedge clock) begin
+        total <= {1'b0, letters_count} + {8'd0, notes_count};
+    end
+
+    uncore_t3d_support__level_3 letters (
         .clock(clock),
         .reset(reset),
-        .decide((state == QUEUEING_IDLE) ? ((notes_valid && (note_level_count == OVERFLOW_SLOTS)) ?
-                1'b0 : notes_valid ? 1'b0 : letters_valid) : 1'b0),
-        .ticket(letters_data[3:0]),
-        .has_room(has_room),
-        .give_up(give_up),
-        .verdict(admission_verdict)
+        .up(add && !is_note),
+        .down(release_ && !frees_a_note),
+        .clear(1'b0),
+        .count(letters_count),
+        .any(letters_any)
     );
 
-    uncore_t3d_support__level_3 letter_level (
+    uncore_t3d_support__level_2 notes (
         .clock(clock),
         .reset(reset),
-        .up((state == QUEUEING_STORING) && memory_ready && ends),
-        .down(release_ && !is_note_read_data),
+        .up(add && is_note),
+        .down(release_ && frees_a_note),
         .clear(1'b0),
-        .count(letter_level_count),
-        .any(letter_level_any)
-    );
-
-    uncore_t3d_support__level_2 note_level (
-        .clock(clock),
-        .reset(reset),
-        .up(noted),
-        .down(release_ && is_note_read_data),
-        .clear(1'b0),
-        .count(note_level_count),
-        .any(note_level_any)
+        .count(notes_count),
+        .any(notes_any)
     );
 
 `ifdef FORMAL
     assign base = BASE;
-    assign never_holds_too_many_holds = (letter_level_count <= MESSAGES) && (note_level_count <=
+    assign never_holds_too_many_holds = (letters_count <= MESSAGES) && (notes_count <=
             OVERFLOW_SLOTS);
-    assign full_queue_returns_a_message_holds = returned && !has_room;
-    assign error_message_uses_an_overflow_slot_holds = noted && !has_room;
-    assign error_message_past_the_overflow_is_dropped_holds = dropped;
 
     always @(posedge clock) if (!reset) begin
         never_holds_too_many: assert (never_holds_too_many_holds);
-        full_queue_returns_a_message: cover (full_queue_returns_a_message_holds);
-        error_message_uses_an_overflow_slot: cover (error_message_uses_an_overflow_slot_holds);
-        error_message_past_the_overflow_is_dropped: cover
-                (error_message_past_the_overflow_is_dropped_holds);
     end
 `endif
 endmodule
@@ -1562,16 +2066,19 @@ module uncore_t3d_support__admission (
     input  wire has_room,
     input  wire give_up,
     output wire [3:0] verdict
+`ifdef FORMAL
+    , output wire crowded
+`endif
 );
     wire served_wait;
     wire others_wait;
     wire has_its_turn;
     wire admits;
-    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    /* verilator lint_off UNUSEDSIGNAL */ // Only properties read it here.
     wire [11:0] batches_0_count;
     /* verilator lint_on UNUSEDSIGNAL */
     wire batches_0_any;
-    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    /* verilator lint_off UNUSEDSIGNAL */ // Only properties read it here.
     wire [11:0] batches_1_count;
     /* verilator lint_on UNUSEDSIGNAL */
     wire batches_1_any;
@@ -1583,6 +2090,8 @@ module uncore_t3d_support__admission (
     wire batch_part;
 
 `ifdef FORMAL
+    localparam [11:0] MOST_SENDERS = 12'h800;
+
     wire new_message_gives_way_to_a_returned_one_holds;
     wire returned_message_gets_in_holds;
 `endif
@@ -1614,7 +2123,7 @@ module uncore_t3d_support__admission (
 
     always @(posedge clock) begin
         if (reset) leaves <= 1'b0;
-        else leaves <= decide && has_room && has_its_turn;
+        else leaves <= decide && has_room && has_its_turn && !give_up;
     end
 
     always @(posedge clock) begin
@@ -1643,6 +2152,7 @@ module uncore_t3d_support__admission (
     );
 
 `ifdef FORMAL
+    assign crowded = (batches_0_count > MOST_SENDERS) || (batches_1_count > MOST_SENDERS);
     assign new_message_gives_way_to_a_returned_one_holds = decide && !admits && !ticket[1] &&
             has_room;
     assign returned_message_gets_in_holds = leaves;
@@ -1748,9 +2258,18 @@ module uncore_t3d_support__prefetch_queue (
     reg  [63:0] words [0:15];
 
 `ifdef FORMAL
+    wire [31:0] window;
+    wire is_used_within_its_bounds_holds;
+    wire replies_are_for_tickets_that_are_out_holds;
     wire holds_at_most_sixteen_holds;
+    wire slots_are_used_in_order_holds;
+    wire only_slots_in_use_are_out_holds;
+    wire word_pops_only_after_its_reply_holds;
     wire reply_overtakes_an_older_prefetch_holds;
     wire sixteen_are_queued_holds;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [15:0] replies_are_for_tickets_that_are_out_holds_part;
+    /* verilator lint_on UNUSEDSIGNAL */
 `endif
 
     assign oldest_arrived_part = scoreboard_out >> oldest;
@@ -1813,13 +2332,27 @@ module uncore_t3d_support__prefetch_queue (
     );
 
 `ifdef FORMAL
+    assign replies_are_for_tickets_that_are_out_holds_part = scoreboard_out >> reply[6:3];
+    assign window = ((32'd1 << level_count) - 32'd1) << oldest;
+    assign is_used_within_its_bounds_holds = !(issue && full) && (arrived || !pop);
+    assign replies_are_for_tickets_that_are_out_holds = !replies ||
+            replies_are_for_tickets_that_are_out_holds_part[0];
     assign holds_at_most_sixteen_holds = level_count <= 5'h10;
+    assign slots_are_used_in_order_holds = (oldest + level_count[3:0]) == ticket;
+    assign only_slots_in_use_are_out_holds = (scoreboard_out & ~(window[15:0] | window[31:16])) ==
+            16'd0;
+    assign word_pops_only_after_its_reply_holds = !arrived || (any && !oldest_arrived_part[0]);
     assign reply_overtakes_an_older_prefetch_holds = replies && (reply[6:3] != oldest) &&
             oldest_arrived_part[0];
     assign sixteen_are_queued_holds = full;
 
     always @(posedge clock) if (!reset) begin
+        is_used_within_its_bounds: assert (is_used_within_its_bounds_holds);
+        replies_are_for_tickets_that_are_out: assert (replies_are_for_tickets_that_are_out_holds);
         holds_at_most_sixteen: assert (holds_at_most_sixteen_holds);
+        slots_are_used_in_order: assert (slots_are_used_in_order_holds);
+        only_slots_in_use_are_out: assert (only_slots_in_use_are_out_holds);
+        word_pops_only_after_its_reply: assert (word_pops_only_after_its_reply_holds);
         reply_overtakes_an_older_prefetch: cover (reply_overtakes_an_older_prefetch_holds);
         sixteen_are_queued: cover (sixteen_are_queued_holds);
     end
@@ -1960,6 +2493,7 @@ module uncore_t3d_support__write_counter (
     reg  has_lost;
 
 `ifdef FORMAL
+    wire at_most_32_are_outstanding_holds;
     wire fence_reports_a_lost_write_holds;
 `endif
 
@@ -1985,9 +2519,11 @@ module uncore_t3d_support__write_counter (
     );
 
 `ifdef FORMAL
+    assign at_most_32_are_outstanding_holds = level_count <= 6'h20;
     assign fence_reports_a_lost_write_holds = fenced && has_lost;
 
     always @(posedge clock) if (!reset) begin
+        at_most_32_are_outstanding: assert (at_most_32_are_outstanding_holds);
         fence_reports_a_lost_write: cover (fence_reports_a_lost_write_holds);
     end
 `endif
@@ -2045,18 +2581,20 @@ endmodule
 
 /// The data cache: 256 lines of four words, direct mapped.
 ///
-/// A line of the PE's own memory also needs its `fresh` bit. Every write to that memory clears
-/// the bit, and a claim sets it before the line is read, so a write during a fill drops the
+/// A line of the PE's own memory also needs to be fresh. Every write to that memory clears
+/// its bit, and a claim sets it before the line is read, so a write during a fill drops the
 /// line too. Lines of other PEs are not kept coherent.
 ///
-/// - Latency: `hit` and `word` come 3 cycles after `look`.
+/// - Latency: `hit` and `word` come 3 cycles after `look`. A write counts 2 after its snoop.
 /// - Reset: a sweep empties it, as after `flush`, and then `ready` rises.
-/// - Assumes: `address` and `entry` come a cycle after `look`, `own` one later, and they hold.
+/// - Assumes: `address` and `entry` come a cycle after `look`, `own` and `probe` one later, and
+///   all but `probe` hold. Nothing is claimed, filled or dropped in a cycle with `look`.
 module uncore_t3d_support__cache (
     input  wire clock,
     input  wire reset,
     output wire ready,
     input  wire flush,
+    input  wire rests,
     input  wire look,
     input  wire [9:0] look_address,
     input  wire [20:0] address,
@@ -2064,77 +2602,77 @@ module uncore_t3d_support__cache (
     input  wire [14:0] entry,
     /* verilator lint_on UNUSEDSIGNAL */
     input  wire own,
+    input  wire probe,
     output wire hit,
     output wire [63:0] word,
     input  wire claim,
-    output wire claimed,
     input  wire fill,
     input  wire [63:0] fill_word,
     input  wire abandon,
     input  wire disown,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [21:0] snoop
-    /* verilator lint_on UNUSEDSIGNAL */
 );
     wire [7:0] line;
+    wire [23:0] tag;
+    wire [10:0] difference;
     wire same_place;
-    reg  [23:0] tags_read_data;
-    reg  fresh_read_data;
-    reg  [63:0] data_read_data;
+    wire [23:0] tags_read_data;
+    wire [63:0] data_read_data;
+    wire freshness_is_fresh;
     wire sweep_running;
     wire [7:0] sweep_address;
-    reg  looked;
-    reg  [23:0] tag;
+    reg  must_sweep;
+    reg  starts_sweep;
+    reg  is_valid;
+    reg  [5:0] high_differs;
+    reg  [5:0] pe_differs;
+    reg  naming_differs;
     reg  [63:0] found;
     reg  matched;
     reg  may_match;
+    reg  claims;
     reg  drops;
     reg  [1:0] position;
-    wire [7:0] tags_part;
-    wire [7:0] fresh_part;
-    wire [9:0] data_part;
-    reg  [23:0] tags [0:255];
-    reg  fresh [0:255];
-    reg  [63:0] data [0:1023];
 
 `ifdef FORMAL
+    wire read_hits_the_cache_holds;
     wire write_drops_the_line_being_claimed_holds;
+    wire write_meets_the_claim_holds;
     wire own_write_drops_a_remote_line_holds;
 `endif
 
-    assign tags_part = sweep_running ? sweep_address : line;
-    assign fresh_part = snoop[0] ? snoop[10:3] : line;
-    assign data_part = {line, 2'd0} | {8'd0, position};
-    assign ready = !sweep_running && !drops;
+    assign ready = !must_sweep && !sweep_running;
     assign hit = matched;
     assign word = found;
-    assign claimed = !snoop[0];
     assign line = address[9:2];
-    assign same_place = tag[0] && (tag[23:13] == address[20:10]);
+    assign tag = tags_read_data;
+    assign difference = tag[11:1] ^ entry[10:0];
+    assign same_place = is_valid && (high_differs == 6'd0);
 
     always @(posedge clock) begin
-        if (sweep_running || claim || drops) tags[tags_part] <= {address[20:10], entry[11:0], claim
-                && !sweep_running};
-        if (look) tags_read_data <= tags[look_address[9:2]];
+        if (reset) must_sweep <= 1'b0;
+        else must_sweep <= flush || (must_sweep && !starts_sweep);
     end
 
     always @(posedge clock) begin
-        if (snoop[0] || claim) fresh[fresh_part] <= !snoop[0];
-        if (looked) fresh_read_data <= fresh[line];
+        if (reset) starts_sweep <= 1'b0;
+        else starts_sweep <= must_sweep && rests && !starts_sweep;
     end
 
     always @(posedge clock) begin
-        if (fill) data[data_part] <= fill_word;
-        if (look) data_read_data <= data[look_address];
+        is_valid <= tag[0];
     end
 
     always @(posedge clock) begin
-        if (reset) looked <= 1'b0;
-        else looked <= look;
+        high_differs <= (tag[18:13] ^ address[15:10]) | {1'b0, tag[23:19] ^ address[20:16]};
     end
 
     always @(posedge clock) begin
-        tag <= tags_read_data;
+        pe_differs <= difference[5:0] | {1'b0, difference[10:6]};
+    end
+
+    always @(posedge clock) begin
+        naming_differs <= tag[12] != entry[11];
     end
 
     always @(posedge clock) begin
@@ -2142,12 +2680,18 @@ module uncore_t3d_support__cache (
     end
 
     always @(posedge clock) begin
-        matched <= same_place && (tag[11:1] == entry[10:0]) && (tag[12] == entry[11]) && (!own ||
-                fresh_read_data);
+        if (reset) matched <= 1'b0;
+        else matched <= probe && same_place && (pe_differs == 6'd0) && !naming_differs && (!own ||
+                freshness_is_fresh);
     end
 
     always @(posedge clock) begin
-        may_match <= same_place && ((tag[11:1] == entry[10:0]) || (tag[12] != entry[11]));
+        may_match <= same_place && (naming_differs || (pe_differs == 6'd0));
+    end
+
+    always @(posedge clock) begin
+        if (reset) claims <= 1'b0;
+        else claims <= claim;
     end
 
     always @(posedge clock) begin
@@ -2156,25 +2700,65 @@ module uncore_t3d_support__cache (
     end
 
     always @(posedge clock) begin
-        if (claim) position <= address[1:0];
+        if (claims) position <= address[1:0];
         else if (fill) position <= position + 2'd1;
     end
+
+    uncore_t3d_support__lean_memory tags (
+        .clock(clock),
+        .write_enable(sweep_running || claims || drops),
+        .write_address(sweep_running ? sweep_address : line),
+        .write_data({address[20:10], entry[11:0], claims && !(own && snoop[0])}),
+        .read_enable(look),
+        .read_address(look_address[9:2]),
+        .read_data(tags_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_t3d_support__lean_memory_2 data (
+        .clock(clock),
+        .write_enable(fill),
+        .write_address({line, 2'd0} | {8'd0, position}),
+        .write_data(fill_word),
+        .read_enable(look),
+        .read_address(look_address),
+        .read_data(data_read_data)
+`ifdef FORMAL
+        , .reset(reset)
+`endif
+    );
+
+    uncore_t3d_support__freshness freshness (
+        .clock(clock),
+        .reset(reset),
+        .look_line(look_address[9:2]),
+        .line(line),
+        .is_fresh(freshness_is_fresh),
+        .claim(claims),
+        .snoop(snoop)
+    );
 
     uncore_t3d_support__sweep_2 sweep (
         .clock(clock),
         .reset(reset),
-        .start(flush),
+        .start(starts_sweep),
         .running(sweep_running),
         .address(sweep_address)
     );
 
 `ifdef FORMAL
+    assign read_hits_the_cache_holds = matched;
     assign write_drops_the_line_being_claimed_holds = fill && own && snoop[0] && ({2'd0,
             snoop[21:3]} == {2'd0, address[20:2]});
+    assign write_meets_the_claim_holds = claims && own && snoop[0];
     assign own_write_drops_a_remote_line_holds = disown && may_match && !own;
 
     always @(posedge clock) if (!reset) begin
+        read_hits_the_cache: cover (read_hits_the_cache_holds);
         write_drops_the_line_being_claimed: cover (write_drops_the_line_being_claimed_holds);
+        write_meets_the_claim: cover (write_meets_the_claim_holds);
         own_write_drops_a_remote_line: cover (own_write_drops_a_remote_line_holds);
     end
 `endif
@@ -2210,26 +2794,198 @@ module uncore_t3d_support__sweep_2 (
     end
 endmodule
 
+/// A bit for each line of the cache: no write to the PE's own memory has touched the line's
+/// place since it was claimed. A snoop goes before a claim in the same cycle.
+///
+/// - Latency: 2 cycles from `look_line` to `is_fresh`, and from a claim or a snoop until a look
+///   sees it.
+/// - Reset: none. A line's bit counts only once it has been claimed.
+/// - Assumes: `line` is the last cycle's `look_line`, and holds until the claim.
+module uncore_t3d_support__freshness (
+    input  wire clock,
+    input  wire reset,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [7:0] look_line,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [7:0] line,
+    output wire is_fresh,
+    input  wire claim,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [21:0] snoop
+    /* verilator lint_on UNUSEDSIGNAL */
+);
+    wire [1:0] read_bank;
+    wire [1:0] written_bank;
+    reg  banks_0_read_data;
+    reg  banks_1_read_data;
+    reg  banks_2_read_data;
+    reg  banks_3_read_data;
+    reg  found;
+    reg  marks;
+    reg  [7:0] marked_line;
+    reg  mark;
+    reg  banks_0 [0:63];
+    reg  banks_1 [0:63];
+    reg  banks_2 [0:63];
+    reg  banks_3 [0:63];
+
+    assign is_fresh = found;
+    assign read_bank = line[7:6];
+    assign written_bank = marked_line[7:6];
+
+    always @(posedge clock) begin
+        if (marks && (written_bank == 2'd0)) banks_0[marked_line[5:0]] <= mark;
+        if (1'b1) banks_0_read_data <= banks_0[look_line[5:0]];
+    end
+
+    always @(posedge clock) begin
+        if (marks && (written_bank == 2'd1)) banks_1[marked_line[5:0]] <= mark;
+        if (1'b1) banks_1_read_data <= banks_1[look_line[5:0]];
+    end
+
+    always @(posedge clock) begin
+        if (marks && (written_bank == 2'd2)) banks_2[marked_line[5:0]] <= mark;
+        if (1'b1) banks_2_read_data <= banks_2[look_line[5:0]];
+    end
+
+    always @(posedge clock) begin
+        if (marks && (written_bank == 2'd3)) banks_3[marked_line[5:0]] <= mark;
+        if (1'b1) banks_3_read_data <= banks_3[look_line[5:0]];
+    end
+
+    always @(posedge clock) begin
+        if (read_bank == 2'd3) found <= banks_3_read_data;
+        else if (read_bank == 2'd2) found <= banks_2_read_data;
+        else if (read_bank == 2'd1) found <= banks_1_read_data;
+        else found <= banks_0_read_data;
+    end
+
+    always @(posedge clock) begin
+        if (reset) marks <= 1'b0;
+        else marks <= snoop[0] || claim;
+    end
+
+    always @(posedge clock) begin
+        if (snoop[0]) marked_line <= snoop[10:3];
+        else marked_line <= line;
+    end
+
+    always @(posedge clock) begin
+        mark <= !snoop[0];
+    end
+endmodule
+
+/// A memory that never reads the word that it is writing.
+///
+/// Block RAM cannot give the old data of such a read, so a plain `Memory` costs registers and a
+/// multiplexer after the RAM's slow output. This one asserts that there is no such read, and
+/// the export lets synthesis leave that logic out.
+///
+/// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
+/// - Reset: only turns the assertion off. Hardware must clear what it relies on.
+///
+/// Parameters: address_bits = 10
+module uncore_t3d_support__lean_memory_2 (
+    input  wire clock,
+    input  wire write_enable,
+    input  wire [9:0] write_address,
+    input  wire [63:0] write_data,
+    input  wire read_enable,
+    input  wire [9:0] read_address,
+    output wire [63:0] read_data
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    reg  [63:0] words_read_data;
+    (* no_rw_check *) reg  [63:0] words [0:1023];
+
+`ifdef FORMAL
+    wire no_word_is_read_while_written_holds;
+`endif
+
+    assign read_data = words_read_data;
+
+    always @(posedge clock) begin
+        if (write_enable) words[write_address] <= write_data;
+        if (read_enable) words_read_data <= words[read_address];
+    end
+
+`ifdef FORMAL
+    assign no_word_is_read_while_written_holds = !read_enable || !write_enable || ((read_address ^
+            write_address) != 10'd0);
+
+    always @(posedge clock) if (!reset) begin
+        no_word_is_read_while_written: assert (no_word_is_read_while_written_holds);
+    end
+`endif
+endmodule
+
+/// A memory that never reads the word that it is writing.
+///
+/// Block RAM cannot give the old data of such a read, so a plain `Memory` costs registers and a
+/// multiplexer after the RAM's slow output. This one asserts that there is no such read, and
+/// the export lets synthesis leave that logic out.
+///
+/// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
+/// - Reset: only turns the assertion off. Hardware must clear what it relies on.
+///
+/// Parameters: address_bits = 8
+module uncore_t3d_support__lean_memory (
+    input  wire clock,
+    input  wire write_enable,
+    input  wire [7:0] write_address,
+    input  wire [23:0] write_data,
+    input  wire read_enable,
+    input  wire [7:0] read_address,
+    output wire [23:0] read_data
+`ifdef FORMAL
+    , input  wire reset
+`endif
+);
+    reg  [23:0] words_read_data;
+    (* no_rw_check *) reg  [23:0] words [0:255];
+
+`ifdef FORMAL
+    wire no_word_is_read_while_written_holds;
+`endif
+
+    assign read_data = words_read_data;
+
+    always @(posedge clock) begin
+        if (write_enable) words[write_address] <= write_data;
+        if (read_enable) words_read_data <= words[read_address];
+    end
+
+`ifdef FORMAL
+    assign no_word_is_read_while_written_holds = !read_enable || !write_enable || ((read_address ^
+            write_address) != 8'd0);
+
+    always @(posedge clock) if (!reset) begin
+        no_word_is_read_while_written: assert (no_word_is_read_while_written_holds);
+    end
+`endif
+endmodule
+
 /// Steers the processor's requests to its own memory or to the network, and joins the
 /// verdicts and the replies from both. The memory's replies cannot wait, so they go first.
 ///
-/// - Latency: none. The PE's own memory accepts a request 1 cycle after taking it.
+/// - Latency: none for requests, and 1 cycle to `news` and `reply`.
 /// - Reset: idle.
 /// - Assumes: `local` holds until the request's words have been taken.
 module uncore_t3d_support__junction (
     input  wire clock,
     input  wire reset,
     input  wire local_,
+    input  wire offers,
     input  wire ahead,
+    input  wire [60:0] head,
+    output wire taken,
     input  wire fenced,
-    input  wire requests_valid,
-    output wire requests_ready,
-    input  wire [60:0] requests_data,
     input  wire words_valid,
     output wire words_ready,
     input  wire [64:0] words_data,
-    output wire [5:0] verdict,
-    output wire replies,
+    output wire [5:0] news,
     output wire [72:0] reply,
     output wire owes,
     output wire remote_requests_valid,
@@ -2238,16 +2994,25 @@ module uncore_t3d_support__junction (
     output wire remote_words_valid,
     input  wire remote_words_ready,
     output wire [64:0] remote_words_data,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [5:0] remote_verdict,
+    /* verilator lint_on UNUSEDSIGNAL */
     input  wire remote_replies_valid,
     output wire remote_replies_ready,
     input  wire [72:0] remote_replies_data,
     output wire memory_valid,
     input  wire memory_ready,
     output wire [89:0] memory_data,
-    input  wire [67:0] fetched,
+    input  wire [68:0] fetched,
     input  wire [21:0] snoop
 );
+    localparam [2:0] KIND_PREFETCH = 3'd1;
+    localparam [2:0] KIND_WRITE = 3'd4;
+    localparam [2:0] KIND_MESSAGE = 3'd5;
+
+    wire arrives;
+    wire [72:0] arrival;
+    wire comes_back;
     wire path_requests_ready;
     wire path_words_ready;
     wire path_replies;
@@ -2255,39 +3020,52 @@ module uncore_t3d_support__junction (
     wire path_owes;
     wire path_memory_valid;
     wire [89:0] path_memory_data;
-    reg  accepted;
+    reg  [5:0] latest;
+    reg  [72:0] latest_reply;
+    wire [5:0] latest_part;
 
 `ifdef FORMAL
     wire remote_reply_waits_for_a_local_one_holds;
 `endif
 
-    assign requests_ready = local_ ? path_requests_ready : remote_requests_ready;
+    assign latest_part = {arrives && !comes_back && (arrival[2:0] != KIND_WRITE) && (arrival[2:0] !=
+            KIND_PREFETCH), remote_replies_valid && comes_back, arrives && (arrival[2:0] ==
+            KIND_PREFETCH), arrives && (arrival[2:0] == KIND_WRITE), remote_verdict[1],
+            remote_verdict[0] || (offers && local_ && path_requests_ready)};
+    assign taken = remote_requests_ready || (local_ && path_requests_ready);
     assign words_ready = path_words_ready || remote_words_ready;
-    assign verdict = {remote_verdict[5:1], remote_verdict[0] || accepted};
-    assign replies = path_replies || remote_replies_valid;
-    assign reply = path_replies ? path_reply : remote_replies_data;
+    assign news = latest;
+    assign reply = latest_reply;
     assign owes = path_owes;
-    assign remote_requests_valid = requests_valid && !local_;
-    assign remote_requests_data = requests_data;
+    assign remote_requests_valid = offers && !local_;
+    assign remote_requests_data = head;
     assign remote_words_valid = words_valid && !local_;
     assign remote_words_data = words_data;
     assign remote_replies_ready = !path_replies;
     assign memory_valid = path_memory_valid;
     assign memory_data = path_memory_data;
+    assign arrives = path_replies || remote_replies_valid;
+    assign arrival = path_replies ? path_reply : remote_replies_data;
+    assign comes_back = (remote_replies_data[2:0] == KIND_MESSAGE) && remote_replies_data[4] &&
+            !path_replies;
 
     always @(posedge clock) begin
-        if (reset) accepted <= 1'b0;
-        else accepted <= requests_valid && local_ && path_requests_ready && !ahead;
+        if (reset) latest <= 6'd0;
+        else latest <= latest_part;
+    end
+
+    always @(posedge clock) begin
+        latest_reply <= arrival;
     end
 
     uncore_t3d_support__local_path path (
         .clock(clock),
         .reset(reset),
-        .requests_valid(requests_valid && local_),
+        .requests_valid(ahead || (offers && local_)),
         .requests_ready(path_requests_ready),
-        .requests_data(requests_data),
+        .requests_data(head),
         .ahead(ahead),
-        .words_valid(words_valid && local_),
+        .words_valid(words_valid),
         .words_ready(path_words_ready),
         .words_data(words_data),
         .replies(path_replies),
@@ -2315,7 +3093,7 @@ endmodule
 ///
 /// With `ahead`, a request fetches the block after its own into the stage, and has no reply.
 ///
-/// - Latency: 4 cycles to a reply from the stage, and 6 more than the memory's otherwise.
+/// - Latency: 4 cycles to a reply from the stage, and 3 to an access to memory.
 /// - Reset: idle, with the stage empty.
 /// - Assumes: `memory.ready` rises only for an access on offer.
 module uncore_t3d_support__local_path (
@@ -2323,7 +3101,9 @@ module uncore_t3d_support__local_path (
     input  wire reset,
     input  wire requests_valid,
     output wire requests_ready,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [60:0] requests_data,
+    /* verilator lint_on UNUSEDSIGNAL */
     input  wire ahead,
     input  wire words_valid,
     output wire words_ready,
@@ -2337,146 +3117,187 @@ module uncore_t3d_support__local_path (
     output wire memory_valid,
     input  wire memory_ready,
     output wire [89:0] memory_data,
-    input  wire [67:0] fetched,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [68:0] fetched,
+    /* verilator lint_on UNUSEDSIGNAL */
     input  wire [21:0] snoop
 );
-    localparam [1:0] ACTION_READ = 2'd0;
     localparam [1:0] ACTION_WRITE = 2'd1;
-    localparam [1:0] ACTION_SWAP = 2'd2;
-    localparam [2:0] KIND_SWAP = 3'd2;
     localparam [2:0] KIND_WRITE = 3'd4;
-    localparam [2:0] READER_PROCESSOR = 3'd1;
 
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [60:0] step;
-    /* verilator lint_on UNUSEDSIGNAL */
-    wire offers;
-    wire stores;
+    wire has_steps;
     wire returns;
-    wire stepper_steps_valid;
+    wire stepper_heads_ready;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     wire [60:0] stepper_steps_data;
-    wire [1:0] stepper_index;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire stepper_last;
     wire stage_holds;
     wire [63:0] stage_word;
-    reg  deciding;
     reg  busy;
+    reg  comparing;
+    reg  deciding;
     reg  for_stage;
     reg  from_stage;
+    reg  [2:0] kind;
+    reg  [3:0] ticket;
+    reg  writes;
+    reg  stores;
     reg  [1:0] left;
+    reg  offers;
+    reg  skips;
     reg  stepped;
     reg  stages;
-    reg  replying;
-    reg  [72:0] response;
-    wire [1:0] memory_data_part;
 
 `ifdef FORMAL
+    localparam [2:0] KIND_SWAP = 3'd2;
+
     /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
-    wire stepper_heads_ready;
+    wire stepper_steps_valid;
     /* verilator lint_on UNUSEDSIGNAL */
     /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
-    wire stepper_last;
+    wire [1:0] stepper_index;
     /* verilator lint_on UNUSEDSIGNAL */
+    reg  [2:0] reads_out;
+    wire memory_takes_only_what_is_offered_holds;
+    wire memory_gives_only_what_was_read_holds;
+    wire only_a_write_or_a_swap_has_words_holds;
+    wire works_only_for_a_request_holds;
     wire read_hits_the_stage_holds;
 `endif
 
-    assign memory_data_part =
-        (step[16:14] == KIND_WRITE) ? ACTION_WRITE :
-        stores ? ACTION_SWAP :
-        ACTION_READ;
     assign requests_ready = !busy;
     assign words_ready = memory_ready && stores;
-    assign replies = replying;
-    assign reply = response;
+    assign replies = returns && !for_stage;
+    assign reply = stepped ? {stage_word, left == 2'd0, !stepped && fetched[4], ticket, kind} :
+            {fetched[68:5], left == 2'd0, !stepped && fetched[4], ticket, kind};
     assign owes = busy && !for_stage;
-    assign memory_valid = offers && !from_stage && (!stores || words_valid);
-    assign memory_data = stores ? {words_data[63:0], step[60:40], READER_PROCESSOR,
-            memory_data_part} : {64'd0, step[60:40], READER_PROCESSOR, memory_data_part};
-    assign step = stepper_steps_data;
-    assign offers = stepper_steps_valid && !deciding;
-    assign stores = (step[16:14] == KIND_WRITE) || ((step[16:14] == KIND_SWAP) && (stepper_index ==
-            2'd0));
-    assign returns = stepped || (fetched[2:0] == READER_PROCESSOR);
-
-    always @(posedge clock) begin
-        if (reset) deciding <= 1'b0;
-        else deciding <= requests_valid && !busy;
-    end
+    assign memory_valid = offers;
+    assign memory_data =
+        writes ? {stores ? {words_data[63:0], stepper_steps_data[60:40], 3'd1} : {64'd0,
+                stepper_steps_data[60:40], 3'd1}, ACTION_WRITE} :
+        stores ? {words_data[63:0], stepper_steps_data[60:40], 5'd6} :
+        {64'd0, stepper_steps_data[60:40], 5'd4};
+    assign has_steps = !stepper_heads_ready && !comparing;
+    assign returns = stepped || fetched[0];
 
     always @(posedge clock) begin
         if (reset) busy <= 1'b0;
+        else if (!busy) busy <= requests_valid;
         else if (returns) busy <= left != 2'd0;
-        else if (requests_valid && !busy) busy <= 1'b1;
     end
 
     always @(posedge clock) begin
-        if (requests_valid && !busy) for_stage <= ahead;
+        if (reset) comparing <= 1'b0;
+        else comparing <= requests_valid && !busy;
     end
 
     always @(posedge clock) begin
-        if (deciding) from_stage <= stage_holds && !stores;
+        if (reset) deciding <= 1'b0;
+        else deciding <= comparing;
     end
 
     always @(posedge clock) begin
-        if (returns) left <= left - 2'd1;
-        else if (requests_valid && !busy) left <= requests_data[22:21];
+        if (!busy) for_stage <= ahead;
+    end
+
+    always @(posedge clock) begin
+        if (comparing) from_stage <= stage_holds && !stores;
+    end
+
+    always @(posedge clock) begin
+        if (!busy) kind <= requests_data[16:14];
+    end
+
+    always @(posedge clock) begin
+        if (!busy) ticket <= requests_data[20:17];
+    end
+
+    always @(posedge clock) begin
+        if (!busy) writes <= requests_data[16:14] == KIND_WRITE;
+    end
+
+    always @(posedge clock) begin
+        if (!busy) stores <= requests_data[25:23] != 3'd0;
+        else if (memory_ready) stores <= writes;
+    end
+
+    always @(posedge clock) begin
+        if (!busy) begin
+            if (!busy ? (requests_data[16:14] == KIND_WRITE) : writes) left <= 2'd0;
+            else left <= requests_data[22:21];
+        end
+        else if (returns) left <= left - 2'd1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) offers <= 1'b0;
+        else offers <= has_steps && !from_stage && !memory_ready && (offers || !stores ||
+                words_valid);
+    end
+
+    always @(posedge clock) begin
+        if (reset) skips <= 1'b0;
+        else skips <= has_steps && from_stage && !skips;
     end
 
     always @(posedge clock) begin
         if (reset) stepped <= 1'b0;
-        else stepped <= (memory_ready || (offers && from_stage)) && (from_stage || (step[16:14] ==
-                KIND_WRITE));
+        else stepped <= skips || (memory_ready && writes && stepper_last);
     end
 
     always @(posedge clock) begin
         if (reset) stages <= 1'b0;
-        else stages <= deciding && for_stage && !stage_holds;
-    end
-
-    always @(posedge clock) begin
-        if (reset) replying <= 1'b0;
-        else replying <= returns && !for_stage && ((step[16:14] != KIND_WRITE) || (left == 2'd0));
-    end
-
-    always @(posedge clock) begin
-        if (stepped) response <= {stage_word, left == 2'd0, !stepped && fetched[3], step[20:14]};
-        else response <= {fetched[67:4], left == 2'd0, !stepped && fetched[3], step[20:14]};
+        else stages <= deciding && for_stage && !from_stage;
     end
 
     uncore_t3d_support__stepper stepper (
         .clock(clock),
         .reset(reset),
         .heads_valid(requests_valid && !busy),
-        .heads_data(ahead ? {requests_data[60:42] + 19'd1, 2'd0, requests_data[39:0]} :
-                requests_data),
-        .steps_valid(stepper_steps_valid),
-        .steps_ready(memory_ready || (offers && from_stage)),
+        .heads_ready(stepper_heads_ready),
+        .heads_data(ahead ? {requests_data[60:42] + 19'd1, 2'd0, requests_data[39:28], 1'b1,
+                requests_data[26:0]} : {requests_data[60:28], 1'b1, requests_data[26:0]}),
+        .steps_ready(memory_ready || skips),
         .steps_data(stepper_steps_data),
-        .index(stepper_index)
+        .last(stepper_last)
 `ifdef FORMAL
-        , .heads_ready(stepper_heads_ready)
-        , .last(stepper_last)
+        , .steps_valid(stepper_steps_valid)
+        , .index(stepper_index)
 `endif
     );
 
     uncore_t3d_support__read_ahead_stage stage (
         .clock(clock),
         .reset(reset),
-        .address(step[60:40]),
+        .address(stepper_steps_data[60:40]),
         .holds(stage_holds),
         .begin_(stages),
-        .fill((fetched[2:0] == READER_PROCESSOR) && for_stage),
-        .fill_word(fetched[67:4]),
-        .release_(fenced || ((fetched[2:0] == READER_PROCESSOR) && for_stage && fetched[3]) ||
-                (memory_ready && !for_stage && (step[16:14] != KIND_WRITE))),
+        .fill(fetched[0] && for_stage),
+        .fill_word(fetched[68:5]),
+        .release_(fenced || (fetched[0] && (fetched[4] || !for_stage))),
         .snoop(snoop),
-        .position(step[41:40]),
         .word(stage_word)
     );
 
 `ifdef FORMAL
+    assign memory_takes_only_what_is_offered_holds = offers || !memory_ready;
+    assign memory_gives_only_what_was_read_holds = (reads_out != 3'd0) || !fetched[0];
+    assign only_a_write_or_a_swap_has_words_holds = !requests_valid || ((requests_data[25:23] !=
+            3'd0) == ((requests_data[16:14] == KIND_WRITE) || (requests_data[16:14] == KIND_SWAP)));
+    assign works_only_for_a_request_holds = busy || (stepper_heads_ready && !returns);
     assign read_hits_the_stage_holds = replies && from_stage;
 
+    always @(posedge clock) begin
+        if (reset) reads_out <= 3'd0;
+        else reads_out <= (reads_out + {2'd0, memory_ready && !writes}) - {2'd0, fetched[0]};
+    end
+
     always @(posedge clock) if (!reset) begin
+        memory_takes_only_what_is_offered: assert (memory_takes_only_what_is_offered_holds);
+        memory_gives_only_what_was_read: assert (memory_gives_only_what_was_read_holds);
+        only_a_write_or_a_swap_has_words: assert (only_a_write_or_a_swap_has_words_holds);
+        works_only_for_a_request: assert (works_only_for_a_request_holds);
         read_hits_the_stage: cover (read_hits_the_stage_holds);
     end
 `endif
@@ -2487,14 +3308,13 @@ endmodule
 /// It counts as held from `begin`, before its words are read, so that a write in the meantime
 /// drops it too.
 ///
-/// - Latency: none to `holds`, and 1 cycle from `position` to `word`.
+/// - Latency: none to `holds`, and 1 cycle to the `word` at `address`. A write drops the block
+///   2 cycles after its snoop.
 /// - Reset: empty.
 module uncore_t3d_support__read_ahead_stage (
     input  wire clock,
     input  wire reset,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [20:0] address,
-    /* verilator lint_on UNUSEDSIGNAL */
     output wire holds,
     input  wire begin_,
     input  wire fill,
@@ -2503,14 +3323,16 @@ module uncore_t3d_support__read_ahead_stage (
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [21:0] snoop,
     /* verilator lint_on UNUSEDSIGNAL */
-    input  wire [1:0] position,
     output wire [63:0] word
 );
+    wire [18:0] difference;
     wire overwritten;
     reg  [63:0] words_read_data;
     reg  [18:0] block;
     reg  valid;
     reg  [1:0] filled;
+    reg  low_matches;
+    reg  high_matches;
     reg  [63:0] words [0:3];
 
 `ifdef FORMAL
@@ -2519,11 +3341,12 @@ module uncore_t3d_support__read_ahead_stage (
 
     assign holds = valid && (address[20:2] == block);
     assign word = words_read_data;
-    assign overwritten = valid && snoop[0] && (snoop[21:3] == block);
+    assign difference = snoop[21:3] ^ block;
+    assign overwritten = low_matches && high_matches;
 
     always @(posedge clock) begin
         if (fill) words[filled] <= fill_word;
-        if (1'b1) words_read_data <= words[position];
+        if (1'b1) words_read_data <= words[address[1:0]];
     end
 
     always @(posedge clock) begin
@@ -2538,6 +3361,15 @@ module uncore_t3d_support__read_ahead_stage (
     always @(posedge clock) begin
         if (reset) filled <= 2'd0;
         else if (fill) filled <= filled + 2'd1;
+    end
+
+    always @(posedge clock) begin
+        if (reset) low_matches <= 1'b0;
+        else low_matches <= valid && snoop[0] && (difference[5:0] == 6'd0);
+    end
+
+    always @(posedge clock) begin
+        high_matches <= {6'd0, difference[18:6]} == 19'd0;
     end
 
 `ifdef FORMAL
@@ -2559,14 +3391,14 @@ module uncore_t3d_support__stepper (
     input  wire clock,
     input  wire reset,
     input  wire heads_valid,
+    output wire heads_ready,
     input  wire [60:0] heads_data,
-    output wire steps_valid,
     input  wire steps_ready,
     output wire [60:0] steps_data,
-    output wire [1:0] index
+    output wire last
 `ifdef FORMAL
-    , output wire heads_ready
-    , output wire last
+    , output wire steps_valid
+    , output wire [1:0] index
 `endif
 );
     wire [20:0] following;
@@ -2580,24 +3412,20 @@ module uncore_t3d_support__stepper (
     wire stays_within_the_access_holds;
 `endif
 
-    assign steps_valid = shown;
+    assign heads_ready = !busy;
     assign steps_data = head;
-    assign index = count;
+    assign last = is_last;
     assign following = head[27] ? ({head[60:42], 2'd0} | ((head[60:40] + 21'd1) & 21'd3)) :
             head[60:40] + 21'd1;
 
     always @(posedge clock) begin
-        if (!busy) begin
-            if (heads_valid) head <= heads_data;
-        end
+        if (!busy) head <= heads_data;
         else if (!shown) head <= {following, head[39:0]};
     end
 
     always @(posedge clock) begin
         if (reset) busy <= 1'b0;
-        else if (!busy) begin
-            if (heads_valid) busy <= 1'b1;
-        end
+        else if (!busy) busy <= heads_valid;
         else if (shown) begin
             if (steps_ready) begin
                 if (is_last) busy <= 1'b0;
@@ -2607,9 +3435,7 @@ module uncore_t3d_support__stepper (
 
     always @(posedge clock) begin
         if (reset) shown <= 1'b0;
-        else if (!busy) begin
-            if (heads_valid) shown <= 1'b1;
-        end
+        else if (!busy) shown <= heads_valid;
         else if (!shown) shown <= 1'b1;
         else if (steps_ready) shown <= 1'b0;
     end
@@ -2627,15 +3453,13 @@ module uncore_t3d_support__stepper (
     end
 
     always @(posedge clock) begin
-        if (!busy) begin
-            if (heads_valid) is_last <= heads_data[22:21] == 2'd0;
-        end
+        if (!busy) is_last <= heads_data[22:21] == 2'd0;
         else if (!shown) is_last <= count == head[22:21];
     end
 
 `ifdef FORMAL
-    assign heads_ready = !busy;
-    assign last = is_last;
+    assign steps_valid = shown;
+    assign index = count;
     assign stays_within_the_access_holds = !shown || (head[22:21] >= count);
 
     always @(posedge clock) if (!reset) begin
@@ -2650,331 +3474,280 @@ endmodule
 /// verdict, and then has replies. Writes and prefetches are done at the verdict, and a cached
 /// read at its first word.
 ///
-/// - Latency: 2 cycles to a request, and 3 to the end of a read that hits the cache.
-/// - Reset: idle.
+/// - Latency: 2 cycles to the request of an uncached read, 3 to any other that passes the cache
+///   by, and 3 to the end of a read that hits it.
+/// - Reset: no phase.
+/// - Assumes: `begins` only with no phase, and verdicts and replies only for a request.
 module uncore_t3d_support__sequencer (
     input  wire clock,
     input  wire reset,
-    output wire [3:0] phase,
+    output wire [11:0] phase,
+    output wire rests,
     input  wire begins,
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [124:0] access,
+    input  wire [10:0] asked,
     /* verilator lint_on UNUSEDSIGNAL */
-    input  wire [4:0] meaning,
-    input  wire own,
-    output wire local_,
+    input  wire probes,
+    input  wire hurries,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [5:0] meaning,
+    /* verilator lint_on UNUSEDSIGNAL */
     output wire [3:0] ticket,
     input  wire paused,
     input  wire give_up,
     input  wire taken,
+    output wire sent,
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [5:0] verdict,
+    input  wire [5:0] news,
     /* verilator lint_on UNUSEDSIGNAL */
-    input  wire replies,
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [72:0] reply,
     /* verilator lint_on UNUSEDSIGNAL */
     input  wire hit,
-    input  wire claimed,
     input  wire cache_ready,
     input  wire writes_outstanding,
     input  wire write_lost,
-    input  wire prefetches_full,
     input  wire any_prefetch,
     input  wire prefetch_arrived,
     input  wire prefetch_failed,
-    input  wire any_message,
+    input  wire register_done,
     input  wire register_failed,
     output wire done,
     output wire failed,
-    output wire answered,
+    output wire awaits_first,
     output wire abandons
 );
-    localparam [2:0] KIND_MESSAGE = 3'd5;
-    localparam [3:0] OP_WRITE = 4'd4;
-    localparam [3:0] OP_PREFETCH = 4'd5;
-    localparam [3:0] OP_FENCE = 4'd6;
-    localparam [3:0] OP_FLUSH = 4'd7;
-    localparam [3:0] OP_GET = 4'd8;
-    localparam [3:0] OP_SET = 4'd9;
-    localparam [3:0] PHASE_IDLE = 4'd0;
-    localparam [3:0] PHASE_DECODE = 4'd1;
-    localparam [3:0] PHASE_PROBE = 4'd2;
-    localparam [3:0] PHASE_JUDGE = 4'd3;
-    localparam [3:0] PHASE_CLAIM = 4'd4;
-    localparam [3:0] PHASE_HELD = 4'd5;
-    localparam [3:0] PHASE_OFFER = 4'd6;
-    localparam [3:0] PHASE_VERDICT = 4'd7;
-    localparam [3:0] PHASE_AWAIT = 4'd8;
-    localparam [3:0] PHASE_AHEAD = 4'd9;
-    localparam [3:0] PHASE_FENCE = 4'ha;
-    localparam [3:0] PHASE_FLUSH = 4'hb;
-    localparam [3:0] PHASE_POP = 4'hc;
-    localparam [3:0] PHASE_REGISTER = 4'hd;
-    localparam [4:0] REGISTER_PREFETCHED = 5'd8;
-    localparam [4:0] REGISTER_MESSAGE = 5'd9;
-
-    wire [3:0] launch;
-    wire [3:0] finish;
-    wire gets;
-    reg  [3:0] state;
-    reg  is_local;
-    reg  is_posted;
+    wire [11:0] now;
+    wire [11:0] phases;
+    wire launches;
+    wire founders;
+    wire posts;
+    wire closes;
+    wire refuses;
+    wire answers;
+    wire fenced;
+    reg  [11:0] state;
+    reg  was_taken;
+    reg  unanswered;
     reg  looks_ahead;
-    reg  has_answered;
     reg  [3:0] place_in_line;
     wire state_part;
+    wire [11:0] state_part_2;
 
 `ifdef FORMAL
-    wire reply_was_awaited_holds;
-    wire read_hits_the_cache_holds;
     wire fence_waits_for_a_write_holds;
-    wire seventeenth_prefetch_is_refused_holds;
+    wire illegal_access_is_refused_holds;
     wire pop_of_nothing_is_refused_holds;
     wire lost_request_fails_holds;
 `endif
 
-    assign state_part =
-        (access[3:0] == OP_FENCE) ? 1'b0 :
-        (access[3:0] == OP_FLUSH) ? 1'b0 :
-        (gets && (access[28:24] == REGISTER_PREFETCHED)) ? 1'b0 :
-        (gets && (access[28:24] == REGISTER_MESSAGE)) ? !any_message :
-        (gets || (access[3:0] == OP_SET)) ? 1'b0 :
-        meaning[0] || ((access[3:0] == OP_PREFETCH) && prefetches_full);
-    assign phase = state;
-    assign local_ = is_local;
+    assign state_part = (now[0] && !(probes || launches) && !(asked[5] || asked[6] || asked[4]) &&
+            !(asked[7] || asked[8])) || (now[2] && !hit) || (now[3] && meaning[0] && paused);
+    assign state_part_2 = {(now[0] && (asked[7] || asked[8])) || (now[11] && !register_done), now[9]
+            && prefetch_arrived, (now[0] && asked[4]) || (now[9] && any_prefetch &&
+            !prefetch_arrived), (now[0] && asked[6]) || (now[8] && !cache_ready), (now[0] &&
+            asked[5]) || (now[7] && writes_outstanding), (looks_ahead && (hit || closes)) || (now[6]
+            && !taken), (now[4] && taken) || (now[5] && !(founders || posts) && !(closes ||
+            news[4])), (now[0] && launches) || (now[3] && meaning[0] && !paused) || (now[4] &&
+            !taken), state_part || news[4], now[1], now[0] && probes, begins};
+    assign phase = now;
+    assign rests = now[8] || (phases == 12'd0);
     assign ticket = place_in_line;
-    assign done =
-        (state == PHASE_IDLE) ? 1'b0 :
-        (state == PHASE_DECODE) ? state_part :
-        (state == PHASE_PROBE) ? 1'b0 :
-        (state == PHASE_JUDGE) ? (hit && !meaning[2]) :
-        (state == PHASE_CLAIM) ? 1'b0 :
-        (state == PHASE_HELD) ? 1'b0 :
-        (state == PHASE_OFFER) ? 1'b0 :
-        (state == PHASE_VERDICT) ? (verdict[1] || (verdict[0] && is_posted)) :
-        (state == PHASE_AWAIT) ? (give_up ? 1'b1 : replies ? (((reply[2:0] == KIND_MESSAGE) &&
-                reply[4]) ? 1'b0 : !has_answered) : 1'b0) :
-        (state == PHASE_AHEAD) ? 1'b0 :
-        (state == PHASE_FENCE) ? !writes_outstanding :
-        (state == PHASE_FLUSH) ? cache_ready :
-        (state == PHASE_POP) ? (!any_prefetch || prefetch_arrived) :
-        1'b1;
-    assign failed =
-        (state == PHASE_IDLE) ? 1'b1 :
-        (state == PHASE_DECODE) ? 1'b1 :
-        (state == PHASE_PROBE) ? 1'b1 :
-        (state == PHASE_JUDGE) ? 1'b0 :
-        (state == PHASE_CLAIM) ? 1'b1 :
-        (state == PHASE_HELD) ? 1'b1 :
-        (state == PHASE_OFFER) ? 1'b1 :
-        (state == PHASE_VERDICT) ? verdict[1] :
-        (state == PHASE_AWAIT) ? (give_up ? 1'b1 : replies ? reply[7] : 1'b1) :
-        (state == PHASE_AHEAD) ? 1'b1 :
-        (state == PHASE_FENCE) ? write_lost :
-        (state == PHASE_FLUSH) ? 1'b0 :
-        (state == PHASE_POP) ? (!any_prefetch || prefetch_failed) :
-        register_failed;
-    assign answered = has_answered;
-    assign abandons =
-        (state == PHASE_IDLE) ? 1'b0 :
-        (state == PHASE_DECODE) ? 1'b0 :
-        (state == PHASE_PROBE) ? 1'b0 :
-        (state == PHASE_JUDGE) ? 1'b0 :
-        (state == PHASE_CLAIM) ? 1'b0 :
-        (state == PHASE_HELD) ? 1'b0 :
-        (state == PHASE_OFFER) ? 1'b0 :
-        (state == PHASE_VERDICT) ? verdict[1] :
-        (state == PHASE_AWAIT) ? (give_up ? 1'b1 : replies ? reply[7] : 1'b0) :
-        1'b0;
-    assign launch = paused ? PHASE_HELD : PHASE_OFFER;
-    assign finish = (looks_ahead && is_local) ? PHASE_AHEAD : PHASE_IDLE;
-    assign gets = access[3:0] == OP_GET;
+    assign sent = was_taken;
+    assign done = refuses || founders || posts || answers || hit || fenced || (now[8] &&
+            cache_ready) || now[10] || register_done;
+    assign failed = refuses || founders || (answers && reply[7]) || (fenced && write_lost) ||
+            (now[10] && prefetch_failed) || register_failed;
+    assign awaits_first = unanswered;
+    assign abandons = founders || (news[5] && reply[7]);
+    assign now = state;
+    assign phases = now;
+    assign launches = hurries && !paused;
+    assign founders = news[1] || (now[5] && give_up);
+    assign posts = news[0] && (meaning[5] || asked[2]);
+    assign closes = news[5] && reply[8];
+    assign refuses = (now[3] && !meaning[0]) || (now[9] && !any_prefetch);
+    assign answers = news[5] && unanswered;
+    assign fenced = now[7] && !writes_outstanding;
 
     always @(posedge clock) begin
-        if (reset) state <= PHASE_IDLE;
-        else if (state == PHASE_IDLE) begin
-            if (begins) state <= PHASE_DECODE;
-        end
-        else if (state == PHASE_DECODE) begin
-            if (state_part) state <= PHASE_IDLE;
-            else if (access[3:0] == OP_FENCE) state <= PHASE_FENCE;
-            else if (access[3:0] == OP_FLUSH) state <= PHASE_FLUSH;
-            else if (gets && (access[28:24] == REGISTER_PREFETCHED)) state <= PHASE_POP;
-            else if (gets && (access[28:24] == REGISTER_MESSAGE)) state <= launch;
-            else if (gets || (access[3:0] == OP_SET)) state <= PHASE_REGISTER;
-            else if (meaning[0] || ((access[3:0] == OP_PREFETCH) && prefetches_full)) state <=
-                    launch;
-            else if (meaning[1]) state <= PHASE_PROBE;
-            else state <= launch;
-        end
-        else if (state == PHASE_PROBE) state <= PHASE_JUDGE;
-        else if (state == PHASE_JUDGE) begin
-            if (hit && !meaning[2]) state <= finish;
-            else state <= PHASE_CLAIM;
-        end
-        else if (state == PHASE_CLAIM) begin
-            if (claimed) state <= launch;
-        end
-        else if (state == PHASE_HELD) state <= launch;
-        else if (state == PHASE_OFFER) begin
-            if (taken) state <= PHASE_VERDICT;
-        end
-        else if (state == PHASE_VERDICT) begin
-            if (verdict[1] || (verdict[0] && is_posted)) state <= PHASE_IDLE;
-            else if (verdict[0]) state <= PHASE_AWAIT;
-        end
-        else if (state == PHASE_AWAIT) begin
-            if (give_up) state <= PHASE_IDLE;
-            else if (replies) begin
-                if ((reply[2:0] == KIND_MESSAGE) && reply[4]) state <= PHASE_HELD;
-                else if (reply[8]) state <= finish;
-            end
-        end
-        else if (state == PHASE_AHEAD) begin
-            if (taken) state <= PHASE_IDLE;
-        end
-        else if (state == PHASE_FENCE) begin
-            if (!writes_outstanding) state <= PHASE_IDLE;
-        end
-        else if (state == PHASE_FLUSH) begin
-            if (cache_ready) state <= PHASE_IDLE;
-        end
-        else if (state == PHASE_POP) begin
-            if (!any_prefetch || prefetch_arrived) state <= PHASE_IDLE;
-        end
-        else state <= PHASE_IDLE;
+        if (reset) state <= 12'd0;
+        else state <= state_part_2;
     end
 
     always @(posedge clock) begin
-        if (reset) is_local <= 1'b0;
-        else if (state != PHASE_IDLE) begin
-            if (state == PHASE_DECODE) is_local <= gets || (own && meaning[4]);
-        end
+        if (reset) was_taken <= 1'b0;
+        else was_taken <= now[4] && taken;
     end
 
     always @(posedge clock) begin
-        if (state != PHASE_IDLE) begin
-            if (state == PHASE_DECODE) is_posted <= meaning[4] && ((access[3:0] == OP_WRITE) ||
-                    (access[3:0] == OP_PREFETCH));
-        end
+        unanswered <= now[0] || (unanswered && !news[5]);
     end
 
     always @(posedge clock) begin
-        if (state != PHASE_IDLE) begin
-            if (state == PHASE_DECODE) looks_ahead <= meaning[3];
-        end
+        looks_ahead <= meaning[4] && meaning[1];
     end
 
     always @(posedge clock) begin
-        if (reset) has_answered <= 1'b0;
-        else if (state == PHASE_IDLE) has_answered <= 1'b0;
-        else if (state != PHASE_DECODE) begin
-            if (state != PHASE_PROBE) begin
-                if (state != PHASE_JUDGE) begin
-                    if (state != PHASE_CLAIM) begin
-                        if (state != PHASE_HELD) begin
-                            if (state != PHASE_OFFER) begin
-                                if (state != PHASE_VERDICT) begin
-                                    if (state == PHASE_AWAIT) begin
-                                        if (!give_up) begin
-                                            if (replies) begin
-                                                if (!((reply[2:0] == KIND_MESSAGE) && reply[4]))
-                                                        has_answered <= 1'b1;
-                                            end
-                                        end
-                                    end
-                                end
-                            end
-                        end
-                    end
-                end
-            end
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) place_in_line <= 4'd0;
-        else if (give_up) place_in_line <= 4'd0;
-        else if (state == PHASE_IDLE) place_in_line <= 4'd0;
-        else if (state != PHASE_DECODE) begin
-            if (state != PHASE_PROBE) begin
-                if (state != PHASE_JUDGE) begin
-                    if (state != PHASE_CLAIM) begin
-                        if (state != PHASE_HELD) begin
-                            if (state != PHASE_OFFER) begin
-                                if (state != PHASE_VERDICT) begin
-                                    if (state == PHASE_AWAIT) begin
-                                        if (!give_up) begin
-                                            if (replies) begin
-                                                if ((reply[2:0] == KIND_MESSAGE) && reply[4])
-                                                        place_in_line <= reply[6:3];
-                                            end
-                                        end
-                                    end
-                                end
-                            end
-                        end
-                    end
-                end
-            end
-        end
+        if (now[0] || give_up) place_in_line <= 4'd0;
+        else if (news[4]) place_in_line <= reply[6:3];
     end
 
 `ifdef FORMAL
-    assign reply_was_awaited_holds = !replies || (state == PHASE_AWAIT);
-    assign read_hits_the_cache_holds = (state == PHASE_JUDGE) && done;
-    assign fence_waits_for_a_write_holds = (state == PHASE_FENCE) && !done;
-    assign seventeenth_prefetch_is_refused_holds = (state == PHASE_DECODE) && (access[3:0] ==
-            OP_PREFETCH) && prefetches_full;
-    assign pop_of_nothing_is_refused_holds = (state == PHASE_POP) && !any_prefetch;
-    assign lost_request_fails_holds = (state == PHASE_AWAIT) && give_up;
+    assign fence_waits_for_a_write_holds = now[7] && !fenced;
+    assign illegal_access_is_refused_holds = now[3] && refuses;
+    assign pop_of_nothing_is_refused_holds = now[9] && refuses;
+    assign lost_request_fails_holds = now[5] && give_up;
+
+    uncore_t3d_support__sequencer_rules rules (
+        .clock(clock),
+        .reset(reset),
+        .phase(now),
+        .begins(begins),
+        .asked(asked),
+        .probes(probes),
+        .hurries(hurries),
+        .paused(paused),
+        .give_up(give_up),
+        .news(news),
+        .hit(hit),
+        .any_prefetch(any_prefetch),
+        .prefetch_arrived(prefetch_arrived),
+        .register_done(register_done),
+        .register_failed(register_failed),
+        .done(done),
+        .failed(failed)
+    );
 
     always @(posedge clock) if (!reset) begin
-        reply_was_awaited: assert (reply_was_awaited_holds);
-        read_hits_the_cache: cover (read_hits_the_cache_holds);
         fence_waits_for_a_write: cover (fence_waits_for_a_write_holds);
-        seventeenth_prefetch_is_refused: cover (seventeenth_prefetch_is_refused_holds);
+        illegal_access_is_refused: cover (illegal_access_is_refused_holds);
         pop_of_nothing_is_refused: cover (pop_of_nothing_is_refused_holds);
         lost_request_fails: cover (lost_request_fails_holds);
     end
 `endif
 endmodule
 
+`ifdef FORMAL
+/// What the sequencer promises the processor, and what it needs of the blocks around it.
+module uncore_t3d_support__sequencer_rules (
+    input  wire clock,
+    input  wire reset,
+    input  wire [11:0] phase,
+    input  wire begins,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [10:0] asked,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire probes,
+    input  wire hurries,
+    input  wire paused,
+    input  wire give_up,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [5:0] news,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire hit,
+    input  wire any_prefetch,
+    input  wire prefetch_arrived,
+    input  wire register_done,
+    input  wire register_failed,
+    input  wire done,
+    input  wire failed
+);
+    wire [11:0] phases;
+    wire [6:0] ways;
+    wire [4:0] events;
+    reg  owes_an_answer;
+    reg  may_offer;
+    wire one_phase_at_a_time_holds;
+    wire each_access_gets_one_answer_holds;
+    wire no_request_starts_while_paused_holds;
+    wire access_begins_only_at_rest_holds;
+    wire access_is_of_one_kind_holds;
+    wire news_was_awaited_holds;
+    wire only_a_line_follows_its_first_word_holds;
+    wire other_blocks_answer_only_when_asked_holds;
+
+    assign phases = phase;
+    assign ways = {asked[8:7], asked[4], asked[6:5], hurries, probes};
+    assign events = {news[5], give_up && phase[5], news[4], news[1:0]};
+    assign one_phase_at_a_time_holds = (phases & (phases - 12'd1)) == 12'd0;
+    assign each_access_gets_one_answer_holds = (owes_an_answer || !done) && ((phases != 12'd0) ||
+            !owes_an_answer) && (done || !failed);
+    assign no_request_starts_while_paused_holds = may_offer || !phase[4];
+    assign access_begins_only_at_rest_holds = !(begins && (phases != 12'd0));
+    assign access_is_of_one_kind_holds = (ways & (ways - 7'd1)) == 7'd0;
+    assign news_was_awaited_holds = (phase[5] || (events == 5'd0)) && ((events & (events - 5'd1)) ==
+            5'd0);
+    assign only_a_line_follows_its_first_word_holds = owes_an_answer || (events[3:0] == 4'd0);
+    assign other_blocks_answer_only_when_asked_holds = (phase[2] || !hit) && (any_prefetch ||
+            !prefetch_arrived) && (phase[11] || !register_done) && (register_done ||
+            !register_failed);
+
+    always @(posedge clock) begin
+        if (reset) owes_an_answer <= 1'b0;
+        else owes_an_answer <= begins || (owes_an_answer && !done);
+    end
+
+    always @(posedge clock) begin
+        if (reset) may_offer <= 1'b0;
+        else may_offer <= phase[4] || !paused;
+    end
+
+    always @(posedge clock) if (!reset) begin
+        one_phase_at_a_time: assert (one_phase_at_a_time_holds);
+        each_access_gets_one_answer: assert (each_access_gets_one_answer_holds);
+        no_request_starts_while_paused: assert (no_request_starts_while_paused_holds);
+        access_begins_only_at_rest: assert (access_begins_only_at_rest_holds);
+        access_is_of_one_kind: assert (access_is_of_one_kind_holds);
+        news_was_awaited: assert (news_was_awaited_holds);
+        only_a_line_follows_its_first_word: assert (only_a_line_follows_its_first_word_holds);
+        other_blocks_answer_only_when_asked: assert (other_blocks_answer_only_when_asked_holds);
+    end
+endmodule
+`endif
+
 /// Takes the processor's accesses. It does those that have no answer, and shows any other
 /// with its annex entry, its meaning and its request's head.
 ///
-/// - Latency: 1 cycle.
-/// - Reset: `ready` rises when the annex has been cleared.
+/// - Latency: 1 cycle, and 2 to `meaning` and `head`.
+/// - Reset: `is_free` rises when the annex has been cleared.
 module uncore_t3d_support__front_end (
     input  wire clock,
     input  wire reset,
     input  wire [39:0] identity,
     input  wire pe,
-    output wire ready,
-    input  wire takes,
+    output wire is_free,
+    input  wire valid,
+    input  wire ready,
     input  wire [124:0] access,
     output wire begins,
+    input  wire decodes,
+    input  wire prefetches_full,
+    input  wire any_message,
     input  wire [20:0] oldest_message,
     output wire [124:0] kept,
+    output wire [10:0] asked,
     output wire [14:0] entry,
-    output wire own,
-    output wire [4:0] meaning,
+    output wire probes,
+    output wire hurries,
+    output wire [5:0] meaning,
     output wire [60:0] head,
     input  wire send,
     output wire words_valid,
     input  wire words_ready,
     output wire [64:0] words_data
 );
-    localparam [3:0] OP_SET_ANNEX = 4'd0;
-    localparam [3:0] OP_SET_SWAP = 4'd1;
-    localparam [3:0] OP_BUFFER = 4'd2;
-
-    wire annex_ready;
+    wire intake_begins;
+    wire [124:0] intake_kept;
+    wire [10:0] intake_asked;
+    wire intake_buffers;
+    wire intake_sets_swap;
+    wire annex_is_clear;
     wire [14:0] annex_entry;
     wire annex_own;
-    wire [124:0] interpreter_kept;
-    wire [4:0] interpreter_meaning;
+    wire interpreter_probes;
+    wire interpreter_hurries;
+    wire [5:0] interpreter_meaning;
     wire [60:0] interpreter_head;
     wire [2:0] buffer_buffered;
     wire buffer_words_valid;
@@ -2982,8 +3755,6 @@ module uncore_t3d_support__front_end (
     wire buffer_sending;
 
 `ifdef FORMAL
-    localparam [2:0] KIND_WRITE = 3'd4;
-
     reg  [4:0] written_through;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     reg  [60:0] written;
@@ -2991,24 +3762,39 @@ module uncore_t3d_support__front_end (
     wire two_entries_name_one_word_holds;
 `endif
 
-    assign ready = annex_ready && !buffer_sending;
-    assign begins = takes && (access[3:0] != OP_SET_ANNEX) && (access[3:0] != OP_SET_SWAP) &&
-            (access[3:0] != OP_BUFFER);
-    assign kept = interpreter_kept;
+    assign is_free = annex_is_clear && !buffer_sending;
+    assign begins = intake_begins;
+    assign kept = intake_kept;
+    assign asked = intake_asked;
     assign entry = annex_entry;
-    assign own = annex_own;
+    assign probes = interpreter_probes;
+    assign hurries = interpreter_hurries;
     assign meaning = interpreter_meaning;
     assign head = interpreter_head;
     assign words_valid = buffer_words_valid;
     assign words_data = buffer_words_data;
 
+    uncore_t3d_support__intake intake (
+        .clock(clock),
+        .reset(reset),
+        .valid(valid),
+        .ready(ready),
+        .access(access),
+        .begins(intake_begins),
+        .kept(intake_kept),
+        .asked(intake_asked),
+        .buffers(intake_buffers),
+        .sets_swap(intake_sets_swap)
+    );
+
     uncore_t3d_support__annex annex (
         .clock(clock),
         .reset(reset),
-        .ready(annex_ready),
+        .is_clear(annex_is_clear),
         .identity(identity),
         .pe(pe),
-        .takes(takes),
+        .valid(valid),
+        .ready(ready),
         .access(access),
         .entry(annex_entry),
         .own(annex_own)
@@ -3017,12 +3803,17 @@ module uncore_t3d_support__front_end (
     uncore_t3d_support__interpreter interpreter (
         .clock(clock),
         .reset(reset),
-        .takes(takes),
-        .access(access),
-        .kept(interpreter_kept),
+        .decodes(decodes),
+        .asked(intake_asked),
+        .address(intake_kept[49:29]),
         .entry(annex_entry),
+        .own(annex_own),
         .buffered(buffer_buffered),
+        .prefetches_full(prefetches_full),
+        .any_message(any_message),
         .oldest_message(oldest_message),
+        .probes(interpreter_probes),
+        .hurries(interpreter_hurries),
         .meaning(interpreter_meaning),
         .head(interpreter_head)
     );
@@ -3030,12 +3821,14 @@ module uncore_t3d_support__front_end (
     uncore_t3d_support__write_buffer buffer (
         .clock(clock),
         .reset(reset),
-        .takes(takes),
-        .access(access),
+        .adds(intake_buffers),
+        .closes(intake_asked[1]),
+        .sets_swap(intake_sets_swap),
+        .word(intake_kept[124:61]),
         .buffered(buffer_buffered),
         .start(send),
         .count(interpreter_head[25:23]),
-        .swaps(interpreter_meaning[2]),
+        .swaps(interpreter_meaning[3]),
         .words_valid(buffer_words_valid),
         .words_ready(words_ready),
         .words_data(buffer_words_data),
@@ -3043,18 +3836,18 @@ module uncore_t3d_support__front_end (
     );
 
 `ifdef FORMAL
-    assign two_entries_name_one_word_holds = send && (written[16:14] == KIND_WRITE) && (kept[8:4] !=
+    assign two_entries_name_one_word_holds = send && (written[25:23] != 3'd0) && (kept[8:4] !=
             written_through) && (head[10:0] == written[10:0]) && (head[11] == written[11]) &&
             (head[60:40] == written[60:40]);
 
     always @(posedge clock) begin
         if (reset) written_through <= 5'd0;
-        else if (send && (head[16:14] == KIND_WRITE)) written_through <= kept[8:4];
+        else if (send && meaning[5]) written_through <= kept[8:4];
     end
 
     always @(posedge clock) begin
         if (reset) written <= 61'd0;
-        else if (send && (head[16:14] == KIND_WRITE)) written <= head;
+        else if (send && meaning[5]) written <= head;
     end
 
     always @(posedge clock) if (!reset) begin
@@ -3069,14 +3862,14 @@ endmodule
 ///
 /// - Latency: 2 cycles from `start`. It gives a word every other cycle.
 /// - Reset: empty. The swap register holds nothing known.
-/// - Assumes: no access and no `start` while `sending`.
+/// - Assumes: no word and no `start` while `sending`.
 module uncore_t3d_support__write_buffer (
     input  wire clock,
     input  wire reset,
-    input  wire takes,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [124:0] access,
-    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire adds,
+    input  wire closes,
+    input  wire sets_swap,
+    input  wire [63:0] word,
     output wire [2:0] buffered,
     input  wire start,
     input  wire [2:0] count,
@@ -3087,9 +3880,6 @@ module uncore_t3d_support__write_buffer (
     output wire sending
 );
     localparam [2:0] SWAP_REGISTER = 3'd4;
-    localparam [3:0] OP_SET_SWAP = 4'd1;
-    localparam [3:0] OP_BUFFER = 4'd2;
-    localparam [3:0] OP_WRITE = 4'd4;
 
     reg  [63:0] store_read_data;
     reg  [2:0] filled;
@@ -3104,26 +3894,21 @@ module uncore_t3d_support__write_buffer (
     wire is_left_alone_while_sending_holds;
 `endif
 
-    assign store_part = (access[3:0] == OP_SET_SWAP) ? SWAP_REGISTER : filled & 3'd3;
+    assign store_part = sets_swap ? SWAP_REGISTER : filled & 3'd3;
     assign buffered = filled;
     assign words_valid = shown;
     assign words_data = {1'b0, store_read_data};
     assign sending = active;
 
     always @(posedge clock) begin
-        if ((access[3:0] == OP_SET_SWAP) ? takes : (takes && (access[3:0] == OP_WRITE)) ? 1'b1 :
-                takes && (access[3:0] == OP_BUFFER)) store[store_part] <= access[124:61];
+        if (adds || sets_swap) store[store_part] <= word;
         if (active && !shown) store_read_data <= store[position];
     end
 
     always @(posedge clock) begin
         if (reset) filled <= 3'd0;
-        else if (access[3:0] != OP_SET_SWAP) begin
-            if (takes && (access[3:0] == OP_WRITE)) filled <= 3'd0;
-            else if (takes && (access[3:0] == OP_BUFFER)) begin
-                if (!filled[2]) filled <= filled + 3'd1;
-            end
-        end
+        else if (adds && closes) filled <= 3'd0;
+        else if (adds && !filled[2]) filled <= filled + 3'd1;
     end
 
     always @(posedge clock) begin
@@ -3156,7 +3941,7 @@ module uncore_t3d_support__write_buffer (
     end
 
 `ifdef FORMAL
-    assign is_left_alone_while_sending_holds = !(active && (takes || start));
+    assign is_left_alone_while_sending_holds = !(active && (adds || sets_swap || start));
 
     always @(posedge clock) if (!reset) begin
         is_left_alone_while_sending: assert (is_left_alone_while_sending_holds);
@@ -3164,153 +3949,158 @@ module uncore_t3d_support__write_buffer (
 `endif
 endmodule
 
-/// Address interpretation: keeps the access in hand, and makes a request's head of it and its
-/// annex entry. The unit and the ticket are left to fill in.
+/// Address interpretation: makes a request's head of an access and its annex entry. The unit
+/// and the ticket are left to fill in.
 ///
-/// - Latency: 1 cycle, as for the annex.
-/// - Reset: `kept` is zero.
-///
-/// Parameters: free_words = 1792
+/// - Latency: `probes` and `hurries` go with `decodes`. The rest come 1 cycle later, and hold.
+/// - Reset: `meaning` is zero.
 module uncore_t3d_support__interpreter (
     input  wire clock,
     input  wire reset,
-    input  wire takes,
-    input  wire [124:0] access,
-    output wire [124:0] kept,
+    input  wire decodes,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [10:0] asked,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [20:0] address,
     input  wire [14:0] entry,
+    input  wire own,
     input  wire [2:0] buffered,
+    input  wire prefetches_full,
+    input  wire any_message,
     input  wire [20:0] oldest_message,
-    output wire [4:0] meaning,
+    output wire probes,
+    output wire hurries,
+    output wire [5:0] meaning,
     output wire [60:0] head
 );
-    localparam [31:0] FREE_WORDS = 32'h700;
     localparam [2:0] FUNCTION_UNSET = 3'd0;
+    localparam [2:0] FUNCTION_UNCACHED = 3'd1;
     localparam [2:0] FUNCTION_CACHED = 3'd2;
     localparam [2:0] FUNCTION_READ_AHEAD = 3'd3;
     localparam [2:0] FUNCTION_SWAP = 3'd4;
     localparam [2:0] FUNCTION_SWAP_CACHED = 3'd5;
     localparam [2:0] FUNCTION_MESSAGE = 3'd6;
     localparam [2:0] FUNCTION_COUNTER = 3'd7;
-    localparam [2:0] KIND_READ = 3'd0;
     localparam [2:0] KIND_PREFETCH = 3'd1;
     localparam [2:0] KIND_SWAP = 3'd2;
     localparam [2:0] KIND_INCREMENT = 3'd3;
     localparam [2:0] KIND_WRITE = 3'd4;
     localparam [2:0] KIND_MESSAGE = 3'd5;
     localparam [2:0] KIND_SET_COUNTER = 3'd6;
-    localparam [3:0] OP_READ = 4'd3;
-    localparam [3:0] OP_WRITE = 4'd4;
-    localparam [3:0] OP_PREFETCH = 4'd5;
-    localparam [3:0] OP_GET = 4'd8;
 
     wire [2:0] function_;
-    wire reads;
-    wire writes;
-    reg  [124:0] current;
-    reg  in_memory;
-    reg  in_counters;
-    reg  in_one_line;
-    reg  [1:0] extra;
+    wire [5:0] sense;
+    wire [60:0] request;
+    wire [1:0] extra;
+    wire writes_in_one_line;
+    reg  [5:0] kept_meaning;
+    reg  [60:0] kept_head;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     wire [60:0] blank_value;
     /* verilator lint_on UNUSEDSIGNAL */
-    wire head_part;
-    wire head_part_2;
-    wire meaning_part;
-    wire [3:0] head_part_3;
-    wire [60:0] head_part_4;
-    wire [43:0] head_part_5;
-    wire [60:0] head_part_6;
+    wire request_part;
+    wire request_part_2;
+    wire [5:0] sense_part;
+    wire [20:0] request_part_3;
+    wire [3:0] request_part_4;
+    wire [60:0] request_part_5;
+    wire [43:0] request_part_6;
 
-    assign head_part = reads && ((function_ == FUNCTION_CACHED) || (function_ ==
+`ifdef FORMAL
+    wire seventeenth_prefetch_is_refused_holds;
+`endif
+
+    assign request_part = asked[0] && ((function_ == FUNCTION_CACHED) || (function_ ==
             FUNCTION_READ_AHEAD) || (function_ == FUNCTION_SWAP_CACHED));
-    assign head_part_2 = reads && ((function_ == FUNCTION_SWAP) || (function_ ==
+    assign request_part_2 = asked[0] && ((function_ == FUNCTION_SWAP) || (function_ ==
             FUNCTION_SWAP_CACHED));
-    assign meaning_part = (function_ != FUNCTION_MESSAGE) && (function_ != FUNCTION_COUNTER);
-    assign head_part_3 =
-        writes ? {blank_value[26], {1'b0, extra} + 3'd1} :
-        (current[3:0] == OP_PREFETCH) ? blank_value[26:23] :
-        head_part_2 ? {blank_value[26], 3'd1} :
-        blank_value[26:23];
-    assign head_part_4 = {current[49:29], blank_value[39:29], entry[11], 1'b1, head_part_3, 2'd3,
-            writes ? {blank_value[20:17], KIND_WRITE, blank_value[13:12], entry[0], 1'b0,
-            entry[10:1]} : (current[3:0] == OP_PREFETCH) ? {blank_value[20:17], KIND_PREFETCH,
-            blank_value[13:12], entry[0], 1'b0, entry[10:1]} : head_part_2 ? {blank_value[20:17],
-            KIND_SWAP, blank_value[13:12], entry[0], 1'b0, entry[10:1]} : {blank_value[20:12],
-            entry[0], 1'b0, entry[10:1]}};
-    assign head_part_5 =
-        head_part ? {current[49:29], blank_value[39:29], entry[11], 1'b1, head_part_3, 2'd3,
-                blank_value[20:17]} :
-        writes ? {current[49:29], blank_value[39:29], entry[11], blank_value[27:26], {1'b0, extra} +
-                3'd1, extra, blank_value[20:17]} :
-        (current[3:0] == OP_PREFETCH) ? {current[49:29], blank_value[39:29], entry[11],
-                blank_value[27:17]} :
-        head_part_2 ? {current[49:29], blank_value[39:29], entry[11], blank_value[27:26], 3'd1,
-                blank_value[22:17]} :
-        {current[49:29], blank_value[39:29], entry[11], blank_value[27:17]};
-    assign head_part_6 = {oldest_message | (current[49:29] & 21'd3), head_part ?
-            {blank_value[39:29], entry[11], 1'b1, head_part_3, 2'd3, blank_value[20:17]} : writes ?
-            {blank_value[39:29], entry[11], blank_value[27:26], {1'b0, extra} + 3'd1, extra,
-            blank_value[20:17]} : (current[3:0] == OP_PREFETCH) ? {blank_value[39:29], entry[11],
-            blank_value[27:17]} : head_part_2 ? {blank_value[39:29], entry[11], blank_value[27:26],
-            3'd1, blank_value[22:17]} : {blank_value[39:29], entry[11], blank_value[27:17]},
-            KIND_READ, blank_value[13:12], entry[0], 1'b0, entry[10:1]};
-    assign kept = current;
-    assign meaning =
-        (function_ == FUNCTION_MESSAGE) ? {meaning_part, reads && (function_ ==
-                FUNCTION_READ_AHEAD), head_part_2, head_part, !writes || !in_one_line || (extra !=
-                2'd3)} :
-        (function_ == FUNCTION_COUNTER) ? {meaning_part, reads && (function_ ==
-                FUNCTION_READ_AHEAD), head_part_2, head_part, !in_counters || !(reads || (writes &&
-                in_one_line && (extra == 2'd0)))} :
-        {meaning_part, reads && (function_ == FUNCTION_READ_AHEAD), head_part_2, head_part,
-                (function_ == FUNCTION_UNSET) || !in_memory || (writes && !in_one_line)};
-    assign head =
-        (current[3:0] == OP_GET) ? head_part_6 :
-        (function_ == FUNCTION_MESSAGE) ? {head_part_5, KIND_MESSAGE, blank_value[13:12], entry[0],
-                1'b0, entry[10:1]} :
-        (function_ == FUNCTION_COUNTER) ? (writes ? {head_part_5, KIND_SET_COUNTER,
-                blank_value[13:12], entry[0], 1'b0, entry[10:1]} : {head_part_5, KIND_INCREMENT,
-                blank_value[13:12], entry[0], 1'b0, entry[10:1]}) :
-        head_part ? head_part_4 :
-        writes ? {current[49:29], blank_value[39:29], entry[11], blank_value[27:26], {1'b0, extra} +
-                3'd1, extra, blank_value[20:17], KIND_WRITE, blank_value[13:12], entry[0], 1'b0,
-                entry[10:1]} :
-        (current[3:0] == OP_PREFETCH) ? {current[49:29], blank_value[39:29], entry[11],
-                blank_value[27:17], KIND_PREFETCH, blank_value[13:12], entry[0], 1'b0, entry[10:1]}
+    assign sense_part = {asked[1], asked[0] && (function_ == FUNCTION_READ_AHEAD), request_part_2,
+            request_part, own, (function_ != FUNCTION_UNSET) && asked[9] && (asked[0] ||
+            writes_in_one_line || (asked[2] && !prefetches_full))};
+    assign request_part_3 =
+        asked[1] ? {blank_value[20:17], KIND_WRITE, blank_value[13:12], entry[0], 1'b0, entry[10:1]}
                 :
-        head_part_2 ? {current[49:29], blank_value[39:29], entry[11], blank_value[27:26], 3'd1,
-                blank_value[22:17], KIND_SWAP, blank_value[13:12], entry[0], 1'b0, entry[10:1]} :
-        {current[49:29], blank_value[39:29], entry[11], blank_value[27:12], entry[0], 1'b0,
-                entry[10:1]};
+        asked[2] ? {blank_value[20:17], KIND_PREFETCH, blank_value[13:12], entry[0], 1'b0,
+                entry[10:1]} :
+        request_part_2 ? {blank_value[20:17], KIND_SWAP, blank_value[13:12], entry[0], 1'b0,
+                entry[10:1]} :
+        {blank_value[20:12], entry[0], 1'b0, entry[10:1]};
+    assign request_part_4 =
+        asked[1] ? {blank_value[26], buffered + 3'd1} :
+        asked[2] ? blank_value[26:23] :
+        request_part_2 ? {blank_value[26], 3'd1} :
+        blank_value[26:23];
+    assign request_part_5 = {oldest_message | (address & 21'd3), request_part ? {blank_value[39:29],
+            entry[11], 1'b1, request_part_4, 2'd3, request_part_3} : asked[1] ? {blank_value[39:29],
+            entry[11], blank_value[27:26], buffered + 3'd1, extra, blank_value[20:17], KIND_WRITE,
+            blank_value[13:12], entry[0], 1'b0, entry[10:1]} : asked[2] ? {blank_value[39:29],
+            entry[11], blank_value[27:17], KIND_PREFETCH, blank_value[13:12], entry[0], 1'b0,
+            entry[10:1]} : request_part_2 ? {blank_value[39:29], entry[11], blank_value[27:26],
+            3'd1, blank_value[22:17], KIND_SWAP, blank_value[13:12], entry[0], 1'b0, entry[10:1]} :
+            {blank_value[39:29], entry[11], blank_value[27:12], entry[0], 1'b0, entry[10:1]}};
+    assign request_part_6 =
+        request_part ? {address, blank_value[39:29], entry[11], 1'b1, request_part_4, 2'd3,
+                blank_value[20:17]} :
+        asked[1] ? {address, blank_value[39:29], entry[11], blank_value[27:26], buffered + 3'd1,
+                extra, blank_value[20:17]} :
+        asked[2] ? {address, blank_value[39:29], entry[11], blank_value[27:17]} :
+        request_part_2 ? {address, blank_value[39:29], entry[11], blank_value[27:26], 3'd1,
+                blank_value[22:17]} :
+        {address, blank_value[39:29], entry[11], blank_value[27:17]};
+    assign probes = sense[2] && asked[9];
+    assign hurries = asked[0] && asked[9] && (function_ == FUNCTION_UNCACHED);
+    assign meaning = kept_meaning;
+    assign head = kept_head;
     assign function_ = entry[14:12];
-    assign reads = current[3:0] == OP_READ;
-    assign writes = current[3:0] == OP_WRITE;
+    assign sense =
+        asked[3] ? {asked[1], asked[0] && (function_ == FUNCTION_READ_AHEAD), request_part_2,
+                request_part, 1'b1, any_message} :
+        (function_ == FUNCTION_MESSAGE) ? {1'b0, asked[0] && (function_ == FUNCTION_READ_AHEAD),
+                request_part_2, request_part, 1'b0, writes_in_one_line && (extra == 2'd3)} :
+        (function_ == FUNCTION_COUNTER) ? {1'b0, asked[0] && (function_ == FUNCTION_READ_AHEAD),
+                request_part_2, request_part, 1'b0, asked[10] && (asked[0] || (asked[1] && (buffered
+                == 3'd0)))} :
+        sense_part;
+    assign request =
+        asked[3] ? request_part_5 :
+        (function_ == FUNCTION_MESSAGE) ? {request_part_6, KIND_MESSAGE, blank_value[13:12],
+                entry[0], 1'b0, entry[10:1]} :
+        (function_ == FUNCTION_COUNTER) ? (asked[1] ? {request_part_6, KIND_SET_COUNTER,
+                blank_value[13:12], entry[0], 1'b0, entry[10:1]} : {request_part_6, KIND_INCREMENT,
+                blank_value[13:12], entry[0], 1'b0, entry[10:1]}) :
+        request_part ? {address, blank_value[39:29], entry[11], 1'b1, request_part_4, 2'd3,
+                request_part_3} :
+        asked[1] ? {address, blank_value[39:29], entry[11], blank_value[27:26], buffered + 3'd1,
+                extra, blank_value[20:17], KIND_WRITE, blank_value[13:12], entry[0], 1'b0,
+                entry[10:1]} :
+        asked[2] ? {address, blank_value[39:29], entry[11], blank_value[27:17], KIND_PREFETCH,
+                blank_value[13:12], entry[0], 1'b0, entry[10:1]} :
+        request_part_2 ? {address, blank_value[39:29], entry[11], blank_value[27:26], 3'd1,
+                blank_value[22:17], KIND_SWAP, blank_value[13:12], entry[0], 1'b0, entry[10:1]} :
+        {address, blank_value[39:29], entry[11], blank_value[27:12], entry[0], 1'b0, entry[10:1]};
+    assign extra = buffered[1:0];
+    assign writes_in_one_line = asked[1] && !buffered[2] && (~address[1:0] >= extra);
 
     always @(posedge clock) begin
-        if (reset) current <= 125'd0;
-        else if (takes) current <= access;
+        if (reset) kept_meaning <= 6'd0;
+        else if (decodes) kept_meaning <= sense;
     end
 
     always @(posedge clock) begin
-        if (takes) in_memory <= access[60:29] < FREE_WORDS;
-    end
-
-    always @(posedge clock) begin
-        if (takes) in_counters <= {1'b0, access[60:30]} == 32'd0;
-    end
-
-    always @(posedge clock) begin
-        if (takes) in_one_line <= !buffered[2] && (~access[30:29] >= buffered[1:0]);
-    end
-
-    always @(posedge clock) begin
-        if (takes) extra <= buffered[1:0];
+        if (decodes) kept_head <= request;
     end
 
     uncore_t3d_support__blank_2 blank (
         .value(blank_value)
     );
+
+`ifdef FORMAL
+    assign seventeenth_prefetch_is_refused_holds = decodes && asked[2] && prefetches_full;
+
+    always @(posedge clock) if (!reset) begin
+        seventeenth_prefetch_is_refused: cover (seventeenth_prefetch_is_refused_holds);
+    end
+`endif
 endmodule
 
 /// A struct of zeros, to start from when only some fields matter.
@@ -3327,17 +4117,18 @@ endmodule
 /// `own` says that the entry names this PE, by its virtual or by its logical number. So two
 /// entries for one PE always take the same path, and cannot reorder accesses.
 ///
-/// - Latency: 1 cycle; `entry` then holds until the next access.
-/// - Reset: a sweep unsets every entry, and then `ready` rises.
+/// - Latency: 1 cycle; `entry` then holds until the port is ready again.
+/// - Reset: a sweep unsets every entry, and then `is_clear` rises.
 module uncore_t3d_support__annex (
     input  wire clock,
     input  wire reset,
-    output wire ready,
+    output wire is_clear,
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [39:0] identity,
     /* verilator lint_on UNUSEDSIGNAL */
     input  wire pe,
-    input  wire takes,
+    input  wire valid,
+    input  wire ready,
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [124:0] access,
     /* verilator lint_on UNUSEDSIGNAL */
@@ -3346,7 +4137,8 @@ module uncore_t3d_support__annex (
 );
     localparam [3:0] OP_SET_ANNEX = 4'd0;
 
-    wire [9:0] node;
+    wire [9:0] number;
+    wire has_number;
     reg  [14:0] entries_read_data;
     wire sweep_running;
     wire [4:0] sweep_address;
@@ -3355,16 +4147,16 @@ module uncore_t3d_support__annex (
     reg  [14:0] entries [0:31];
 
     assign entries_part = sweep_running ? sweep_address : access[8:4];
-    assign ready = !sweep_running;
+    assign is_clear = !sweep_running;
     assign entry = entries_read_data;
-    assign own = (entry[11] ? (identity[12] && (node == identity[22:13])) : identity[0] && ({1'b0,
-            node} == identity[11:1])) && (entry[0] == pe);
-    assign node = entry[10:1];
+    assign own = has_number && (entry[10:1] == number) && (entry[0] == pe);
+    assign number = entry[11] ? identity[22:13] : identity[10:1];
+    assign has_number = entry[11] ? identity[12] : identity[0];
 
     always @(posedge clock) begin
-        if (sweep_running ? 1'b1 : takes && (access[3:0] == OP_SET_ANNEX)) entries[entries_part] <=
-                sweep_running ? unset_value : access[23:9];
-        if (takes) entries_read_data <= entries[access[8:4]];
+        if (sweep_running ? 1'b1 : valid && ready && (access[3:0] == OP_SET_ANNEX))
+                entries[entries_part] <= sweep_running ? unset_value : access[23:9];
+        if (ready) entries_read_data <= entries[access[8:4]];
     end
 
     uncore_t3d_support__sweep sweep (
@@ -3416,6 +4208,80 @@ module uncore_t3d_support__sweep (
         if (reset) finished <= 1'b0;
         else if (start) finished <= 1'b0;
         else if (!finished) finished <= position == 5'h1f;
+    end
+endmodule
+
+/// The register behind the processor's port. It copies the port whenever that is `ready`, which
+/// keeps `valid` off the enables.
+///
+/// - Latency: 1 cycle. `kept` and `asked` then hold until the port is ready again.
+/// - Reset: `kept` is zero, and nothing is asked of the write buffer.
+///
+/// Parameters: free_words = 1792
+module uncore_t3d_support__intake (
+    input  wire clock,
+    input  wire reset,
+    input  wire valid,
+    input  wire ready,
+    input  wire [124:0] access,
+    output wire begins,
+    output wire [124:0] kept,
+    output wire [10:0] asked,
+    output wire buffers,
+    output wire sets_swap
+);
+    localparam [31:0] FREE_WORDS = 32'h700;
+    localparam [3:0] OP_SET_ANNEX = 4'd0;
+    localparam [3:0] OP_SET_SWAP = 4'd1;
+    localparam [3:0] OP_BUFFER = 4'd2;
+    localparam [3:0] OP_READ = 4'd3;
+    localparam [3:0] OP_WRITE = 4'd4;
+    localparam [3:0] OP_PREFETCH = 4'd5;
+    localparam [3:0] OP_FENCE = 4'd6;
+    localparam [3:0] OP_FLUSH = 4'd7;
+    localparam [3:0] OP_GET = 4'd8;
+    localparam [3:0] OP_SET = 4'd9;
+    localparam [4:0] REGISTER_PREFETCHED = 5'd8;
+    localparam [4:0] REGISTER_MESSAGE = 5'd9;
+
+    wire takes;
+    wire [3:0] op;
+    reg  [124:0] current;
+    reg  [10:0] decoded;
+    reg  has_word;
+    reg  has_swap;
+    wire [10:0] decoded_part;
+
+    assign decoded_part = {{1'b0, access[60:30]} == 32'd0, access[60:29] < FREE_WORDS, op == OP_SET,
+            (op == OP_GET) && (access[28:24] != REGISTER_MESSAGE) && (access[28:24] !=
+            REGISTER_PREFETCHED), op == OP_FLUSH, op == OP_FENCE, (op == OP_GET) && (access[28:24]
+            == REGISTER_PREFETCHED), (op == OP_GET) && (access[28:24] == REGISTER_MESSAGE), op ==
+            OP_PREFETCH, op == OP_WRITE, op == OP_READ};
+    assign begins = takes && (op != OP_SET_ANNEX) && (op != OP_SET_SWAP) && (op != OP_BUFFER);
+    assign kept = current;
+    assign asked = decoded;
+    assign buffers = has_word;
+    assign sets_swap = has_swap;
+    assign takes = valid && ready;
+    assign op = access[3:0];
+
+    always @(posedge clock) begin
+        if (reset) current <= 125'd0;
+        else if (ready) current <= access;
+    end
+
+    always @(posedge clock) begin
+        if (ready) decoded <= decoded_part;
+    end
+
+    always @(posedge clock) begin
+        if (reset) has_word <= 1'b0;
+        else has_word <= takes && ((op == OP_BUFFER) || (op == OP_WRITE));
+    end
+
+    always @(posedge clock) begin
+        if (reset) has_swap <= 1'b0;
+        else has_swap <= takes && (op == OP_SET_SWAP);
     end
 endmodule
 

@@ -2,15 +2,15 @@
 
 /* verilator lint_off DECLFILENAME */
 
-/// The T3D's network: a router for each physical node, joined in the rings of a [`Torus`].
+/// Routers and their links: the T3D's torus, or DASH's two meshes.
 ///
-/// Where a node has no neighbour along an axis, its links lead back to itself.
+/// Whatever the tags say, no packets wait for each other in a circle.
 ///
-/// - Latency: 4 cycles for each router that a packet passes, the first and the last included.
+/// - Latency: 9 cycles to a neighbour, 4 for each further hop, and 3 more for each turn.
 /// - Reset: empty.
-/// - Assumes: no leg goes more than once round its ring, where a packet would wait for itself.
+/// - Assumes: a flit, once offered, stays until it is taken.
 ///
-/// Parameters: peers = [1, 2, 0, 0, 2, 2, 2, 0, 1, 1, 1, 1, 0, 1, 2, 2, 0, 0]
+/// Parameters: peers = [1, 2, 0, 0, 2, 2, 2, 0, 1, 1, 1, 1, 0, 1, 2, 2, 0, 0], termini = [1, 0, 3, 3, 1, 2, 2, 2, 3, 3, 3, 3, 0, 1, 3, 3, 2, 1], ports = 6, streams = 6, classes = 2
 module uncore_torus (
     input  wire clock,
     input  wire reset,
@@ -193,7 +193,13 @@ module uncore_torus (
         .link_out_4_stop(routers_2_link_in_4_stop),
         .link_out_5_valid(routers_0_link_out_5_valid),
         .link_out_5_flit(routers_0_link_out_5_flit),
-        .link_out_5_stop(routers_2_link_in_5_stop)
+        .link_out_5_stop(routers_2_link_in_5_stop),
+        .terminus_0(2'd1),
+        .terminus_1(2'd0),
+        .terminus_2(2'd3),
+        .terminus_3(2'd3),
+        .terminus_4(2'd1),
+        .terminus_5(2'd2)
     );
 
     uncore_torus__router routers_1 (
@@ -246,7 +252,13 @@ module uncore_torus (
         .link_out_4_stop(routers_1_link_in_4_stop),
         .link_out_5_valid(routers_1_link_out_5_valid),
         .link_out_5_flit(routers_1_link_out_5_flit),
-        .link_out_5_stop(routers_1_link_in_5_stop)
+        .link_out_5_stop(routers_1_link_in_5_stop),
+        .terminus_0(2'd2),
+        .terminus_1(2'd2),
+        .terminus_2(2'd3),
+        .terminus_3(2'd3),
+        .terminus_4(2'd3),
+        .terminus_5(2'd3)
     );
 
     uncore_torus__router routers_2 (
@@ -299,22 +311,110 @@ module uncore_torus (
         .link_out_4_stop(routers_0_link_in_4_stop),
         .link_out_5_valid(routers_2_link_out_5_valid),
         .link_out_5_flit(routers_2_link_out_5_flit),
-        .link_out_5_stop(routers_0_link_in_5_stop)
+        .link_out_5_stop(routers_0_link_in_5_stop),
+        .terminus_0(2'd0),
+        .terminus_1(2'd1),
+        .terminus_2(2'd3),
+        .terminus_3(2'd3),
+        .terminus_4(2'd2),
+        .terminus_5(2'd1)
     );
+
+`ifdef FORMAL
+    uncore_torus__stream_in_rules inject_rules_0 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_0_valid),
+        .ready(inject_0_ready),
+        .data(inject_0_data)
+    );
+
+    uncore_torus__stream_in_rules inject_rules_1 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_1_valid),
+        .ready(inject_1_ready),
+        .data(inject_1_data)
+    );
+
+    uncore_torus__stream_in_rules inject_rules_2 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_2_valid),
+        .ready(inject_2_ready),
+        .data(inject_2_data)
+    );
+
+    uncore_torus__stream_in_rules inject_rules_3 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_3_valid),
+        .ready(inject_3_ready),
+        .data(inject_3_data)
+    );
+
+    uncore_torus__stream_in_rules inject_rules_4 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_4_valid),
+        .ready(inject_4_ready),
+        .data(inject_4_data)
+    );
+
+    uncore_torus__stream_in_rules inject_rules_5 (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_5_valid),
+        .ready(inject_5_ready),
+        .data(inject_5_data)
+    );
+`endif
 endmodule
+
+`ifdef FORMAL
+/// Assumes of an incoming stream that a word, once offered, stays until it is taken.
+module uncore_torus__stream_in_rules (
+    input  wire clock,
+    input  wire reset,
+    input  wire valid,
+    input  wire ready,
+    input  wire [35:0] data
+);
+    reg  stalled;
+    reg  [35:0] offered;
+    wire offer_holds_while_stalled_holds;
+
+    assign offer_holds_while_stalled_holds = !stalled || (valid && (data == offered));
+
+    always @(posedge clock) begin
+        if (reset) stalled <= 1'b0;
+        else stalled <= valid && !ready;
+    end
+
+    always @(posedge clock) begin
+        if (valid) offered <= data;
+    end
+
+    always @(posedge clock) if (!reset) begin
+        offer_holds_while_stalled: assume (offer_holds_while_stalled_holds);
+    end
+endmodule
+`endif
 
 /// A wormhole router that takes packets along the axes in their order, as their tags say.
 ///
 /// Links are named by the direction of travel: `link_out[p]` joins the next router's
-/// `link_in[p]`. A router knows nothing of its place, so all of a network's are alike.
-/// Packets of one class with the same source and tag stay in order, and none starves.
+/// `link_in[p]`. A router has no address, so all of a network's are alike. Packets of one class
+/// with the same source and tag stay in order, and none starves.
 ///
-/// - Latency: 4 cycles from link to link, from `inject` to a link, and from a link to `eject`.
-/// - Rate: a flit a cycle on every link and stream, and 2 idle cycles between a lane's packets.
+/// - Latency: a header takes 4 cycles to a link from `inject` or straight on, and 7 round a
+///   corner. The flit after it takes 4 from a link to `eject`.
+/// - Rate: a flit a cycle on every link and stream. Between a lane's packets are 2 idle cycles,
+///   or 3 after a corner.
 /// - Reset: empty.
 /// - Assumes: the links and `inject` keep their rules.
 ///
-/// Parameters: ports = 6, channels = 2, classes = 2
+/// Parameters: channels = 2, classes = 2, lanes_of_a_class = 2
 module uncore_torus__router (
     input  wire clock,
     input  wire reset,
@@ -365,10 +465,15 @@ module uncore_torus__router (
     input  wire [3:0] link_out_4_stop,
     output wire [3:0] link_out_5_valid,
     output wire [17:0] link_out_5_flit,
-    input  wire [3:0] link_out_5_stop
+    input  wire [3:0] link_out_5_stop,
+    input  wire [1:0] terminus_0,
+    input  wire [1:0] terminus_1,
+    input  wire [1:0] terminus_2,
+    input  wire [1:0] terminus_3,
+    input  wire [1:0] terminus_4,
+    input  wire [1:0] terminus_5
 );
-    wire [12:0] arrives;
-    wire [12:0] turn;
+    wire [1:0] part;
     wire [3:0] stop;
     wire [3:0] wanted;
     wire [3:0] crosses;
@@ -376,39 +481,57 @@ module uncore_torus__router (
     wire planes_0_inject_ready;
     wire planes_0_eject_valid;
     wire [17:0] planes_0_eject_data;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [12:0] planes_0_stop;
-    /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [12:0] planes_0_wanted;
-    /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [12:0] planes_0_crosses;
-    /* verilator lint_on UNUSEDSIGNAL */
-    wire [17:0] planes_0_words_0;
-    wire [17:0] planes_0_words_1;
-    wire [17:0] planes_0_words_2;
-    wire [17:0] planes_0_words_3;
-    wire [17:0] planes_0_words_4;
-    wire [17:0] planes_0_words_5;
+    wire [1:0] planes_0_ports_0_stop;
+    wire [1:0] planes_0_ports_0_wanted;
+    wire [1:0] planes_0_ports_0_crosses;
+    wire [17:0] planes_0_ports_0_word;
+    wire [1:0] planes_0_ports_1_stop;
+    wire [1:0] planes_0_ports_1_wanted;
+    wire [1:0] planes_0_ports_1_crosses;
+    wire [17:0] planes_0_ports_1_word;
+    wire [1:0] planes_0_ports_2_stop;
+    wire [1:0] planes_0_ports_2_wanted;
+    wire [1:0] planes_0_ports_2_crosses;
+    wire [17:0] planes_0_ports_2_word;
+    wire [1:0] planes_0_ports_3_stop;
+    wire [1:0] planes_0_ports_3_wanted;
+    wire [1:0] planes_0_ports_3_crosses;
+    wire [17:0] planes_0_ports_3_word;
+    wire [1:0] planes_0_ports_4_stop;
+    wire [1:0] planes_0_ports_4_wanted;
+    wire [1:0] planes_0_ports_4_crosses;
+    wire [17:0] planes_0_ports_4_word;
+    wire [1:0] planes_0_ports_5_stop;
+    wire [1:0] planes_0_ports_5_wanted;
+    wire [1:0] planes_0_ports_5_crosses;
+    wire [17:0] planes_0_ports_5_word;
     wire planes_1_inject_ready;
     wire planes_1_eject_valid;
     wire [17:0] planes_1_eject_data;
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [12:0] planes_1_stop;
-    /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [12:0] planes_1_wanted;
-    /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    wire [12:0] planes_1_crosses;
-    /* verilator lint_on UNUSEDSIGNAL */
-    wire [17:0] planes_1_words_0;
-    wire [17:0] planes_1_words_1;
-    wire [17:0] planes_1_words_2;
-    wire [17:0] planes_1_words_3;
-    wire [17:0] planes_1_words_4;
-    wire [17:0] planes_1_words_5;
+    wire [1:0] planes_1_ports_0_stop;
+    wire [1:0] planes_1_ports_0_wanted;
+    wire [1:0] planes_1_ports_0_crosses;
+    wire [17:0] planes_1_ports_0_word;
+    wire [1:0] planes_1_ports_1_stop;
+    wire [1:0] planes_1_ports_1_wanted;
+    wire [1:0] planes_1_ports_1_crosses;
+    wire [17:0] planes_1_ports_1_word;
+    wire [1:0] planes_1_ports_2_stop;
+    wire [1:0] planes_1_ports_2_wanted;
+    wire [1:0] planes_1_ports_2_crosses;
+    wire [17:0] planes_1_ports_2_word;
+    wire [1:0] planes_1_ports_3_stop;
+    wire [1:0] planes_1_ports_3_wanted;
+    wire [1:0] planes_1_ports_3_crosses;
+    wire [17:0] planes_1_ports_3_word;
+    wire [1:0] planes_1_ports_4_stop;
+    wire [1:0] planes_1_ports_4_wanted;
+    wire [1:0] planes_1_ports_4_crosses;
+    wire [17:0] planes_1_ports_4_word;
+    wire [1:0] planes_1_ports_5_stop;
+    wire [1:0] planes_1_ports_5_wanted;
+    wire [1:0] planes_1_ports_5_crosses;
+    wire [17:0] planes_1_ports_5_word;
     wire [3:0] outlets_0_turn;
     wire [3:0] outlets_0_link_valid;
     wire [17:0] outlets_0_link_flit;
@@ -434,11 +557,11 @@ module uncore_torus__router (
     assign eject_0_data = planes_0_eject_data;
     assign eject_1_valid = planes_1_eject_valid;
     assign eject_1_data = planes_1_eject_data;
-    assign link_in_0_stop = {planes_1_stop[1:0], planes_0_stop[1:0]};
-    assign link_in_1_stop = {planes_1_stop[3:2], planes_0_stop[3:2]};
-    assign link_in_2_stop = {planes_1_stop[5:4], planes_0_stop[5:4]};
-    assign link_in_3_stop = {planes_1_stop[7:6], planes_0_stop[7:6]};
-    assign link_in_4_stop = {planes_1_stop[9:8], planes_0_stop[9:8]};
+    assign link_in_0_stop = {planes_1_ports_0_stop, 2'd0} | {2'd0, planes_0_ports_0_stop};
+    assign link_in_1_stop = {planes_1_ports_1_stop, 2'd0} | {2'd0, planes_0_ports_1_stop};
+    assign link_in_2_stop = {planes_1_ports_2_stop, 2'd0} | {2'd0, planes_0_ports_2_stop};
+    assign link_in_3_stop = {planes_1_ports_3_stop, 2'd0} | {2'd0, planes_0_ports_3_stop};
+    assign link_in_4_stop = {planes_1_ports_4_stop, 2'd0} | {2'd0, planes_0_ports_4_stop};
     assign link_in_5_stop = stop;
     assign link_out_0_valid = outlets_0_link_valid;
     assign link_out_0_flit = outlets_0_link_flit;
@@ -452,14 +575,11 @@ module uncore_torus__router (
     assign link_out_4_flit = outlets_4_link_flit;
     assign link_out_5_valid = outlets_5_link_valid;
     assign link_out_5_flit = outlets_5_link_flit;
-    assign arrives = {1'b0, link_in_5_valid[3:2], link_in_4_valid[3:2], link_in_3_valid[3:2],
-            link_in_2_valid[3:2], link_in_1_valid[3:2], link_in_0_valid[3:2]};
-    assign turn = {1'b0, outlets_5_turn[3:2], outlets_4_turn[3:2], outlets_3_turn[3:2],
-            outlets_2_turn[3:2], outlets_1_turn[3:2], outlets_0_turn[3:2]};
-    assign stop = {planes_1_stop[11:10], planes_0_stop[11:10]};
-    assign wanted = {planes_1_wanted[11:10], planes_0_wanted[11:10]};
-    assign crosses = {planes_1_crosses[11:10], planes_0_crosses[11:10]};
-    assign word = planes_0_words_5 | planes_1_words_5;
+    assign part = planes_0_ports_5_crosses;
+    assign stop = {planes_1_ports_5_stop, 2'd0} | {2'd0, planes_0_ports_5_stop};
+    assign wanted = {planes_1_ports_5_wanted, 2'd0} | {2'd0, planes_0_ports_5_wanted};
+    assign crosses = {planes_1_ports_5_crosses, 2'd0} | {2'd0, part};
+    assign word = planes_0_ports_5_word | planes_1_ports_5_word;
 
     uncore_torus__plane planes_0 (
         .clock(clock),
@@ -470,25 +590,54 @@ module uncore_torus__router (
         .eject_valid(planes_0_eject_valid),
         .eject_ready(eject_0_ready),
         .eject_data(planes_0_eject_data),
-        .arrives({1'b0, link_in_5_valid[1:0], link_in_4_valid[1:0], link_in_3_valid[1:0],
-                link_in_2_valid[1:0], link_in_1_valid[1:0], link_in_0_valid[1:0]}),
-        .flits_0(link_in_0_flit),
-        .flits_1(link_in_1_flit),
-        .flits_2(link_in_2_flit),
-        .flits_3(link_in_3_flit),
-        .flits_4(link_in_4_flit),
-        .flits_5(link_in_5_flit),
-        .stop(planes_0_stop),
-        .wanted(planes_0_wanted),
-        .turn({1'b0, outlets_5_turn[1:0], outlets_4_turn[1:0], outlets_3_turn[1:0],
-                outlets_2_turn[1:0], outlets_1_turn[1:0], outlets_0_turn[1:0]}),
-        .crosses(planes_0_crosses),
-        .words_0(planes_0_words_0),
-        .words_1(planes_0_words_1),
-        .words_2(planes_0_words_2),
-        .words_3(planes_0_words_3),
-        .words_4(planes_0_words_4),
-        .words_5(planes_0_words_5)
+        .ports_0_arrives(link_in_0_valid[1:0]),
+        .ports_0_flit(link_in_0_flit),
+        .ports_0_terminus(terminus_0),
+        .ports_0_stop(planes_0_ports_0_stop),
+        .ports_0_wanted(planes_0_ports_0_wanted),
+        .ports_0_turn(outlets_0_turn[1:0]),
+        .ports_0_crosses(planes_0_ports_0_crosses),
+        .ports_0_word(planes_0_ports_0_word),
+        .ports_1_arrives(link_in_1_valid[1:0]),
+        .ports_1_flit(link_in_1_flit),
+        .ports_1_terminus(terminus_1),
+        .ports_1_stop(planes_0_ports_1_stop),
+        .ports_1_wanted(planes_0_ports_1_wanted),
+        .ports_1_turn(outlets_1_turn[1:0]),
+        .ports_1_crosses(planes_0_ports_1_crosses),
+        .ports_1_word(planes_0_ports_1_word),
+        .ports_2_arrives(link_in_2_valid[1:0]),
+        .ports_2_flit(link_in_2_flit),
+        .ports_2_terminus(terminus_2),
+        .ports_2_stop(planes_0_ports_2_stop),
+        .ports_2_wanted(planes_0_ports_2_wanted),
+        .ports_2_turn(outlets_2_turn[1:0]),
+        .ports_2_crosses(planes_0_ports_2_crosses),
+        .ports_2_word(planes_0_ports_2_word),
+        .ports_3_arrives(link_in_3_valid[1:0]),
+        .ports_3_flit(link_in_3_flit),
+        .ports_3_terminus(terminus_3),
+        .ports_3_stop(planes_0_ports_3_stop),
+        .ports_3_wanted(planes_0_ports_3_wanted),
+        .ports_3_turn(outlets_3_turn[1:0]),
+        .ports_3_crosses(planes_0_ports_3_crosses),
+        .ports_3_word(planes_0_ports_3_word),
+        .ports_4_arrives(link_in_4_valid[1:0]),
+        .ports_4_flit(link_in_4_flit),
+        .ports_4_terminus(terminus_4),
+        .ports_4_stop(planes_0_ports_4_stop),
+        .ports_4_wanted(planes_0_ports_4_wanted),
+        .ports_4_turn(outlets_4_turn[1:0]),
+        .ports_4_crosses(planes_0_ports_4_crosses),
+        .ports_4_word(planes_0_ports_4_word),
+        .ports_5_arrives(link_in_5_valid[1:0]),
+        .ports_5_flit(link_in_5_flit),
+        .ports_5_terminus(terminus_5),
+        .ports_5_stop(planes_0_ports_5_stop),
+        .ports_5_wanted(planes_0_ports_5_wanted),
+        .ports_5_turn(outlets_5_turn[1:0]),
+        .ports_5_crosses(planes_0_ports_5_crosses),
+        .ports_5_word(planes_0_ports_5_word)
     );
 
     uncore_torus__plane planes_1 (
@@ -500,32 +649,63 @@ module uncore_torus__router (
         .eject_valid(planes_1_eject_valid),
         .eject_ready(eject_1_ready),
         .eject_data(planes_1_eject_data),
-        .arrives(arrives),
-        .flits_0(link_in_0_flit),
-        .flits_1(link_in_1_flit),
-        .flits_2(link_in_2_flit),
-        .flits_3(link_in_3_flit),
-        .flits_4(link_in_4_flit),
-        .flits_5(link_in_5_flit),
-        .stop(planes_1_stop),
-        .wanted(planes_1_wanted),
-        .turn(turn),
-        .crosses(planes_1_crosses),
-        .words_0(planes_1_words_0),
-        .words_1(planes_1_words_1),
-        .words_2(planes_1_words_2),
-        .words_3(planes_1_words_3),
-        .words_4(planes_1_words_4),
-        .words_5(planes_1_words_5)
+        .ports_0_arrives(link_in_0_valid[3:2]),
+        .ports_0_flit(link_in_0_flit),
+        .ports_0_terminus(terminus_0),
+        .ports_0_stop(planes_1_ports_0_stop),
+        .ports_0_wanted(planes_1_ports_0_wanted),
+        .ports_0_turn(outlets_0_turn[3:2]),
+        .ports_0_crosses(planes_1_ports_0_crosses),
+        .ports_0_word(planes_1_ports_0_word),
+        .ports_1_arrives(link_in_1_valid[3:2]),
+        .ports_1_flit(link_in_1_flit),
+        .ports_1_terminus(terminus_1),
+        .ports_1_stop(planes_1_ports_1_stop),
+        .ports_1_wanted(planes_1_ports_1_wanted),
+        .ports_1_turn(outlets_1_turn[3:2]),
+        .ports_1_crosses(planes_1_ports_1_crosses),
+        .ports_1_word(planes_1_ports_1_word),
+        .ports_2_arrives(link_in_2_valid[3:2]),
+        .ports_2_flit(link_in_2_flit),
+        .ports_2_terminus(terminus_2),
+        .ports_2_stop(planes_1_ports_2_stop),
+        .ports_2_wanted(planes_1_ports_2_wanted),
+        .ports_2_turn(outlets_2_turn[3:2]),
+        .ports_2_crosses(planes_1_ports_2_crosses),
+        .ports_2_word(planes_1_ports_2_word),
+        .ports_3_arrives(link_in_3_valid[3:2]),
+        .ports_3_flit(link_in_3_flit),
+        .ports_3_terminus(terminus_3),
+        .ports_3_stop(planes_1_ports_3_stop),
+        .ports_3_wanted(planes_1_ports_3_wanted),
+        .ports_3_turn(outlets_3_turn[3:2]),
+        .ports_3_crosses(planes_1_ports_3_crosses),
+        .ports_3_word(planes_1_ports_3_word),
+        .ports_4_arrives(link_in_4_valid[3:2]),
+        .ports_4_flit(link_in_4_flit),
+        .ports_4_terminus(terminus_4),
+        .ports_4_stop(planes_1_ports_4_stop),
+        .ports_4_wanted(planes_1_ports_4_wanted),
+        .ports_4_turn(outlets_4_turn[3:2]),
+        .ports_4_crosses(planes_1_ports_4_crosses),
+        .ports_4_word(planes_1_ports_4_word),
+        .ports_5_arrives(link_in_5_valid[3:2]),
+        .ports_5_flit(link_in_5_flit),
+        .ports_5_terminus(terminus_5),
+        .ports_5_stop(planes_1_ports_5_stop),
+        .ports_5_wanted(planes_1_ports_5_wanted),
+        .ports_5_turn(outlets_5_turn[3:2]),
+        .ports_5_crosses(planes_1_ports_5_crosses),
+        .ports_5_word(planes_1_ports_5_word)
     );
 
     uncore_torus__outlet outlets_0 (
         .clock(clock),
         .reset(reset),
-        .wanted({planes_1_wanted[1:0], planes_0_wanted[1:0]}),
+        .wanted({planes_1_ports_0_wanted, 2'd0} | {2'd0, planes_0_ports_0_wanted}),
         .turn(outlets_0_turn),
-        .crosses({planes_1_crosses[1:0], planes_0_crosses[1:0]}),
-        .word(planes_0_words_0 | planes_1_words_0),
+        .crosses({planes_1_ports_0_crosses, 2'd0} | {2'd0, planes_0_ports_0_crosses}),
+        .word(planes_0_ports_0_word | planes_1_ports_0_word),
         .link_valid(outlets_0_link_valid),
         .link_flit(outlets_0_link_flit),
         .link_stop(link_out_0_stop)
@@ -534,10 +714,10 @@ module uncore_torus__router (
     uncore_torus__outlet outlets_1 (
         .clock(clock),
         .reset(reset),
-        .wanted({planes_1_wanted[3:2], planes_0_wanted[3:2]}),
+        .wanted({planes_1_ports_1_wanted, 2'd0} | {2'd0, planes_0_ports_1_wanted}),
         .turn(outlets_1_turn),
-        .crosses({planes_1_crosses[3:2], planes_0_crosses[3:2]}),
-        .word(planes_0_words_1 | planes_1_words_1),
+        .crosses({planes_1_ports_1_crosses, 2'd0} | {2'd0, planes_0_ports_1_crosses}),
+        .word(planes_0_ports_1_word | planes_1_ports_1_word),
         .link_valid(outlets_1_link_valid),
         .link_flit(outlets_1_link_flit),
         .link_stop(link_out_1_stop)
@@ -546,10 +726,10 @@ module uncore_torus__router (
     uncore_torus__outlet outlets_2 (
         .clock(clock),
         .reset(reset),
-        .wanted({planes_1_wanted[5:4], planes_0_wanted[5:4]}),
+        .wanted({planes_1_ports_2_wanted, 2'd0} | {2'd0, planes_0_ports_2_wanted}),
         .turn(outlets_2_turn),
-        .crosses({planes_1_crosses[5:4], planes_0_crosses[5:4]}),
-        .word(planes_0_words_2 | planes_1_words_2),
+        .crosses({planes_1_ports_2_crosses, 2'd0} | {2'd0, planes_0_ports_2_crosses}),
+        .word(planes_0_ports_2_word | planes_1_ports_2_word),
         .link_valid(outlets_2_link_valid),
         .link_flit(outlets_2_link_flit),
         .link_stop(link_out_2_stop)
@@ -558,10 +738,10 @@ module uncore_torus__router (
     uncore_torus__outlet outlets_3 (
         .clock(clock),
         .reset(reset),
-        .wanted({planes_1_wanted[7:6], planes_0_wanted[7:6]}),
+        .wanted({planes_1_ports_3_wanted, 2'd0} | {2'd0, planes_0_ports_3_wanted}),
         .turn(outlets_3_turn),
-        .crosses({planes_1_crosses[7:6], planes_0_crosses[7:6]}),
-        .word(planes_0_words_3 | planes_1_words_3),
+        .crosses({planes_1_ports_3_crosses, 2'd0} | {2'd0, planes_0_ports_3_crosses}),
+        .word(planes_0_ports_3_word | planes_1_ports_3_word),
         .link_valid(outlets_3_link_valid),
         .link_flit(outlets_3_link_flit),
         .link_stop(link_out_3_stop)
@@ -570,10 +750,10 @@ module uncore_torus__router (
     uncore_torus__outlet outlets_4 (
         .clock(clock),
         .reset(reset),
-        .wanted({planes_1_wanted[9:8], planes_0_wanted[9:8]}),
+        .wanted({planes_1_ports_4_wanted, 2'd0} | {2'd0, planes_0_ports_4_wanted}),
         .turn(outlets_4_turn),
-        .crosses({planes_1_crosses[9:8], planes_0_crosses[9:8]}),
-        .word(planes_0_words_4 | planes_1_words_4),
+        .crosses({planes_1_ports_4_crosses, 2'd0} | {2'd0, planes_0_ports_4_crosses}),
+        .word(planes_0_ports_4_word | planes_1_ports_4_word),
         .link_valid(outlets_4_link_valid),
         .link_flit(outlets_4_link_flit),
         .link_stop(link_out_4_stop)
@@ -590,170 +770,7 @@ module uncore_torus__router (
         .link_flit(outlets_5_link_flit),
         .link_stop(link_out_5_stop)
     );
-
-`ifdef FORMAL
-    uncore_torus__stream_in_rules inject_rules_0 (
-        .clock(clock),
-        .reset(reset),
-        .valid(inject_0_valid),
-        .ready(inject_0_ready),
-        .data(inject_0_data)
-    );
-
-    uncore_torus__stream_in_rules inject_rules_1 (
-        .clock(clock),
-        .reset(reset),
-        .valid(inject_1_valid),
-        .ready(inject_1_ready),
-        .data(inject_1_data)
-    );
-
-    uncore_torus__stream_out_rules eject_rules_0 (
-        .clock(clock),
-        .reset(reset),
-        .valid(eject_0_valid),
-        .ready(eject_0_ready),
-        .data(eject_0_data)
-    );
-
-    uncore_torus__stream_out_rules eject_rules_1 (
-        .clock(clock),
-        .reset(reset),
-        .valid(eject_1_valid),
-        .ready(eject_1_ready),
-        .data(eject_1_data)
-    );
-
-    uncore_torus__link_in_rules link_rules_0 (
-        .clock(clock),
-        .reset(reset),
-        .valid(link_in_0_valid),
-        .stop({planes_1_stop[1:0], planes_0_stop[1:0]})
-    );
-
-    uncore_torus__link_in_rules link_rules_1 (
-        .clock(clock),
-        .reset(reset),
-        .valid(link_in_1_valid),
-        .stop({planes_1_stop[3:2], planes_0_stop[3:2]})
-    );
-
-    uncore_torus__link_in_rules link_rules_2 (
-        .clock(clock),
-        .reset(reset),
-        .valid(link_in_2_valid),
-        .stop({planes_1_stop[5:4], planes_0_stop[5:4]})
-    );
-
-    uncore_torus__link_in_rules link_rules_3 (
-        .clock(clock),
-        .reset(reset),
-        .valid(link_in_3_valid),
-        .stop({planes_1_stop[7:6], planes_0_stop[7:6]})
-    );
-
-    uncore_torus__link_in_rules link_rules_4 (
-        .clock(clock),
-        .reset(reset),
-        .valid(link_in_4_valid),
-        .stop({planes_1_stop[9:8], planes_0_stop[9:8]})
-    );
-
-    uncore_torus__link_in_rules link_rules_5 (
-        .clock(clock),
-        .reset(reset),
-        .valid(link_in_5_valid),
-        .stop(stop)
-    );
-`endif
 endmodule
-
-`ifdef FORMAL
-/// Assumes of an incoming link that its sender keeps the rules.
-module uncore_torus__link_in_rules (
-    input  wire clock,
-    input  wire reset,
-    input  wire [3:0] valid,
-    input  wire [3:0] stop
-);
-    reg  [11:0] stops;
-    wire one_lane_at_a_time_holds;
-    wire stopped_lanes_fall_silent_holds;
-
-    assign one_lane_at_a_time_holds = (valid & (valid - 4'd1)) == 4'd0;
-    assign stopped_lanes_fall_silent_holds = (valid & stops[3:0]) == 4'd0;
-
-    always @(posedge clock) begin
-        if (reset) stops <= 12'd0;
-        else stops <= {4'd0, stops[11:4]} | {stop, 8'd0};
-    end
-
-    always @(posedge clock) if (!reset) begin
-        one_lane_at_a_time: assert (one_lane_at_a_time_holds);
-        stopped_lanes_fall_silent: assert (stopped_lanes_fall_silent_holds);
-    end
-endmodule
-`endif
-
-`ifdef FORMAL
-/// Asserts of an outgoing stream that a word, once offered, stays until it is taken.
-module uncore_torus__stream_out_rules (
-    input  wire clock,
-    input  wire reset,
-    input  wire valid,
-    input  wire ready,
-    input  wire [17:0] data
-);
-    reg  stalled;
-    reg  [17:0] offered;
-    wire offer_holds_while_stalled_holds;
-
-    assign offer_holds_while_stalled_holds = !stalled || (valid && (data == offered));
-
-    always @(posedge clock) begin
-        if (reset) stalled <= 1'b0;
-        else stalled <= valid && !ready;
-    end
-
-    always @(posedge clock) begin
-        if (valid) offered <= data;
-    end
-
-    always @(posedge clock) if (!reset) begin
-        offer_holds_while_stalled: assert (offer_holds_while_stalled_holds);
-    end
-endmodule
-`endif
-
-`ifdef FORMAL
-/// Assumes of an incoming stream that a word, once offered, stays until it is taken.
-module uncore_torus__stream_in_rules (
-    input  wire clock,
-    input  wire reset,
-    input  wire valid,
-    input  wire ready,
-    input  wire [35:0] data
-);
-    reg  stalled;
-    reg  [35:0] offered;
-    wire offer_holds_while_stalled_holds;
-
-    assign offer_holds_while_stalled_holds = !stalled || (valid && (data == offered));
-
-    always @(posedge clock) begin
-        if (reset) stalled <= 1'b0;
-        else stalled <= valid && !ready;
-    end
-
-    always @(posedge clock) begin
-        if (valid) offered <= data;
-    end
-
-    always @(posedge clock) if (!reset) begin
-        offer_holds_while_stalled: assert (offer_holds_while_stalled_holds);
-    end
-endmodule
-`endif
 
 /// The sending end of a link: shares it among its lanes, and registers what crosses to it.
 ///
@@ -773,10 +790,8 @@ module uncore_torus__outlet (
     output wire [17:0] link_flit,
     input  wire [3:0] link_stop
 );
-    wire [3:0] due;
     reg  [3:0] chosen;
-    reg  [3:0] were_due;
-    reg  [3:0] served;
+    wire [3:0] rounds_first;
     reg  [3:0] valid;
     reg  [17:0] flit;
 
@@ -787,22 +802,10 @@ module uncore_torus__outlet (
     assign turn = chosen;
     assign link_valid = valid;
     assign link_flit = flit;
-    assign due = wanted & ~link_stop & ~served;
 
     always @(posedge clock) begin
         if (reset) chosen <= 4'd0;
-        else chosen <= due & ~({due[2:0], 1'b0} | {due[1:0], 2'd0} | {due[0], 3'd0});
-    end
-
-    always @(posedge clock) begin
-        if (reset) were_due <= 4'd0;
-        else were_due <= due;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 4'd0;
-        else if ((were_due & ~chosen) != 4'd0) served <= served | chosen;
-        else served <= 4'd0;
+        else chosen <= rounds_first;
     end
 
     always @(posedge clock) begin
@@ -814,15 +817,19 @@ module uncore_torus__outlet (
         flit <= word;
     end
 
-`ifdef FORMAL
-    assign a_wanted_lane_is_stopped_holds = (wanted & link_stop) != 4'd0;
-
-    uncore_torus__link_out_rules rules (
+    uncore_torus__rounds rounds (
         .clock(clock),
         .reset(reset),
-        .valid(link_valid),
-        .stop(link_stop)
+        .requests(wanted & ~link_stop),
+        .first(rounds_first),
+        .holder(chosen)
+`ifdef FORMAL
+        , .chance(1'b1)
+`endif
     );
+
+`ifdef FORMAL
+    assign a_wanted_lane_is_stopped_holds = (wanted & link_stop) != 4'd0;
 
     always @(posedge clock) if (!reset) begin
         a_wanted_lane_is_stopped: cover (a_wanted_lane_is_stopped_holds);
@@ -830,38 +837,12 @@ module uncore_torus__outlet (
 `endif
 endmodule
 
-`ifdef FORMAL
-/// Asserts that an outgoing link keeps the rules.
-module uncore_torus__link_out_rules (
-    input  wire clock,
-    input  wire reset,
-    input  wire [3:0] valid,
-    input  wire [3:0] stop
-);
-    reg  [11:0] stops;
-    wire one_lane_at_a_time_holds;
-    wire stopped_lanes_fall_silent_holds;
-
-    assign one_lane_at_a_time_holds = (valid & (valid - 4'd1)) == 4'd0;
-    assign stopped_lanes_fall_silent_holds = (valid & stops[3:0]) == 4'd0;
-
-    always @(posedge clock) begin
-        if (reset) stops <= 12'd0;
-        else stops <= {4'd0, stops[11:4]} | {stop, 8'd0};
-    end
-
-    always @(posedge clock) if (!reset) begin
-        one_lane_at_a_time: assert (one_lane_at_a_time_holds);
-        stopped_lanes_fall_silent: assert (stopped_lanes_fall_silent_holds);
-    end
-endmodule
-`endif
-
 /// All of a router that belongs to one class of packets. Classes share nothing but the links.
 ///
-/// Its sets of ways leave out the node's, which has the two streams instead.
+/// The packets that leave an axis pass one funnel and one turnout. So no lane has more than four
+/// rivals, where a full crossbar would have thirteen.
 ///
-/// Parameters: ports = 6, channels = 2, node = 12
+/// Parameters: axes = 3, channels = 2
 module uncore_torus__plane (
     input  wire clock,
     input  wire reset,
@@ -871,120 +852,263 @@ module uncore_torus__plane (
     output wire eject_valid,
     input  wire eject_ready,
     output wire [17:0] eject_data,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [12:0] arrives,
-    /* verilator lint_on UNUSEDSIGNAL */
-    input  wire [17:0] flits_0,
-    input  wire [17:0] flits_1,
-    input  wire [17:0] flits_2,
-    input  wire [17:0] flits_3,
-    input  wire [17:0] flits_4,
-    input  wire [17:0] flits_5,
-    output wire [12:0] stop,
-    output wire [12:0] wanted,
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [12:0] turn,
-    /* verilator lint_on UNUSEDSIGNAL */
-    output wire [12:0] crosses,
-    output wire [17:0] words_0,
-    output wire [17:0] words_1,
-    output wire [17:0] words_2,
-    output wire [17:0] words_3,
-    output wire [17:0] words_4,
-    output wire [17:0] words_5
+    input  wire [1:0] ports_0_arrives,
+    input  wire [17:0] ports_0_flit,
+    input  wire [1:0] ports_0_terminus,
+    output wire [1:0] ports_0_stop,
+    output wire [1:0] ports_0_wanted,
+    input  wire [1:0] ports_0_turn,
+    output wire [1:0] ports_0_crosses,
+    output wire [17:0] ports_0_word,
+    input  wire [1:0] ports_1_arrives,
+    input  wire [17:0] ports_1_flit,
+    input  wire [1:0] ports_1_terminus,
+    output wire [1:0] ports_1_stop,
+    output wire [1:0] ports_1_wanted,
+    input  wire [1:0] ports_1_turn,
+    output wire [1:0] ports_1_crosses,
+    output wire [17:0] ports_1_word,
+    input  wire [1:0] ports_2_arrives,
+    input  wire [17:0] ports_2_flit,
+    input  wire [1:0] ports_2_terminus,
+    output wire [1:0] ports_2_stop,
+    output wire [1:0] ports_2_wanted,
+    input  wire [1:0] ports_2_turn,
+    output wire [1:0] ports_2_crosses,
+    output wire [17:0] ports_2_word,
+    input  wire [1:0] ports_3_arrives,
+    input  wire [17:0] ports_3_flit,
+    input  wire [1:0] ports_3_terminus,
+    output wire [1:0] ports_3_stop,
+    output wire [1:0] ports_3_wanted,
+    input  wire [1:0] ports_3_turn,
+    output wire [1:0] ports_3_crosses,
+    output wire [17:0] ports_3_word,
+    input  wire [1:0] ports_4_arrives,
+    input  wire [17:0] ports_4_flit,
+    input  wire [1:0] ports_4_terminus,
+    output wire [1:0] ports_4_stop,
+    output wire [1:0] ports_4_wanted,
+    input  wire [1:0] ports_4_turn,
+    output wire [1:0] ports_4_crosses,
+    output wire [17:0] ports_4_word,
+    input  wire [1:0] ports_5_arrives,
+    input  wire [17:0] ports_5_flit,
+    input  wire [1:0] ports_5_terminus,
+    output wire [1:0] ports_5_stop,
+    output wire [1:0] ports_5_wanted,
+    input  wire [1:0] ports_5_turn,
+    output wire [1:0] ports_5_crosses,
+    output wire [17:0] ports_5_word
 );
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [3:0] called;
+    /* verilator lint_on UNUSEDSIGNAL */
     wire injector_inject_ready;
-    wire [12:0] injector_feed_want;
-    wire [17:0] injector_feed_word;
-    wire injector_feed_moves;
+    wire [31:0] injector_feed;
+    wire injector_home_asks;
+    wire injector_home_valid;
+    wire [17:0] injector_home_word;
     wire lanes_0_stop;
-    wire [12:0] lanes_0_feed_want;
-    wire [17:0] lanes_0_feed_word;
-    wire lanes_0_feed_moves;
+    wire lanes_0_ahead_asks;
+    wire lanes_0_ahead_eager;
+    wire [17:0] lanes_0_ahead_word;
+    wire lanes_0_ahead_moves;
+    wire lanes_0_aside_asks;
+    wire lanes_0_aside_valid;
+    wire [18:0] lanes_0_aside_word;
     wire lanes_1_stop;
-    wire [12:0] lanes_1_feed_want;
-    wire [17:0] lanes_1_feed_word;
-    wire lanes_1_feed_moves;
+    wire lanes_1_ahead_asks;
+    wire lanes_1_ahead_eager;
+    wire [17:0] lanes_1_ahead_word;
+    wire lanes_1_ahead_moves;
+    wire lanes_1_aside_asks;
+    wire lanes_1_aside_valid;
+    wire [18:0] lanes_1_aside_word;
     wire lanes_2_stop;
-    wire [12:0] lanes_2_feed_want;
-    wire [17:0] lanes_2_feed_word;
-    wire lanes_2_feed_moves;
+    wire lanes_2_ahead_asks;
+    wire lanes_2_ahead_eager;
+    wire [17:0] lanes_2_ahead_word;
+    wire lanes_2_ahead_moves;
+    wire lanes_2_aside_asks;
+    wire lanes_2_aside_valid;
+    wire [18:0] lanes_2_aside_word;
     wire lanes_3_stop;
-    wire [12:0] lanes_3_feed_want;
-    wire [17:0] lanes_3_feed_word;
-    wire lanes_3_feed_moves;
+    wire lanes_3_ahead_asks;
+    wire lanes_3_ahead_eager;
+    wire [17:0] lanes_3_ahead_word;
+    wire lanes_3_ahead_moves;
+    wire lanes_3_aside_asks;
+    wire lanes_3_aside_valid;
+    wire [18:0] lanes_3_aside_word;
     wire lanes_4_stop;
-    wire [12:0] lanes_4_feed_want;
-    wire [17:0] lanes_4_feed_word;
-    wire lanes_4_feed_moves;
+    wire lanes_4_ahead_asks;
+    wire lanes_4_ahead_eager;
+    wire [17:0] lanes_4_ahead_word;
+    wire lanes_4_ahead_moves;
+    wire lanes_4_aside_asks;
+    wire lanes_4_aside_valid;
+    wire [18:0] lanes_4_aside_word;
     wire lanes_5_stop;
-    wire [12:0] lanes_5_feed_want;
-    wire [17:0] lanes_5_feed_word;
-    wire lanes_5_feed_moves;
+    wire lanes_5_ahead_asks;
+    wire lanes_5_ahead_eager;
+    wire [17:0] lanes_5_ahead_word;
+    wire lanes_5_ahead_moves;
+    wire lanes_5_aside_asks;
+    wire lanes_5_aside_valid;
+    wire [18:0] lanes_5_aside_word;
     wire lanes_6_stop;
-    wire [12:0] lanes_6_feed_want;
-    wire [17:0] lanes_6_feed_word;
-    wire lanes_6_feed_moves;
+    wire lanes_6_ahead_asks;
+    wire lanes_6_ahead_eager;
+    wire [17:0] lanes_6_ahead_word;
+    wire lanes_6_ahead_moves;
+    wire lanes_6_aside_asks;
+    wire lanes_6_aside_valid;
+    wire [18:0] lanes_6_aside_word;
     wire lanes_7_stop;
-    wire [12:0] lanes_7_feed_want;
-    wire [17:0] lanes_7_feed_word;
-    wire lanes_7_feed_moves;
+    wire lanes_7_ahead_asks;
+    wire lanes_7_ahead_eager;
+    wire [17:0] lanes_7_ahead_word;
+    wire lanes_7_ahead_moves;
+    wire lanes_7_aside_asks;
+    wire lanes_7_aside_valid;
+    wire [18:0] lanes_7_aside_word;
     wire lanes_8_stop;
-    wire [12:0] lanes_8_feed_want;
-    wire [17:0] lanes_8_feed_word;
-    wire lanes_8_feed_moves;
+    wire lanes_8_ahead_asks;
+    wire lanes_8_ahead_eager;
+    wire [17:0] lanes_8_ahead_word;
+    wire lanes_8_ahead_moves;
+    wire lanes_8_aside_asks;
+    wire lanes_8_aside_valid;
+    wire [18:0] lanes_8_aside_word;
     wire lanes_9_stop;
-    wire [12:0] lanes_9_feed_want;
-    wire [17:0] lanes_9_feed_word;
-    wire lanes_9_feed_moves;
+    wire lanes_9_ahead_asks;
+    wire lanes_9_ahead_eager;
+    wire [17:0] lanes_9_ahead_word;
+    wire lanes_9_ahead_moves;
+    wire lanes_9_aside_asks;
+    wire lanes_9_aside_valid;
+    wire [18:0] lanes_9_aside_word;
     wire lanes_10_stop;
-    wire [12:0] lanes_10_feed_want;
-    wire [17:0] lanes_10_feed_word;
-    wire lanes_10_feed_moves;
+    wire lanes_10_ahead_asks;
+    wire lanes_10_ahead_eager;
+    wire [17:0] lanes_10_ahead_word;
+    wire lanes_10_ahead_moves;
+    wire lanes_10_aside_asks;
+    wire lanes_10_aside_valid;
+    wire [18:0] lanes_10_aside_word;
     wire lanes_11_stop;
-    wire [12:0] lanes_11_feed_want;
-    wire [17:0] lanes_11_feed_word;
-    wire lanes_11_feed_moves;
-    wire switch_feeds_0_called;
-    wire switch_feeds_1_called;
-    wire switch_feeds_2_called;
-    wire switch_feeds_3_called;
-    wire switch_feeds_4_called;
-    wire switch_feeds_5_called;
-    wire switch_feeds_6_called;
-    wire switch_feeds_7_called;
-    wire switch_feeds_8_called;
-    wire switch_feeds_9_called;
-    wire switch_feeds_10_called;
-    wire switch_feeds_11_called;
-    wire switch_feeds_12_called;
-    wire [12:0] switch_wanted;
-    wire [12:0] switch_crosses;
-    wire [17:0] switch_words_0;
-    wire [17:0] switch_words_1;
-    wire [17:0] switch_words_2;
-    wire [17:0] switch_words_3;
-    wire [17:0] switch_words_4;
-    wire [17:0] switch_words_5;
-    wire [17:0] switch_words_6;
-    wire ejector_turn;
-    wire ejector_eject_valid;
-    wire [17:0] ejector_eject_data;
+    wire lanes_11_ahead_asks;
+    wire lanes_11_ahead_eager;
+    wire [17:0] lanes_11_ahead_word;
+    wire lanes_11_ahead_moves;
+    wire lanes_11_aside_asks;
+    wire lanes_11_aside_valid;
+    wire [18:0] lanes_11_aside_word;
+    wire funnels_0_offers_0_ready;
+    wire funnels_0_offers_1_ready;
+    wire funnels_0_offers_2_ready;
+    wire funnels_0_offers_3_ready;
+    wire funnels_0_joined_valid;
+    wire [18:0] funnels_0_joined_data;
+    wire funnels_1_offers_0_ready;
+    wire funnels_1_offers_1_ready;
+    wire funnels_1_offers_2_ready;
+    wire funnels_1_offers_3_ready;
+    wire funnels_1_joined_valid;
+    wire [18:0] funnels_1_joined_data;
+    wire funnels_2_offers_0_ready;
+    wire funnels_2_offers_1_ready;
+    wire funnels_2_offers_2_ready;
+    wire funnels_2_offers_3_ready;
+    wire funnels_2_joined_valid;
+    wire [18:0] funnels_2_joined_data;
+    wire turnouts_0_words_ready;
+    wire [31:0] turnouts_0_feed_0;
+    wire turnouts_0_home_asks;
+    wire turnouts_0_home_valid;
+    wire [17:0] turnouts_0_home_word;
+    wire turnouts_1_words_ready;
+    wire [31:0] turnouts_1_feed_0;
+    wire turnouts_1_home_asks;
+    wire turnouts_1_home_valid;
+    wire [17:0] turnouts_1_home_word;
+    wire turnouts_2_words_ready;
+    wire turnouts_2_home_asks;
+    wire turnouts_2_home_valid;
+    wire [17:0] turnouts_2_home_word;
+    wire [3:0] switches_0_called;
+    wire switches_0_lanes_0_called;
+    wire switches_0_lanes_1_called;
+    wire [1:0] switches_0_wanted;
+    wire [1:0] switches_0_crosses;
+    wire [17:0] switches_0_word;
+    wire [3:0] switches_1_called;
+    wire switches_1_lanes_0_called;
+    wire switches_1_lanes_1_called;
+    wire [1:0] switches_1_wanted;
+    wire [1:0] switches_1_crosses;
+    wire [17:0] switches_1_word;
+    wire [3:0] switches_2_called;
+    wire switches_2_lanes_0_called;
+    wire switches_2_lanes_1_called;
+    wire [1:0] switches_2_wanted;
+    wire [1:0] switches_2_crosses;
+    wire [17:0] switches_2_word;
+    wire [3:0] switches_3_called;
+    wire switches_3_lanes_0_called;
+    wire switches_3_lanes_1_called;
+    wire [1:0] switches_3_wanted;
+    wire [1:0] switches_3_crosses;
+    wire [17:0] switches_3_word;
+    wire [3:0] switches_4_called;
+    wire switches_4_lanes_0_called;
+    wire switches_4_lanes_1_called;
+    wire [1:0] switches_4_wanted;
+    wire [1:0] switches_4_crosses;
+    wire [17:0] switches_4_word;
+    wire [3:0] switches_5_called;
+    wire switches_5_lanes_0_called;
+    wire switches_5_lanes_1_called;
+    wire [1:0] switches_5_wanted;
+    wire [1:0] switches_5_crosses;
+    wire [17:0] switches_5_word;
+    wire ejector_offers_0_ready;
+    wire ejector_offers_1_ready;
+    wire ejector_offers_2_ready;
+    wire ejector_offers_3_ready;
+    wire ejector_joined_valid;
+    wire [17:0] ejector_joined_data;
 
     assign inject_ready = injector_inject_ready;
-    assign eject_valid = ejector_eject_valid;
-    assign eject_data = ejector_eject_data;
-    assign stop = {1'b0, lanes_11_stop, lanes_10_stop, lanes_9_stop, lanes_8_stop, lanes_7_stop,
-            lanes_6_stop, lanes_5_stop, lanes_4_stop, lanes_3_stop, lanes_2_stop, lanes_1_stop,
-            lanes_0_stop};
-    assign wanted = switch_wanted;
-    assign crosses = switch_crosses;
-    assign words_0 = switch_words_0;
-    assign words_1 = switch_words_1;
-    assign words_2 = switch_words_2;
-    assign words_3 = switch_words_3;
-    assign words_4 = switch_words_4;
-    assign words_5 = switch_words_5;
+    assign eject_valid = ejector_joined_valid;
+    assign eject_data = ejector_joined_data;
+    assign ports_0_stop = {lanes_1_stop, lanes_0_stop};
+    assign ports_0_wanted = switches_0_wanted;
+    assign ports_0_crosses = switches_0_crosses;
+    assign ports_0_word = switches_0_word;
+    assign ports_1_stop = {lanes_3_stop, lanes_2_stop};
+    assign ports_1_wanted = switches_1_wanted;
+    assign ports_1_crosses = switches_1_crosses;
+    assign ports_1_word = switches_1_word;
+    assign ports_2_stop = {lanes_5_stop, lanes_4_stop};
+    assign ports_2_wanted = switches_2_wanted;
+    assign ports_2_crosses = switches_2_crosses;
+    assign ports_2_word = switches_2_word;
+    assign ports_3_stop = {lanes_7_stop, lanes_6_stop};
+    assign ports_3_wanted = switches_3_wanted;
+    assign ports_3_crosses = switches_3_crosses;
+    assign ports_3_word = switches_3_word;
+    assign ports_4_stop = {lanes_9_stop, lanes_8_stop};
+    assign ports_4_wanted = switches_4_wanted;
+    assign ports_4_crosses = switches_4_crosses;
+    assign ports_4_word = switches_4_word;
+    assign ports_5_stop = {lanes_11_stop, lanes_10_stop};
+    assign ports_5_wanted = switches_5_wanted;
+    assign ports_5_crosses = switches_5_crosses;
+    assign ports_5_word = switches_5_word;
+    assign called = switches_0_called | switches_1_called | switches_2_called | switches_3_called |
+            switches_4_called | switches_5_called;
 
     uncore_torus__injector injector (
         .clock(clock),
@@ -992,2967 +1116,2051 @@ module uncore_torus__plane (
         .inject_valid(inject_valid),
         .inject_ready(injector_inject_ready),
         .inject_data(inject_data),
-        .feed_want(injector_feed_want),
-        .feed_word(injector_feed_word),
-        .feed_moves(injector_feed_moves),
-        .feed_called(switch_feeds_12_called)
+        .feed(injector_feed),
+        .called(called[0]),
+        .home_asks(injector_home_asks),
+        .home_valid(injector_home_valid),
+        .home_word(injector_home_word),
+        .home_ready(ejector_offers_0_ready)
     );
 
     uncore_torus__input_lane lanes_0 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[0]),
-        .flit(flits_0),
+        .push(ports_0_arrives[0]),
+        .flit(ports_0_flit),
+        .terminus(ports_0_terminus[0]),
         .stop(lanes_0_stop),
-        .feed_want(lanes_0_feed_want),
-        .feed_word(lanes_0_feed_word),
-        .feed_moves(lanes_0_feed_moves),
-        .feed_called(switch_feeds_0_called)
+        .ahead_asks(lanes_0_ahead_asks),
+        .ahead_eager(lanes_0_ahead_eager),
+        .ahead_word(lanes_0_ahead_word),
+        .ahead_moves(lanes_0_ahead_moves),
+        .ahead_called(switches_0_lanes_0_called),
+        .aside_asks(lanes_0_aside_asks),
+        .aside_valid(lanes_0_aside_valid),
+        .aside_word(lanes_0_aside_word),
+        .aside_ready(funnels_0_offers_0_ready)
     );
 
-    uncore_torus__input_lane_2 lanes_1 (
+    uncore_torus__input_lane lanes_1 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[1]),
-        .flit(flits_0),
+        .push(ports_0_arrives[1]),
+        .flit(ports_0_flit),
+        .terminus(ports_0_terminus[1]),
         .stop(lanes_1_stop),
-        .feed_want(lanes_1_feed_want),
-        .feed_word(lanes_1_feed_word),
-        .feed_moves(lanes_1_feed_moves),
-        .feed_called(switch_feeds_1_called)
+        .ahead_asks(lanes_1_ahead_asks),
+        .ahead_eager(lanes_1_ahead_eager),
+        .ahead_word(lanes_1_ahead_word),
+        .ahead_moves(lanes_1_ahead_moves),
+        .ahead_called(switches_0_lanes_1_called),
+        .aside_asks(lanes_1_aside_asks),
+        .aside_valid(lanes_1_aside_valid),
+        .aside_word(lanes_1_aside_word),
+        .aside_ready(funnels_0_offers_1_ready)
     );
 
-    uncore_torus__input_lane_3 lanes_2 (
+    uncore_torus__input_lane lanes_2 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[2]),
-        .flit(flits_1),
+        .push(ports_1_arrives[0]),
+        .flit(ports_1_flit),
+        .terminus(ports_1_terminus[0]),
         .stop(lanes_2_stop),
-        .feed_want(lanes_2_feed_want),
-        .feed_word(lanes_2_feed_word),
-        .feed_moves(lanes_2_feed_moves),
-        .feed_called(switch_feeds_2_called)
+        .ahead_asks(lanes_2_ahead_asks),
+        .ahead_eager(lanes_2_ahead_eager),
+        .ahead_word(lanes_2_ahead_word),
+        .ahead_moves(lanes_2_ahead_moves),
+        .ahead_called(switches_1_lanes_0_called),
+        .aside_asks(lanes_2_aside_asks),
+        .aside_valid(lanes_2_aside_valid),
+        .aside_word(lanes_2_aside_word),
+        .aside_ready(funnels_0_offers_2_ready)
     );
 
-    uncore_torus__input_lane_4 lanes_3 (
+    uncore_torus__input_lane lanes_3 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[3]),
-        .flit(flits_1),
+        .push(ports_1_arrives[1]),
+        .flit(ports_1_flit),
+        .terminus(ports_1_terminus[1]),
         .stop(lanes_3_stop),
-        .feed_want(lanes_3_feed_want),
-        .feed_word(lanes_3_feed_word),
-        .feed_moves(lanes_3_feed_moves),
-        .feed_called(switch_feeds_3_called)
+        .ahead_asks(lanes_3_ahead_asks),
+        .ahead_eager(lanes_3_ahead_eager),
+        .ahead_word(lanes_3_ahead_word),
+        .ahead_moves(lanes_3_ahead_moves),
+        .ahead_called(switches_1_lanes_1_called),
+        .aside_asks(lanes_3_aside_asks),
+        .aside_valid(lanes_3_aside_valid),
+        .aside_word(lanes_3_aside_word),
+        .aside_ready(funnels_0_offers_3_ready)
     );
 
-    uncore_torus__input_lane_5 lanes_4 (
+    uncore_torus__input_lane_2 lanes_4 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[4]),
-        .flit(flits_2),
+        .push(ports_2_arrives[0]),
+        .flit(ports_2_flit),
+        .terminus(ports_2_terminus[0]),
         .stop(lanes_4_stop),
-        .feed_want(lanes_4_feed_want),
-        .feed_word(lanes_4_feed_word),
-        .feed_moves(lanes_4_feed_moves),
-        .feed_called(switch_feeds_4_called)
+        .ahead_asks(lanes_4_ahead_asks),
+        .ahead_eager(lanes_4_ahead_eager),
+        .ahead_word(lanes_4_ahead_word),
+        .ahead_moves(lanes_4_ahead_moves),
+        .ahead_called(switches_2_lanes_0_called),
+        .aside_asks(lanes_4_aside_asks),
+        .aside_valid(lanes_4_aside_valid),
+        .aside_word(lanes_4_aside_word),
+        .aside_ready(funnels_1_offers_0_ready)
     );
 
-    uncore_torus__input_lane_6 lanes_5 (
+    uncore_torus__input_lane_2 lanes_5 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[5]),
-        .flit(flits_2),
+        .push(ports_2_arrives[1]),
+        .flit(ports_2_flit),
+        .terminus(ports_2_terminus[1]),
         .stop(lanes_5_stop),
-        .feed_want(lanes_5_feed_want),
-        .feed_word(lanes_5_feed_word),
-        .feed_moves(lanes_5_feed_moves),
-        .feed_called(switch_feeds_5_called)
+        .ahead_asks(lanes_5_ahead_asks),
+        .ahead_eager(lanes_5_ahead_eager),
+        .ahead_word(lanes_5_ahead_word),
+        .ahead_moves(lanes_5_ahead_moves),
+        .ahead_called(switches_2_lanes_1_called),
+        .aside_asks(lanes_5_aside_asks),
+        .aside_valid(lanes_5_aside_valid),
+        .aside_word(lanes_5_aside_word),
+        .aside_ready(funnels_1_offers_1_ready)
     );
 
-    uncore_torus__input_lane_7 lanes_6 (
+    uncore_torus__input_lane_2 lanes_6 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[6]),
-        .flit(flits_3),
+        .push(ports_3_arrives[0]),
+        .flit(ports_3_flit),
+        .terminus(ports_3_terminus[0]),
         .stop(lanes_6_stop),
-        .feed_want(lanes_6_feed_want),
-        .feed_word(lanes_6_feed_word),
-        .feed_moves(lanes_6_feed_moves),
-        .feed_called(switch_feeds_6_called)
+        .ahead_asks(lanes_6_ahead_asks),
+        .ahead_eager(lanes_6_ahead_eager),
+        .ahead_word(lanes_6_ahead_word),
+        .ahead_moves(lanes_6_ahead_moves),
+        .ahead_called(switches_3_lanes_0_called),
+        .aside_asks(lanes_6_aside_asks),
+        .aside_valid(lanes_6_aside_valid),
+        .aside_word(lanes_6_aside_word),
+        .aside_ready(funnels_1_offers_2_ready)
     );
 
-    uncore_torus__input_lane_8 lanes_7 (
+    uncore_torus__input_lane_2 lanes_7 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[7]),
-        .flit(flits_3),
+        .push(ports_3_arrives[1]),
+        .flit(ports_3_flit),
+        .terminus(ports_3_terminus[1]),
         .stop(lanes_7_stop),
-        .feed_want(lanes_7_feed_want),
-        .feed_word(lanes_7_feed_word),
-        .feed_moves(lanes_7_feed_moves),
-        .feed_called(switch_feeds_7_called)
+        .ahead_asks(lanes_7_ahead_asks),
+        .ahead_eager(lanes_7_ahead_eager),
+        .ahead_word(lanes_7_ahead_word),
+        .ahead_moves(lanes_7_ahead_moves),
+        .ahead_called(switches_3_lanes_1_called),
+        .aside_asks(lanes_7_aside_asks),
+        .aside_valid(lanes_7_aside_valid),
+        .aside_word(lanes_7_aside_word),
+        .aside_ready(funnels_1_offers_3_ready)
     );
 
-    uncore_torus__input_lane_9 lanes_8 (
+    uncore_torus__input_lane_3 lanes_8 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[8]),
-        .flit(flits_4),
+        .push(ports_4_arrives[0]),
+        .flit(ports_4_flit),
+        .terminus(ports_4_terminus[0]),
         .stop(lanes_8_stop),
-        .feed_want(lanes_8_feed_want),
-        .feed_word(lanes_8_feed_word),
-        .feed_moves(lanes_8_feed_moves),
-        .feed_called(switch_feeds_8_called)
+        .ahead_asks(lanes_8_ahead_asks),
+        .ahead_eager(lanes_8_ahead_eager),
+        .ahead_word(lanes_8_ahead_word),
+        .ahead_moves(lanes_8_ahead_moves),
+        .ahead_called(switches_4_lanes_0_called),
+        .aside_asks(lanes_8_aside_asks),
+        .aside_valid(lanes_8_aside_valid),
+        .aside_word(lanes_8_aside_word),
+        .aside_ready(funnels_2_offers_0_ready)
     );
 
-    uncore_torus__input_lane_10 lanes_9 (
+    uncore_torus__input_lane_3 lanes_9 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[9]),
-        .flit(flits_4),
+        .push(ports_4_arrives[1]),
+        .flit(ports_4_flit),
+        .terminus(ports_4_terminus[1]),
         .stop(lanes_9_stop),
-        .feed_want(lanes_9_feed_want),
-        .feed_word(lanes_9_feed_word),
-        .feed_moves(lanes_9_feed_moves),
-        .feed_called(switch_feeds_9_called)
+        .ahead_asks(lanes_9_ahead_asks),
+        .ahead_eager(lanes_9_ahead_eager),
+        .ahead_word(lanes_9_ahead_word),
+        .ahead_moves(lanes_9_ahead_moves),
+        .ahead_called(switches_4_lanes_1_called),
+        .aside_asks(lanes_9_aside_asks),
+        .aside_valid(lanes_9_aside_valid),
+        .aside_word(lanes_9_aside_word),
+        .aside_ready(funnels_2_offers_1_ready)
     );
 
-    uncore_torus__input_lane_11 lanes_10 (
+    uncore_torus__input_lane_3 lanes_10 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[10]),
-        .flit(flits_5),
+        .push(ports_5_arrives[0]),
+        .flit(ports_5_flit),
+        .terminus(ports_5_terminus[0]),
         .stop(lanes_10_stop),
-        .feed_want(lanes_10_feed_want),
-        .feed_word(lanes_10_feed_word),
-        .feed_moves(lanes_10_feed_moves),
-        .feed_called(switch_feeds_10_called)
+        .ahead_asks(lanes_10_ahead_asks),
+        .ahead_eager(lanes_10_ahead_eager),
+        .ahead_word(lanes_10_ahead_word),
+        .ahead_moves(lanes_10_ahead_moves),
+        .ahead_called(switches_5_lanes_0_called),
+        .aside_asks(lanes_10_aside_asks),
+        .aside_valid(lanes_10_aside_valid),
+        .aside_word(lanes_10_aside_word),
+        .aside_ready(funnels_2_offers_2_ready)
     );
 
-    uncore_torus__input_lane_12 lanes_11 (
+    uncore_torus__input_lane_3 lanes_11 (
         .clock(clock),
         .reset(reset),
-        .push(arrives[11]),
-        .flit(flits_5),
+        .push(ports_5_arrives[1]),
+        .flit(ports_5_flit),
+        .terminus(ports_5_terminus[1]),
         .stop(lanes_11_stop),
-        .feed_want(lanes_11_feed_want),
-        .feed_word(lanes_11_feed_word),
-        .feed_moves(lanes_11_feed_moves),
-        .feed_called(switch_feeds_11_called)
+        .ahead_asks(lanes_11_ahead_asks),
+        .ahead_eager(lanes_11_ahead_eager),
+        .ahead_word(lanes_11_ahead_word),
+        .ahead_moves(lanes_11_ahead_moves),
+        .ahead_called(switches_5_lanes_1_called),
+        .aside_asks(lanes_11_aside_asks),
+        .aside_valid(lanes_11_aside_valid),
+        .aside_word(lanes_11_aside_word),
+        .aside_ready(funnels_2_offers_3_ready)
     );
 
-    uncore_torus__switch switch_ (
+    uncore_torus__funnel funnels_0 (
         .clock(clock),
         .reset(reset),
-        .feeds_0_want(lanes_0_feed_want),
-        .feeds_0_word(lanes_0_feed_word),
-        .feeds_0_moves(lanes_0_feed_moves),
-        .feeds_0_called(switch_feeds_0_called),
-        .feeds_1_want(lanes_1_feed_want),
-        .feeds_1_word(lanes_1_feed_word),
-        .feeds_1_moves(lanes_1_feed_moves),
-        .feeds_1_called(switch_feeds_1_called),
-        .feeds_2_want(lanes_2_feed_want),
-        .feeds_2_word(lanes_2_feed_word),
-        .feeds_2_moves(lanes_2_feed_moves),
-        .feeds_2_called(switch_feeds_2_called),
-        .feeds_3_want(lanes_3_feed_want),
-        .feeds_3_word(lanes_3_feed_word),
-        .feeds_3_moves(lanes_3_feed_moves),
-        .feeds_3_called(switch_feeds_3_called),
-        .feeds_4_want(lanes_4_feed_want),
-        .feeds_4_word(lanes_4_feed_word),
-        .feeds_4_moves(lanes_4_feed_moves),
-        .feeds_4_called(switch_feeds_4_called),
-        .feeds_5_want(lanes_5_feed_want),
-        .feeds_5_word(lanes_5_feed_word),
-        .feeds_5_moves(lanes_5_feed_moves),
-        .feeds_5_called(switch_feeds_5_called),
-        .feeds_6_want(lanes_6_feed_want),
-        .feeds_6_word(lanes_6_feed_word),
-        .feeds_6_moves(lanes_6_feed_moves),
-        .feeds_6_called(switch_feeds_6_called),
-        .feeds_7_want(lanes_7_feed_want),
-        .feeds_7_word(lanes_7_feed_word),
-        .feeds_7_moves(lanes_7_feed_moves),
-        .feeds_7_called(switch_feeds_7_called),
-        .feeds_8_want(lanes_8_feed_want),
-        .feeds_8_word(lanes_8_feed_word),
-        .feeds_8_moves(lanes_8_feed_moves),
-        .feeds_8_called(switch_feeds_8_called),
-        .feeds_9_want(lanes_9_feed_want),
-        .feeds_9_word(lanes_9_feed_word),
-        .feeds_9_moves(lanes_9_feed_moves),
-        .feeds_9_called(switch_feeds_9_called),
-        .feeds_10_want(lanes_10_feed_want),
-        .feeds_10_word(lanes_10_feed_word),
-        .feeds_10_moves(lanes_10_feed_moves),
-        .feeds_10_called(switch_feeds_10_called),
-        .feeds_11_want(lanes_11_feed_want),
-        .feeds_11_word(lanes_11_feed_word),
-        .feeds_11_moves(lanes_11_feed_moves),
-        .feeds_11_called(switch_feeds_11_called),
-        .feeds_12_want(injector_feed_want),
-        .feeds_12_word(injector_feed_word),
-        .feeds_12_moves(injector_feed_moves),
-        .feeds_12_called(switch_feeds_12_called),
-        .wanted(switch_wanted),
-        .turn({ejector_turn, turn[11:0]}),
-        .crosses(switch_crosses),
-        .words_0(switch_words_0),
-        .words_1(switch_words_1),
-        .words_2(switch_words_2),
-        .words_3(switch_words_3),
-        .words_4(switch_words_4),
-        .words_5(switch_words_5),
-        .words_6(switch_words_6)
+        .offers_0_asks(lanes_0_aside_asks),
+        .offers_0_valid(lanes_0_aside_valid),
+        .offers_0_word(lanes_0_aside_word),
+        .offers_0_ready(funnels_0_offers_0_ready),
+        .offers_1_asks(lanes_1_aside_asks),
+        .offers_1_valid(lanes_1_aside_valid),
+        .offers_1_word(lanes_1_aside_word),
+        .offers_1_ready(funnels_0_offers_1_ready),
+        .offers_2_asks(lanes_2_aside_asks),
+        .offers_2_valid(lanes_2_aside_valid),
+        .offers_2_word(lanes_2_aside_word),
+        .offers_2_ready(funnels_0_offers_2_ready),
+        .offers_3_asks(lanes_3_aside_asks),
+        .offers_3_valid(lanes_3_aside_valid),
+        .offers_3_word(lanes_3_aside_word),
+        .offers_3_ready(funnels_0_offers_3_ready),
+        .joined_valid(funnels_0_joined_valid),
+        .joined_ready(turnouts_0_words_ready),
+        .joined_data(funnels_0_joined_data)
     );
 
-    uncore_torus__ejector ejector (
+    uncore_torus__funnel funnels_1 (
         .clock(clock),
         .reset(reset),
-        .turn(ejector_turn),
-        .crosses(switch_crosses[12]),
-        .word(switch_words_6),
-        .eject_valid(ejector_eject_valid),
-        .eject_ready(eject_ready),
-        .eject_data(ejector_eject_data)
+        .offers_0_asks(lanes_4_aside_asks),
+        .offers_0_valid(lanes_4_aside_valid),
+        .offers_0_word(lanes_4_aside_word),
+        .offers_0_ready(funnels_1_offers_0_ready),
+        .offers_1_asks(lanes_5_aside_asks),
+        .offers_1_valid(lanes_5_aside_valid),
+        .offers_1_word(lanes_5_aside_word),
+        .offers_1_ready(funnels_1_offers_1_ready),
+        .offers_2_asks(lanes_6_aside_asks),
+        .offers_2_valid(lanes_6_aside_valid),
+        .offers_2_word(lanes_6_aside_word),
+        .offers_2_ready(funnels_1_offers_2_ready),
+        .offers_3_asks(lanes_7_aside_asks),
+        .offers_3_valid(lanes_7_aside_valid),
+        .offers_3_word(lanes_7_aside_word),
+        .offers_3_ready(funnels_1_offers_3_ready),
+        .joined_valid(funnels_1_joined_valid),
+        .joined_ready(turnouts_1_words_ready),
+        .joined_data(funnels_1_joined_data)
+    );
+
+    uncore_torus__funnel funnels_2 (
+        .clock(clock),
+        .reset(reset),
+        .offers_0_asks(lanes_8_aside_asks),
+        .offers_0_valid(lanes_8_aside_valid),
+        .offers_0_word(lanes_8_aside_word),
+        .offers_0_ready(funnels_2_offers_0_ready),
+        .offers_1_asks(lanes_9_aside_asks),
+        .offers_1_valid(lanes_9_aside_valid),
+        .offers_1_word(lanes_9_aside_word),
+        .offers_1_ready(funnels_2_offers_1_ready),
+        .offers_2_asks(lanes_10_aside_asks),
+        .offers_2_valid(lanes_10_aside_valid),
+        .offers_2_word(lanes_10_aside_word),
+        .offers_2_ready(funnels_2_offers_2_ready),
+        .offers_3_asks(lanes_11_aside_asks),
+        .offers_3_valid(lanes_11_aside_valid),
+        .offers_3_word(lanes_11_aside_word),
+        .offers_3_ready(funnels_2_offers_3_ready),
+        .joined_valid(funnels_2_joined_valid),
+        .joined_ready(turnouts_2_words_ready),
+        .joined_data(funnels_2_joined_data)
+    );
+
+    uncore_torus__turnout turnouts_0 (
+        .clock(clock),
+        .reset(reset),
+        .words_valid(funnels_0_joined_valid),
+        .words_ready(turnouts_0_words_ready),
+        .words_data(funnels_0_joined_data),
+        .feed_0(turnouts_0_feed_0),
+        .called_0(called[1]),
+        .home_asks(turnouts_0_home_asks),
+        .home_valid(turnouts_0_home_valid),
+        .home_word(turnouts_0_home_word),
+        .home_ready(ejector_offers_1_ready)
+    );
+
+    uncore_torus__turnout_2 turnouts_1 (
+        .clock(clock),
+        .reset(reset),
+        .words_valid(funnels_1_joined_valid),
+        .words_ready(turnouts_1_words_ready),
+        .words_data(funnels_1_joined_data),
+        .feed_0(turnouts_1_feed_0),
+        .called_0(called[2]),
+        .home_asks(turnouts_1_home_asks),
+        .home_valid(turnouts_1_home_valid),
+        .home_word(turnouts_1_home_word),
+        .home_ready(ejector_offers_2_ready)
+    );
+
+    uncore_torus__turnout_3 turnouts_2 (
+        .clock(clock),
+        .reset(reset),
+        .words_valid(funnels_2_joined_valid),
+        .words_ready(turnouts_2_words_ready),
+        .words_data(funnels_2_joined_data),
+        .home_asks(turnouts_2_home_asks),
+        .home_valid(turnouts_2_home_valid),
+        .home_word(turnouts_2_home_word),
+        .home_ready(ejector_offers_3_ready)
+    );
+
+    uncore_torus__switch switches_0 (
+        .clock(clock),
+        .reset(reset),
+        .feeds_0(injector_feed),
+        .called(switches_0_called),
+        .lanes_0_asks(lanes_0_ahead_asks),
+        .lanes_0_eager(lanes_0_ahead_eager),
+        .lanes_0_word(lanes_0_ahead_word),
+        .lanes_0_moves(lanes_0_ahead_moves),
+        .lanes_0_called(switches_0_lanes_0_called),
+        .lanes_1_asks(lanes_1_ahead_asks),
+        .lanes_1_eager(lanes_1_ahead_eager),
+        .lanes_1_word(lanes_1_ahead_word),
+        .lanes_1_moves(lanes_1_ahead_moves),
+        .lanes_1_called(switches_0_lanes_1_called),
+        .wanted(switches_0_wanted),
+        .turn(ports_0_turn),
+        .crosses(switches_0_crosses),
+        .word(switches_0_word)
+    );
+
+    uncore_torus__switch_2 switches_1 (
+        .clock(clock),
+        .reset(reset),
+        .feeds_0(injector_feed),
+        .called(switches_1_called),
+        .lanes_0_asks(lanes_2_ahead_asks),
+        .lanes_0_eager(lanes_2_ahead_eager),
+        .lanes_0_word(lanes_2_ahead_word),
+        .lanes_0_moves(lanes_2_ahead_moves),
+        .lanes_0_called(switches_1_lanes_0_called),
+        .lanes_1_asks(lanes_3_ahead_asks),
+        .lanes_1_eager(lanes_3_ahead_eager),
+        .lanes_1_word(lanes_3_ahead_word),
+        .lanes_1_moves(lanes_3_ahead_moves),
+        .lanes_1_called(switches_1_lanes_1_called),
+        .wanted(switches_1_wanted),
+        .turn(ports_1_turn),
+        .crosses(switches_1_crosses),
+        .word(switches_1_word)
+    );
+
+    uncore_torus__switch_3 switches_2 (
+        .clock(clock),
+        .reset(reset),
+        .feeds_0(injector_feed),
+        .feeds_1(turnouts_0_feed_0),
+        .called(switches_2_called),
+        .lanes_0_asks(lanes_4_ahead_asks),
+        .lanes_0_eager(lanes_4_ahead_eager),
+        .lanes_0_word(lanes_4_ahead_word),
+        .lanes_0_moves(lanes_4_ahead_moves),
+        .lanes_0_called(switches_2_lanes_0_called),
+        .lanes_1_asks(lanes_5_ahead_asks),
+        .lanes_1_eager(lanes_5_ahead_eager),
+        .lanes_1_word(lanes_5_ahead_word),
+        .lanes_1_moves(lanes_5_ahead_moves),
+        .lanes_1_called(switches_2_lanes_1_called),
+        .wanted(switches_2_wanted),
+        .turn(ports_2_turn),
+        .crosses(switches_2_crosses),
+        .word(switches_2_word)
+    );
+
+    uncore_torus__switch_4 switches_3 (
+        .clock(clock),
+        .reset(reset),
+        .feeds_0(injector_feed),
+        .feeds_1(turnouts_0_feed_0),
+        .called(switches_3_called),
+        .lanes_0_asks(lanes_6_ahead_asks),
+        .lanes_0_eager(lanes_6_ahead_eager),
+        .lanes_0_word(lanes_6_ahead_word),
+        .lanes_0_moves(lanes_6_ahead_moves),
+        .lanes_0_called(switches_3_lanes_0_called),
+        .lanes_1_asks(lanes_7_ahead_asks),
+        .lanes_1_eager(lanes_7_ahead_eager),
+        .lanes_1_word(lanes_7_ahead_word),
+        .lanes_1_moves(lanes_7_ahead_moves),
+        .lanes_1_called(switches_3_lanes_1_called),
+        .wanted(switches_3_wanted),
+        .turn(ports_3_turn),
+        .crosses(switches_3_crosses),
+        .word(switches_3_word)
+    );
+
+    uncore_torus__switch_5 switches_4 (
+        .clock(clock),
+        .reset(reset),
+        .feeds_0(injector_feed),
+        .feeds_1(turnouts_0_feed_0),
+        .feeds_2(turnouts_1_feed_0),
+        .called(switches_4_called),
+        .lanes_0_asks(lanes_8_ahead_asks),
+        .lanes_0_eager(lanes_8_ahead_eager),
+        .lanes_0_word(lanes_8_ahead_word),
+        .lanes_0_moves(lanes_8_ahead_moves),
+        .lanes_0_called(switches_4_lanes_0_called),
+        .lanes_1_asks(lanes_9_ahead_asks),
+        .lanes_1_eager(lanes_9_ahead_eager),
+        .lanes_1_word(lanes_9_ahead_word),
+        .lanes_1_moves(lanes_9_ahead_moves),
+        .lanes_1_called(switches_4_lanes_1_called),
+        .wanted(switches_4_wanted),
+        .turn(ports_4_turn),
+        .crosses(switches_4_crosses),
+        .word(switches_4_word)
+    );
+
+    uncore_torus__switch_6 switches_5 (
+        .clock(clock),
+        .reset(reset),
+        .feeds_0(injector_feed),
+        .feeds_1(turnouts_0_feed_0),
+        .feeds_2(turnouts_1_feed_0),
+        .called(switches_5_called),
+        .lanes_0_asks(lanes_10_ahead_asks),
+        .lanes_0_eager(lanes_10_ahead_eager),
+        .lanes_0_word(lanes_10_ahead_word),
+        .lanes_0_moves(lanes_10_ahead_moves),
+        .lanes_0_called(switches_5_lanes_0_called),
+        .lanes_1_asks(lanes_11_ahead_asks),
+        .lanes_1_eager(lanes_11_ahead_eager),
+        .lanes_1_word(lanes_11_ahead_word),
+        .lanes_1_moves(lanes_11_ahead_moves),
+        .lanes_1_called(switches_5_lanes_1_called),
+        .wanted(switches_5_wanted),
+        .turn(ports_5_turn),
+        .crosses(switches_5_crosses),
+        .word(switches_5_word)
+    );
+
+    uncore_torus__funnel_2 ejector (
+        .clock(clock),
+        .reset(reset),
+        .offers_0_asks(injector_home_asks),
+        .offers_0_valid(injector_home_valid),
+        .offers_0_word(injector_home_word),
+        .offers_0_ready(ejector_offers_0_ready),
+        .offers_1_asks(turnouts_0_home_asks),
+        .offers_1_valid(turnouts_0_home_valid),
+        .offers_1_word(turnouts_0_home_word),
+        .offers_1_ready(ejector_offers_1_ready),
+        .offers_2_asks(turnouts_1_home_asks),
+        .offers_2_valid(turnouts_1_home_valid),
+        .offers_2_word(turnouts_1_home_word),
+        .offers_2_ready(ejector_offers_2_ready),
+        .offers_3_asks(turnouts_2_home_asks),
+        .offers_3_valid(turnouts_2_home_valid),
+        .offers_3_word(turnouts_2_home_word),
+        .offers_3_ready(ejector_offers_3_ready),
+        .joined_valid(ejector_joined_valid),
+        .joined_ready(eject_ready),
+        .joined_data(ejector_joined_data)
     );
 endmodule
 
-/// The node's way out, for one class: turns what crosses the switch into a valid/ready stream.
+/// Joins the packets of up to four sources into one stream, and keeps each whole.
 ///
-/// - Latency: 1 cycle while the node keeps up.
+/// It holds two words, as a `Fifo` of depth 2 would. But both of its registers load from one
+/// multiplexer, which then fits in two LUT levels with the choice of the source.
+///
+/// - Latency: 1 cycle from `asks` to `ready`, and 1 from there to `joined`.
 /// - Reset: empty.
-module uncore_torus__ejector (
+module uncore_torus__funnel_2 (
     input  wire clock,
     input  wire reset,
-    output wire turn,
-    input  wire crosses,
-    input  wire [17:0] word,
-    output wire eject_valid,
-    input  wire eject_ready,
-    output wire [17:0] eject_data
+    input  wire offers_0_asks,
+    input  wire offers_0_valid,
+    input  wire [17:0] offers_0_word,
+    output wire offers_0_ready,
+    input  wire offers_1_asks,
+    input  wire offers_1_valid,
+    input  wire [17:0] offers_1_word,
+    output wire offers_1_ready,
+    input  wire offers_2_asks,
+    input  wire offers_2_valid,
+    input  wire [17:0] offers_2_word,
+    output wire offers_2_ready,
+    input  wire offers_3_asks,
+    input  wire offers_3_valid,
+    input  wire [17:0] offers_3_word,
+    output wire offers_3_ready,
+    output wire joined_valid,
+    input  wire joined_ready,
+    output wire [17:0] joined_data
 );
+    wire pushes;
+    wire [3:0] asking;
+    wire [3:0] valid;
+    wire [3:0] ends;
+    wire [17:0] word;
+    wire [17:0] chosen;
+    wire [3:0] owner_owner;
+    reg  full;
+    reg  [17:0] front;
+    reg  blocked;
     reg  room;
-    reg  arrived;
-    reg  [17:0] arrival;
-    wire backlog_stop;
-    wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    reg  holding;
-    reg  [17:0] held;
+    reg  [17:0] behind;
 
-    assign turn = room;
-    assign eject_valid = holding || backlog_offers;
-    assign eject_data = holding ? held : backlog_oldest;
+    assign offers_0_ready = owner_owner[0] && room;
+    assign offers_1_ready = owner_owner[1] && room;
+    assign offers_2_ready = owner_owner[2] && room;
+    assign offers_3_ready = owner_owner[3] && room;
+    assign joined_valid = full;
+    assign joined_data = front;
+    assign pushes = (valid & owner_owner) != 4'd0;
+    assign asking = {offers_3_asks, offers_2_asks, offers_1_asks, offers_0_asks};
+    assign valid = {offers_3_valid, offers_2_valid, offers_1_valid, offers_0_valid};
+    assign ends = {offers_3_word[17], offers_2_word[17], offers_1_word[17], offers_0_word[17]};
+    assign word = blocked ? behind : (owner_owner[0] ? offers_0_word : 18'd0) | (owner_owner[1] ?
+            offers_1_word : 18'd0) | (owner_owner[2] ? offers_2_word : 18'd0) | chosen;
+    assign chosen = owner_owner[3] ? offers_3_word : 18'd0;
 
     always @(posedge clock) begin
-        if (reset) room <= 1'b0;
-        else room <= !backlog_stop;
+        if (reset) full <= 1'b0;
+        else full <= blocked || pushes || (full && !joined_ready);
     end
 
     always @(posedge clock) begin
-        if (reset) arrived <= 1'b0;
-        else arrived <= crosses;
+        if (joined_ready || !full) front <= word;
     end
 
     always @(posedge clock) begin
-        arrival <= word;
+        if (reset) blocked <= 1'b0;
+        else blocked <= (blocked || pushes) && full && !joined_ready;
     end
 
     always @(posedge clock) begin
-        if (reset) holding <= 1'b0;
-        else if (eject_ready || !holding) holding <= backlog_offers && (holding || !eject_ready);
+        if (reset) room <= 1'b1;
+        else room <= (room && !pushes) || !full || joined_ready;
     end
 
     always @(posedge clock) begin
-        if (eject_ready || !holding) held <= backlog_oldest;
+        behind <= word;
     end
 
-    uncore_torus__backlog backlog (
+    uncore_torus__lane_owner owner_block (
         .clock(clock),
         .reset(reset),
-        .push(arrived),
-        .flit(arrival),
-        .stop(backlog_stop),
-        .offers(backlog_offers),
-        .oldest(backlog_oldest),
-        .take(eject_ready || !holding)
+        .requests(asking),
+        .ends(room ? (ends & valid) : 4'd0),
+        .owner(owner_owner)
     );
 endmodule
 
-/// The crossbar of one class, with only the turns that the order of the axes allows.
+/// One port's part of the crossbar, for one class.
 ///
-/// A packet that wants a way in one cycle can own it in the next. In each cycle in which the
-/// way has its `turn`, the owner is called, and a cycle later its flit crosses.
+/// Each of its lanes serves the incoming lane of the same way, and the feeds: the injector, and
+/// the turnouts of earlier axes. A packet that wants a lane in one cycle can own it in the
+/// next. When the lane has its `turn` the owner is called, and a cycle later its flit crosses.
 ///
-/// - Reset: every way is free.
-/// - Assumes: the ways of one port never have their turns together.
+/// - Reset: every lane is free.
+/// - Assumes: two lanes never have their turns together.
 ///
-/// Parameters: channels = 2, ways = 13, crosspoints = 2475851730534667555424014339
-module uncore_torus__switch (
+/// Parameters: ruled = false, feeds = 3, first_way = 10
+module uncore_torus__switch_6 (
     input  wire clock,
     input  wire reset,
-    input  wire [12:0] feeds_0_want,
-    input  wire [17:0] feeds_0_word,
-    input  wire feeds_0_moves,
-    output wire feeds_0_called,
-    input  wire [12:0] feeds_1_want,
-    input  wire [17:0] feeds_1_word,
-    input  wire feeds_1_moves,
-    output wire feeds_1_called,
-    input  wire [12:0] feeds_2_want,
-    input  wire [17:0] feeds_2_word,
-    input  wire feeds_2_moves,
-    output wire feeds_2_called,
-    input  wire [12:0] feeds_3_want,
-    input  wire [17:0] feeds_3_word,
-    input  wire feeds_3_moves,
-    output wire feeds_3_called,
-    input  wire [12:0] feeds_4_want,
-    input  wire [17:0] feeds_4_word,
-    input  wire feeds_4_moves,
-    output wire feeds_4_called,
-    input  wire [12:0] feeds_5_want,
-    input  wire [17:0] feeds_5_word,
-    input  wire feeds_5_moves,
-    output wire feeds_5_called,
-    input  wire [12:0] feeds_6_want,
-    input  wire [17:0] feeds_6_word,
-    input  wire feeds_6_moves,
-    output wire feeds_6_called,
-    input  wire [12:0] feeds_7_want,
-    input  wire [17:0] feeds_7_word,
-    input  wire feeds_7_moves,
-    output wire feeds_7_called,
-    input  wire [12:0] feeds_8_want,
-    input  wire [17:0] feeds_8_word,
-    input  wire feeds_8_moves,
-    output wire feeds_8_called,
-    input  wire [12:0] feeds_9_want,
-    input  wire [17:0] feeds_9_word,
-    input  wire feeds_9_moves,
-    output wire feeds_9_called,
-    input  wire [12:0] feeds_10_want,
-    input  wire [17:0] feeds_10_word,
-    input  wire feeds_10_moves,
-    output wire feeds_10_called,
-    input  wire [12:0] feeds_11_want,
-    input  wire [17:0] feeds_11_word,
-    input  wire feeds_11_moves,
-    output wire feeds_11_called,
-    input  wire [12:0] feeds_12_want,
-    input  wire [17:0] feeds_12_word,
-    input  wire feeds_12_moves,
-    output wire feeds_12_called,
-    output wire [12:0] wanted,
-    input  wire [12:0] turn,
-    output wire [12:0] crosses,
-    output wire [17:0] words_0,
-    output wire [17:0] words_1,
-    output wire [17:0] words_2,
-    output wire [17:0] words_3,
-    output wire [17:0] words_4,
-    output wire [17:0] words_5,
-    output wire [17:0] words_6
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [31:0] feeds_0,
+    /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [31:0] feeds_1,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [31:0] feeds_2,
+    output wire [3:0] called,
+    input  wire lanes_0_asks,
+    input  wire lanes_0_eager,
+    input  wire [17:0] lanes_0_word,
+    input  wire lanes_0_moves,
+    output wire lanes_0_called,
+    input  wire lanes_1_asks,
+    input  wire lanes_1_eager,
+    input  wire [17:0] lanes_1_word,
+    input  wire lanes_1_moves,
+    output wire lanes_1_called,
+    output wire [1:0] wanted,
+    input  wire [1:0] turn,
+    output wire [1:0] crosses,
+    output wire [17:0] word
 );
-    wire [12:0] moves;
-    wire [12:0] ends;
-    wire [12:0] requests;
-    wire [12:0] setting;
-    wire [12:0] called;
+    wire [1:0] called_lanes;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [31:0] feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [3:0] requests;
+    wire [3:0] moves;
+    wire [3:0] tails;
     wire [17:0] chosen;
-    wire [12:0] owners_0_owner;
-    wire [12:0] owners_1_owner;
-    wire [12:0] owners_2_owner;
-    wire [12:0] owners_3_owner;
-    wire [12:0] owners_4_owner;
-    wire [12:0] owners_5_owner;
-    wire [12:0] owners_6_owner;
-    wire [12:0] owners_7_owner;
-    wire [12:0] owners_8_owner;
-    wire [12:0] owners_9_owner;
-    wire [12:0] owners_10_owner;
-    wire [12:0] owners_11_owner;
-    wire [12:0] owners_12_owner;
+    wire [3:0] owners_0_owner;
+    wire [3:0] owners_1_owner;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [12:0] settings_0;
+    reg  [3:0] set_for_feed;
     /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [12:0] settings_1;
-    /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [12:0] settings_2;
-    /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [12:0] settings_3;
-    /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [12:0] settings_4;
-    /* verilator lint_on UNUSEDSIGNAL */
-    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    reg  [12:0] settings_5;
-    /* verilator lint_on UNUSEDSIGNAL */
-    reg  [12:0] settings_6;
-    wire [12:0] owners_0_part;
-    wire [12:0] owners_1_part;
-    wire [12:0] owners_2_part;
-    wire [12:0] owners_3_part;
-    wire [12:0] owners_4_part;
-    wire [12:0] owners_5_part;
-    wire [12:0] owners_6_part;
-    wire [12:0] owners_7_part;
-    wire [12:0] owners_8_part;
-    wire [12:0] owners_9_part;
-    wire [12:0] owners_10_part;
-    wire [12:0] owners_11_part;
-    wire [17:0] words_2_part;
-    wire [17:0] words_3_part;
-    wire [17:0] words_4_part;
-    wire [17:0] words_5_part;
-    wire [17:0] words_6_part;
-    wire [17:0] words_6_part_2;
-    wire [12:0] settings_0_part;
-    wire [12:0] settings_1_part;
-    wire [12:0] settings_2_part;
-    wire [12:0] settings_3_part;
-    wire [12:0] settings_4_part;
-    wire [12:0] settings_5_part;
+    reg  [1:0] set_for_lane;
 
-    assign owners_0_part = {feeds_12_want[0], feeds_11_want[0], feeds_10_want[0], feeds_9_want[0],
-            feeds_8_want[0], feeds_7_want[0], feeds_6_want[0], feeds_5_want[0], feeds_4_want[0],
-            feeds_3_want[0], feeds_2_want[0], feeds_1_want[0], feeds_0_want[0]};
-    assign owners_1_part = {feeds_12_want[1], feeds_11_want[1], feeds_10_want[1], feeds_9_want[1],
-            feeds_8_want[1], feeds_7_want[1], feeds_6_want[1], feeds_5_want[1], feeds_4_want[1],
-            feeds_3_want[1], feeds_2_want[1], feeds_1_want[1], feeds_0_want[1]};
-    assign owners_2_part = {feeds_12_want[2], feeds_11_want[2], feeds_10_want[2], feeds_9_want[2],
-            feeds_8_want[2], feeds_7_want[2], feeds_6_want[2], feeds_5_want[2], feeds_4_want[2],
-            feeds_3_want[2], feeds_2_want[2], feeds_1_want[2], feeds_0_want[2]};
-    assign owners_3_part = {feeds_12_want[3], feeds_11_want[3], feeds_10_want[3], feeds_9_want[3],
-            feeds_8_want[3], feeds_7_want[3], feeds_6_want[3], feeds_5_want[3], feeds_4_want[3],
-            feeds_3_want[3], feeds_2_want[3], feeds_1_want[3], feeds_0_want[3]};
-    assign owners_4_part = {feeds_12_want[4], feeds_11_want[4], feeds_10_want[4], feeds_9_want[4],
-            feeds_8_want[4], feeds_7_want[4], feeds_6_want[4], feeds_5_want[4], feeds_4_want[4],
-            feeds_3_want[4], feeds_2_want[4], feeds_1_want[4], feeds_0_want[4]};
-    assign owners_5_part = {feeds_12_want[5], feeds_11_want[5], feeds_10_want[5], feeds_9_want[5],
-            feeds_8_want[5], feeds_7_want[5], feeds_6_want[5], feeds_5_want[5], feeds_4_want[5],
-            feeds_3_want[5], feeds_2_want[5], feeds_1_want[5], feeds_0_want[5]};
-    assign owners_6_part = {feeds_12_want[6], feeds_11_want[6], feeds_10_want[6], feeds_9_want[6],
-            feeds_8_want[6], feeds_7_want[6], feeds_6_want[6], feeds_5_want[6], feeds_4_want[6],
-            feeds_3_want[6], feeds_2_want[6], feeds_1_want[6], feeds_0_want[6]};
-    assign owners_7_part = {feeds_12_want[7], feeds_11_want[7], feeds_10_want[7], feeds_9_want[7],
-            feeds_8_want[7], feeds_7_want[7], feeds_6_want[7], feeds_5_want[7], feeds_4_want[7],
-            feeds_3_want[7], feeds_2_want[7], feeds_1_want[7], feeds_0_want[7]};
-    assign owners_8_part = {feeds_12_want[8], feeds_11_want[8], feeds_10_want[8], feeds_9_want[8],
-            feeds_8_want[8], feeds_7_want[8], feeds_6_want[8], feeds_5_want[8], feeds_4_want[8],
-            feeds_3_want[8], feeds_2_want[8], feeds_1_want[8], feeds_0_want[8]};
-    assign owners_9_part = {feeds_12_want[9], feeds_11_want[9], feeds_10_want[9], feeds_9_want[9],
-            feeds_8_want[9], feeds_7_want[9], feeds_6_want[9], feeds_5_want[9], feeds_4_want[9],
-            feeds_3_want[9], feeds_2_want[9], feeds_1_want[9], feeds_0_want[9]};
-    assign owners_10_part = {feeds_12_want[10], feeds_11_want[10], feeds_10_want[10],
-            feeds_9_want[10], feeds_8_want[10], feeds_7_want[10], feeds_6_want[10],
-            feeds_5_want[10], feeds_4_want[10], feeds_3_want[10], feeds_2_want[10],
-            feeds_1_want[10], feeds_0_want[10]};
-    assign owners_11_part = {feeds_12_want[11], feeds_11_want[11], feeds_10_want[11],
-            feeds_9_want[11], feeds_8_want[11], feeds_7_want[11], feeds_6_want[11],
-            feeds_5_want[11], feeds_4_want[11], feeds_3_want[11], feeds_2_want[11],
-            feeds_1_want[11], feeds_0_want[11]};
-    assign words_2_part = (settings_2[0] ? feeds_0_word : 18'd0) | (settings_2[1] ? feeds_1_word :
-            18'd0) | (settings_2[2] ? feeds_2_word : 18'd0) | (settings_2[3] ? feeds_3_word : 18'd0)
-            | (settings_2[4] ? feeds_4_word : 18'd0) | (settings_2[5] ? feeds_5_word : 18'd0);
-    assign words_3_part = (settings_3[0] ? feeds_0_word : 18'd0) | (settings_3[1] ? feeds_1_word :
-            18'd0) | (settings_3[2] ? feeds_2_word : 18'd0) | (settings_3[3] ? feeds_3_word : 18'd0)
-            | (settings_3[6] ? feeds_6_word : 18'd0) | (settings_3[7] ? feeds_7_word : 18'd0);
-    assign words_4_part = (settings_4[0] ? feeds_0_word : 18'd0) | (settings_4[1] ? feeds_1_word :
-            18'd0) | (settings_4[2] ? feeds_2_word : 18'd0) | (settings_4[3] ? feeds_3_word : 18'd0)
-            | (settings_4[4] ? feeds_4_word : 18'd0) | (settings_4[5] ? feeds_5_word : 18'd0);
-    assign words_5_part = (settings_5[0] ? feeds_0_word : 18'd0) | (settings_5[1] ? feeds_1_word :
-            18'd0) | (settings_5[2] ? feeds_2_word : 18'd0) | (settings_5[3] ? feeds_3_word : 18'd0)
-            | (settings_5[4] ? feeds_4_word : 18'd0) | (settings_5[5] ? feeds_5_word : 18'd0);
-    assign words_6_part = (settings_6[0] ? feeds_0_word : 18'd0) | (settings_6[1] ? feeds_1_word :
-            18'd0) | (settings_6[2] ? feeds_2_word : 18'd0) | (settings_6[3] ? feeds_3_word : 18'd0)
-            | (settings_6[4] ? feeds_4_word : 18'd0) | (settings_6[5] ? feeds_5_word : 18'd0);
-    assign words_6_part_2 = words_6_part | (settings_6[6] ? feeds_6_word : 18'd0) | (settings_6[7] ?
-            feeds_7_word : 18'd0) | (settings_6[8] ? feeds_8_word : 18'd0) | (settings_6[9] ?
-            feeds_9_word : 18'd0) | (settings_6[10] ? feeds_10_word : 18'd0);
-    assign settings_0_part =
-        turn[1] ? ((turn[0] ? owners_0_owner : 13'd0) | owners_1_owner) :
-        turn[0] ? owners_0_owner :
-        13'd0;
-    assign settings_1_part =
-        turn[3] ? ((turn[2] ? owners_2_owner : 13'd0) | owners_3_owner) :
-        turn[2] ? owners_2_owner :
-        13'd0;
-    assign settings_2_part =
-        turn[5] ? ((turn[4] ? owners_4_owner : 13'd0) | owners_5_owner) :
-        turn[4] ? owners_4_owner :
-        13'd0;
-    assign settings_3_part =
-        turn[7] ? ((turn[6] ? owners_6_owner : 13'd0) | owners_7_owner) :
-        turn[6] ? owners_6_owner :
-        13'd0;
-    assign settings_4_part =
-        turn[9] ? ((turn[8] ? owners_8_owner : 13'd0) | owners_9_owner) :
-        turn[8] ? owners_8_owner :
-        13'd0;
-    assign settings_5_part =
-        turn[11] ? ((turn[10] ? owners_10_owner : 13'd0) | owners_11_owner) :
-        turn[10] ? owners_10_owner :
-        13'd0;
-    assign feeds_0_called = called[0];
-    assign feeds_1_called = called[1];
-    assign feeds_2_called = called[2];
-    assign feeds_3_called = called[3];
-    assign feeds_4_called = called[4];
-    assign feeds_5_called = called[5];
-    assign feeds_6_called = called[6];
-    assign feeds_7_called = called[7];
-    assign feeds_8_called = called[8];
-    assign feeds_9_called = called[9];
-    assign feeds_10_called = called[10];
-    assign feeds_11_called = called[11];
-    assign feeds_12_called = called[12];
-    assign wanted = {requests != 13'd0, owners_11_part != 13'd0, owners_10_part != 13'd0,
-            owners_9_part != 13'd0, owners_8_part != 13'd0, owners_7_part != 13'd0, owners_6_part !=
-            13'd0, owners_5_part != 13'd0, owners_4_part != 13'd0, owners_3_part != 13'd0,
-            owners_2_part != 13'd0, owners_1_part != 13'd0, owners_0_part != 13'd0};
-    assign crosses = {(owners_12_owner & moves) != 13'd0, (owners_11_owner & moves) != 13'd0,
-            (owners_10_owner & moves) != 13'd0, (owners_9_owner & moves) != 13'd0, (owners_8_owner &
-            moves) != 13'd0, (owners_7_owner & moves) != 13'd0, (owners_6_owner & moves) != 13'd0,
-            (owners_5_owner & moves) != 13'd0, (owners_4_owner & moves) != 13'd0, (owners_3_owner &
-            moves) != 13'd0, (owners_2_owner & moves) != 13'd0, (owners_1_owner & moves) != 13'd0,
-            (owners_0_owner & moves) != 13'd0};
-    assign words_0 = (settings_0[0] ? feeds_0_word : 18'd0) | (settings_0[1] ? feeds_1_word : 18'd0)
-            | (settings_0[12] ? feeds_12_word : 18'd0);
-    assign words_1 = (settings_1[2] ? feeds_2_word : 18'd0) | (settings_1[3] ? feeds_3_word : 18'd0)
-            | (settings_1[12] ? feeds_12_word : 18'd0);
-    assign words_2 = words_2_part | (settings_2[12] ? feeds_12_word : 18'd0);
-    assign words_3 = words_3_part | (settings_3[12] ? feeds_12_word : 18'd0);
-    assign words_4 = words_4_part | (settings_4[6] ? feeds_6_word : 18'd0) | (settings_4[7] ?
-            feeds_7_word : 18'd0) | (settings_4[8] ? feeds_8_word : 18'd0) | (settings_4[9] ?
-            feeds_9_word : 18'd0) | (settings_4[12] ? feeds_12_word : 18'd0);
-    assign words_5 = words_5_part | (settings_5[6] ? feeds_6_word : 18'd0) | (settings_5[7] ?
-            feeds_7_word : 18'd0) | (settings_5[10] ? feeds_10_word : 18'd0) | (settings_5[11] ?
-            feeds_11_word : 18'd0) | (settings_5[12] ? feeds_12_word : 18'd0);
-    assign words_6 = words_6_part_2 | (settings_6[11] ? feeds_11_word : 18'd0) | chosen;
-    assign moves = {feeds_12_moves, feeds_11_moves, feeds_10_moves, feeds_9_moves, feeds_8_moves,
-            feeds_7_moves, feeds_6_moves, feeds_5_moves, feeds_4_moves, feeds_3_moves,
-            feeds_2_moves, feeds_1_moves, feeds_0_moves};
-    assign ends = {feeds_12_word[17], feeds_11_word[17], feeds_10_word[17], feeds_9_word[17],
-            feeds_8_word[17], feeds_7_word[17], feeds_6_word[17], feeds_5_word[17],
-            feeds_4_word[17], feeds_3_word[17], feeds_2_word[17], feeds_1_word[17],
-            feeds_0_word[17]} & moves;
-    assign requests = {feeds_12_want[12], feeds_11_want[12], feeds_10_want[12], feeds_9_want[12],
-            feeds_8_want[12], feeds_7_want[12], feeds_6_want[12], feeds_5_want[12],
-            feeds_4_want[12], feeds_3_want[12], feeds_2_want[12], feeds_1_want[12],
-            feeds_0_want[12]};
-    assign setting = turn[12] ? owners_12_owner : 13'd0;
-    assign called = settings_0_part | settings_1_part | settings_2_part | settings_3_part |
-            settings_4_part | settings_5_part | setting;
-    assign chosen = settings_6[12] ? feeds_12_word : 18'd0;
+    assign called =
+        turn[1] ? ((turn[0] ? {1'b0, owners_0_owner[2:0]} : 4'd0) | {1'b0, owners_1_owner[2:0]}) :
+        turn[0] ? {1'b0, owners_0_owner[2:0]} :
+        4'd0;
+    assign lanes_0_called = turn[0] && owners_0_owner[3];
+    assign lanes_1_called = turn[1] && owners_1_owner[3];
+    assign wanted = {({1'b0, feed[11], feeds_1[11], feeds_0[11]} != 4'd0) || lanes_1_eager, ({1'b0,
+            feed[10], feeds_1[10], feeds_0[10]} != 4'd0) || lanes_0_eager};
+    assign crosses = {(owners_1_owner & moves) != 4'd0, (owners_0_owner & {lanes_0_moves, feed[31],
+            feeds_1[31], feeds_0[31]}) != 4'd0};
+    assign word = (set_for_feed[0] ? feeds_0[30:13] : 18'd0) | (set_for_feed[1] ? feeds_1[30:13] :
+            18'd0) | (set_for_feed[2] ? feed[30:13] : 18'd0) | (set_for_lane[0] ? lanes_0_word :
+            18'd0) | chosen;
+    assign called_lanes = {lanes_1_called, lanes_0_called};
+    assign feed = feeds_2;
+    assign requests = {lanes_1_asks, feed[11], feeds_1[11], feeds_0[11]};
+    assign moves = {lanes_1_moves, feed[31], feeds_1[31], feeds_0[31]};
+    assign tails = {lanes_1_word[17], feed[30], feeds_1[30], feeds_0[30]};
+    assign chosen = set_for_lane[1] ? lanes_1_word : 18'd0;
 
     always @(posedge clock) begin
-        if (reset) settings_0 <= 13'd0;
-        else settings_0 <= settings_0_part;
+        set_for_feed <= called;
     end
 
     always @(posedge clock) begin
-        if (reset) settings_1 <= 13'd0;
-        else settings_1 <= settings_1_part;
-    end
-
-    always @(posedge clock) begin
-        if (reset) settings_2 <= 13'd0;
-        else settings_2 <= settings_2_part;
-    end
-
-    always @(posedge clock) begin
-        if (reset) settings_3 <= 13'd0;
-        else settings_3 <= settings_3_part;
-    end
-
-    always @(posedge clock) begin
-        if (reset) settings_4 <= 13'd0;
-        else settings_4 <= settings_4_part;
-    end
-
-    always @(posedge clock) begin
-        if (reset) settings_5 <= 13'd0;
-        else settings_5 <= settings_5_part;
-    end
-
-    always @(posedge clock) begin
-        if (reset) settings_6 <= 13'd0;
-        else settings_6 <= setting;
+        set_for_lane <= called_lanes;
     end
 
     uncore_torus__lane_owner owners_0 (
         .clock(clock),
         .reset(reset),
-        .requests(owners_0_part),
-        .ends(ends),
+        .requests({lanes_0_asks, feed[10], feeds_1[10], feeds_0[10]}),
+        .ends({lanes_0_moves, feed[31], feeds_1[31], feeds_0[31]} & {lanes_0_word[17], feed[30],
+                feeds_1[30], feeds_0[30]}),
+        .owner(owners_0_owner)
+    );
+
+    uncore_torus__lane_owner owners_1 (
+        .clock(clock),
+        .reset(reset),
+        .requests(requests),
+        .ends(moves & tails),
+        .owner(owners_1_owner)
+    );
+endmodule
+
+/// One port's part of the crossbar, for one class.
+///
+/// Each of its lanes serves the incoming lane of the same way, and the feeds: the injector, and
+/// the turnouts of earlier axes. A packet that wants a lane in one cycle can own it in the
+/// next. When the lane has its `turn` the owner is called, and a cycle later its flit crosses.
+///
+/// - Reset: every lane is free.
+/// - Assumes: two lanes never have their turns together.
+///
+/// Parameters: ruled = false, feeds = 3, first_way = 8
+module uncore_torus__switch_5 (
+    input  wire clock,
+    input  wire reset,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [31:0] feeds_0,
+    /* verilator lint_on UNUSEDSIGNAL */
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [31:0] feeds_1,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [31:0] feeds_2,
+    output wire [3:0] called,
+    input  wire lanes_0_asks,
+    input  wire lanes_0_eager,
+    input  wire [17:0] lanes_0_word,
+    input  wire lanes_0_moves,
+    output wire lanes_0_called,
+    input  wire lanes_1_asks,
+    input  wire lanes_1_eager,
+    input  wire [17:0] lanes_1_word,
+    input  wire lanes_1_moves,
+    output wire lanes_1_called,
+    output wire [1:0] wanted,
+    input  wire [1:0] turn,
+    output wire [1:0] crosses,
+    output wire [17:0] word
+);
+    wire [1:0] called_lanes;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [31:0] feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [3:0] requests;
+    wire [3:0] moves;
+    wire [3:0] tails;
+    wire [17:0] chosen;
+    wire [3:0] owners_0_owner;
+    wire [3:0] owners_1_owner;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    reg  [3:0] set_for_feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  [1:0] set_for_lane;
+
+    assign called =
+        turn[1] ? ((turn[0] ? {1'b0, owners_0_owner[2:0]} : 4'd0) | {1'b0, owners_1_owner[2:0]}) :
+        turn[0] ? {1'b0, owners_0_owner[2:0]} :
+        4'd0;
+    assign lanes_0_called = turn[0] && owners_0_owner[3];
+    assign lanes_1_called = turn[1] && owners_1_owner[3];
+    assign wanted = {({1'b0, feed[9], feeds_1[9], feeds_0[9]} != 4'd0) || lanes_1_eager, ({1'b0,
+            feed[8], feeds_1[8], feeds_0[8]} != 4'd0) || lanes_0_eager};
+    assign crosses = {(owners_1_owner & moves) != 4'd0, (owners_0_owner & {lanes_0_moves, feed[31],
+            feeds_1[31], feeds_0[31]}) != 4'd0};
+    assign word = (set_for_feed[0] ? feeds_0[30:13] : 18'd0) | (set_for_feed[1] ? feeds_1[30:13] :
+            18'd0) | (set_for_feed[2] ? feed[30:13] : 18'd0) | (set_for_lane[0] ? lanes_0_word :
+            18'd0) | chosen;
+    assign called_lanes = {lanes_1_called, lanes_0_called};
+    assign feed = feeds_2;
+    assign requests = {lanes_1_asks, feed[9], feeds_1[9], feeds_0[9]};
+    assign moves = {lanes_1_moves, feed[31], feeds_1[31], feeds_0[31]};
+    assign tails = {lanes_1_word[17], feed[30], feeds_1[30], feeds_0[30]};
+    assign chosen = set_for_lane[1] ? lanes_1_word : 18'd0;
+
+    always @(posedge clock) begin
+        set_for_feed <= called;
+    end
+
+    always @(posedge clock) begin
+        set_for_lane <= called_lanes;
+    end
+
+    uncore_torus__lane_owner owners_0 (
+        .clock(clock),
+        .reset(reset),
+        .requests({lanes_0_asks, feed[8], feeds_1[8], feeds_0[8]}),
+        .ends({lanes_0_moves, feed[31], feeds_1[31], feeds_0[31]} & {lanes_0_word[17], feed[30],
+                feeds_1[30], feeds_0[30]}),
+        .owner(owners_0_owner)
+    );
+
+    uncore_torus__lane_owner owners_1 (
+        .clock(clock),
+        .reset(reset),
+        .requests(requests),
+        .ends(moves & tails),
+        .owner(owners_1_owner)
+    );
+endmodule
+
+/// One port's part of the crossbar, for one class.
+///
+/// Each of its lanes serves the incoming lane of the same way, and the feeds: the injector, and
+/// the turnouts of earlier axes. A packet that wants a lane in one cycle can own it in the
+/// next. When the lane has its `turn` the owner is called, and a cycle later its flit crosses.
+///
+/// - Reset: every lane is free.
+/// - Assumes: two lanes never have their turns together.
+///
+/// Parameters: ruled = false, feeds = 2, first_way = 6
+module uncore_torus__switch_4 (
+    input  wire clock,
+    input  wire reset,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [31:0] feeds_0,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [31:0] feeds_1,
+    output wire [3:0] called,
+    input  wire lanes_0_asks,
+    input  wire lanes_0_eager,
+    input  wire [17:0] lanes_0_word,
+    input  wire lanes_0_moves,
+    output wire lanes_0_called,
+    input  wire lanes_1_asks,
+    input  wire lanes_1_eager,
+    input  wire [17:0] lanes_1_word,
+    input  wire lanes_1_moves,
+    output wire lanes_1_called,
+    output wire [1:0] wanted,
+    input  wire [1:0] turn,
+    output wire [1:0] crosses,
+    output wire [17:0] word
+);
+    wire [1:0] called_lanes;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [31:0] feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [3:0] requests;
+    wire [3:0] moves;
+    wire [3:0] tails;
+    wire [17:0] chosen;
+    wire [3:0] owners_0_owner;
+    wire [3:0] owners_1_owner;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    reg  [3:0] set_for_feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  [1:0] set_for_lane;
+
+    assign called =
+        turn[1] ? ((turn[0] ? {owners_0_owner[3], 1'b0, owners_0_owner[1:0]} : 4'd0) |
+                {owners_1_owner[3], 1'b0, owners_1_owner[1:0]}) :
+        turn[0] ? {owners_0_owner[3], 1'b0, owners_0_owner[1:0]} :
+        4'd0;
+    assign lanes_0_called = turn[0] && owners_0_owner[2];
+    assign lanes_1_called = turn[1] && owners_1_owner[2];
+    assign wanted = {({2'd0, feed[7], feeds_0[7]} != 4'd0) || lanes_1_eager, ({2'd0, feed[6],
+            feeds_0[6]} != 4'd0) || lanes_0_eager};
+    assign crosses = {(owners_1_owner & moves) != 4'd0, (owners_0_owner & {1'b0, lanes_0_moves,
+            feed[31], feeds_0[31]}) != 4'd0};
+    assign word = (set_for_feed[0] ? feeds_0[30:13] : 18'd0) | (set_for_feed[1] ? feed[30:13] :
+            18'd0) | (set_for_lane[0] ? lanes_0_word : 18'd0) | chosen;
+    assign called_lanes = {lanes_1_called, lanes_0_called};
+    assign feed = feeds_1;
+    assign requests = {1'b0, lanes_1_asks, feed[7], feeds_0[7]};
+    assign moves = {1'b0, lanes_1_moves, feed[31], feeds_0[31]};
+    assign tails = {1'b0, lanes_1_word[17], feed[30], feeds_0[30]};
+    assign chosen = set_for_lane[1] ? lanes_1_word : 18'd0;
+
+    always @(posedge clock) begin
+        set_for_feed <= called;
+    end
+
+    always @(posedge clock) begin
+        set_for_lane <= called_lanes;
+    end
+
+    uncore_torus__lane_owner_3 owners_0 (
+        .clock(clock),
+        .reset(reset),
+        .requests({1'b0, lanes_0_asks, feed[6], feeds_0[6]}),
+        .ends({1'b0, lanes_0_moves, feed[31], feeds_0[31]} & {1'b0, lanes_0_word[17], feed[30],
+                feeds_0[30]}),
+        .owner(owners_0_owner)
+    );
+
+    uncore_torus__lane_owner_3 owners_1 (
+        .clock(clock),
+        .reset(reset),
+        .requests(requests),
+        .ends(moves & tails),
+        .owner(owners_1_owner)
+    );
+endmodule
+
+/// One port's part of the crossbar, for one class.
+///
+/// Each of its lanes serves the incoming lane of the same way, and the feeds: the injector, and
+/// the turnouts of earlier axes. A packet that wants a lane in one cycle can own it in the
+/// next. When the lane has its `turn` the owner is called, and a cycle later its flit crosses.
+///
+/// - Reset: every lane is free.
+/// - Assumes: two lanes never have their turns together.
+///
+/// Parameters: ruled = false, feeds = 2, first_way = 4
+module uncore_torus__switch_3 (
+    input  wire clock,
+    input  wire reset,
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [31:0] feeds_0,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [31:0] feeds_1,
+    output wire [3:0] called,
+    input  wire lanes_0_asks,
+    input  wire lanes_0_eager,
+    input  wire [17:0] lanes_0_word,
+    input  wire lanes_0_moves,
+    output wire lanes_0_called,
+    input  wire lanes_1_asks,
+    input  wire lanes_1_eager,
+    input  wire [17:0] lanes_1_word,
+    input  wire lanes_1_moves,
+    output wire lanes_1_called,
+    output wire [1:0] wanted,
+    input  wire [1:0] turn,
+    output wire [1:0] crosses,
+    output wire [17:0] word
+);
+    wire [1:0] called_lanes;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [31:0] feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [3:0] requests;
+    wire [3:0] moves;
+    wire [3:0] tails;
+    wire [17:0] chosen;
+    wire [3:0] owners_0_owner;
+    wire [3:0] owners_1_owner;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    reg  [3:0] set_for_feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  [1:0] set_for_lane;
+
+    assign called =
+        turn[1] ? ((turn[0] ? {owners_0_owner[3], 1'b0, owners_0_owner[1:0]} : 4'd0) |
+                {owners_1_owner[3], 1'b0, owners_1_owner[1:0]}) :
+        turn[0] ? {owners_0_owner[3], 1'b0, owners_0_owner[1:0]} :
+        4'd0;
+    assign lanes_0_called = turn[0] && owners_0_owner[2];
+    assign lanes_1_called = turn[1] && owners_1_owner[2];
+    assign wanted = {({2'd0, feed[5], feeds_0[5]} != 4'd0) || lanes_1_eager, ({2'd0, feed[4],
+            feeds_0[4]} != 4'd0) || lanes_0_eager};
+    assign crosses = {(owners_1_owner & moves) != 4'd0, (owners_0_owner & {1'b0, lanes_0_moves,
+            feed[31], feeds_0[31]}) != 4'd0};
+    assign word = (set_for_feed[0] ? feeds_0[30:13] : 18'd0) | (set_for_feed[1] ? feed[30:13] :
+            18'd0) | (set_for_lane[0] ? lanes_0_word : 18'd0) | chosen;
+    assign called_lanes = {lanes_1_called, lanes_0_called};
+    assign feed = feeds_1;
+    assign requests = {1'b0, lanes_1_asks, feed[5], feeds_0[5]};
+    assign moves = {1'b0, lanes_1_moves, feed[31], feeds_0[31]};
+    assign tails = {1'b0, lanes_1_word[17], feed[30], feeds_0[30]};
+    assign chosen = set_for_lane[1] ? lanes_1_word : 18'd0;
+
+    always @(posedge clock) begin
+        set_for_feed <= called;
+    end
+
+    always @(posedge clock) begin
+        set_for_lane <= called_lanes;
+    end
+
+    uncore_torus__lane_owner_3 owners_0 (
+        .clock(clock),
+        .reset(reset),
+        .requests({1'b0, lanes_0_asks, feed[4], feeds_0[4]}),
+        .ends({1'b0, lanes_0_moves, feed[31], feeds_0[31]} & {1'b0, lanes_0_word[17], feed[30],
+                feeds_0[30]}),
+        .owner(owners_0_owner)
+    );
+
+    uncore_torus__lane_owner_3 owners_1 (
+        .clock(clock),
+        .reset(reset),
+        .requests(requests),
+        .ends(moves & tails),
+        .owner(owners_1_owner)
+    );
+endmodule
+
+/// Gives an outgoing lane, or a funnel, to one packet at a time, from its first flit to its tail.
+///
+/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
+/// - Reset: free.
+/// - Assumes: a request stays until its `ends`.
+///
+/// Parameters: rivals = 7
+module uncore_torus__lane_owner_3 (
+    input  wire clock,
+    input  wire reset,
+    input  wire [3:0] requests,
+    input  wire [3:0] ends,
+    output wire [3:0] owner
+);
+    localparam [3:0] RIVALS = 4'd7;
+
+    reg  [3:0] granted;
+    wire [3:0] rounds_first;
+
+`ifdef FORMAL
+    wire one_packet_owns_the_lane_holds;
+    wire the_owner_still_wants_it_holds;
+`endif
+
+    assign owner = granted & RIVALS;
+
+    always @(posedge clock) begin
+        if (reset) granted <= 4'd0;
+        else if (owner == 4'd0) granted <= rounds_first;
+        else granted <= owner & ~ends;
+    end
+
+    uncore_torus__rounds rounds (
+        .clock(clock),
+        .reset(reset),
+        .requests(requests),
+        .first(rounds_first),
+        .holder(owner)
+`ifdef FORMAL
+        , .chance(owner == 4'd0)
+`endif
+    );
+
+`ifdef FORMAL
+    assign one_packet_owns_the_lane_holds = (owner & (owner - 4'd1)) == 4'd0;
+    assign the_owner_still_wants_it_holds = (owner & ~requests) == 4'd0;
+
+    always @(posedge clock) if (!reset) begin
+        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
+        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
+    end
+`endif
+endmodule
+
+/// One port's part of the crossbar, for one class.
+///
+/// Each of its lanes serves the incoming lane of the same way, and the feeds: the injector, and
+/// the turnouts of earlier axes. A packet that wants a lane in one cycle can own it in the
+/// next. When the lane has its `turn` the owner is called, and a cycle later its flit crosses.
+///
+/// - Reset: every lane is free.
+/// - Assumes: two lanes never have their turns together.
+///
+/// Parameters: ruled = false, feeds = 1, first_way = 2
+module uncore_torus__switch_2 (
+    input  wire clock,
+    input  wire reset,
+    input  wire [31:0] feeds_0,
+    output wire [3:0] called,
+    input  wire lanes_0_asks,
+    input  wire lanes_0_eager,
+    input  wire [17:0] lanes_0_word,
+    input  wire lanes_0_moves,
+    output wire lanes_0_called,
+    input  wire lanes_1_asks,
+    input  wire lanes_1_eager,
+    input  wire [17:0] lanes_1_word,
+    input  wire lanes_1_moves,
+    output wire lanes_1_called,
+    output wire [1:0] wanted,
+    input  wire [1:0] turn,
+    output wire [1:0] crosses,
+    output wire [17:0] word
+);
+    wire [1:0] called_lanes;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [31:0] feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [3:0] requests;
+    wire [3:0] moves;
+    wire [3:0] tails;
+    wire [17:0] chosen;
+    wire [3:0] owners_0_owner;
+    wire [3:0] owners_1_owner;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    reg  [3:0] set_for_feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  [1:0] set_for_lane;
+
+    assign called =
+        turn[1] ? ((turn[0] ? {owners_0_owner[3:2], 1'b0, owners_0_owner[0]} : 4'd0) |
+                {owners_1_owner[3:2], 1'b0, owners_1_owner[0]}) :
+        turn[0] ? {owners_0_owner[3:2], 1'b0, owners_0_owner[0]} :
+        4'd0;
+    assign lanes_0_called = turn[0] && owners_0_owner[1];
+    assign lanes_1_called = turn[1] && owners_1_owner[1];
+    assign wanted = {({3'd0, feed[3]} != 4'd0) || lanes_1_eager, ({3'd0, feed[2]} != 4'd0) ||
+            lanes_0_eager};
+    assign crosses = {(owners_1_owner & moves) != 4'd0, (owners_0_owner & {2'd0, lanes_0_moves,
+            feed[31]}) != 4'd0};
+    assign word = (set_for_feed[0] ? feed[30:13] : 18'd0) | (set_for_lane[0] ? lanes_0_word : 18'd0)
+            | chosen;
+    assign called_lanes = {lanes_1_called, lanes_0_called};
+    assign feed = feeds_0;
+    assign requests = {2'd0, lanes_1_asks, feed[3]};
+    assign moves = {2'd0, lanes_1_moves, feed[31]};
+    assign tails = {2'd0, lanes_1_word[17], feed[30]};
+    assign chosen = set_for_lane[1] ? lanes_1_word : 18'd0;
+
+    always @(posedge clock) begin
+        set_for_feed <= called;
+    end
+
+    always @(posedge clock) begin
+        set_for_lane <= called_lanes;
+    end
+
+    uncore_torus__lane_owner_2 owners_0 (
+        .clock(clock),
+        .reset(reset),
+        .requests({2'd0, lanes_0_asks, feed[2]}),
+        .ends({2'd0, lanes_0_moves, feed[31]} & {2'd0, lanes_0_word[17], feed[30]}),
         .owner(owners_0_owner)
     );
 
     uncore_torus__lane_owner_2 owners_1 (
         .clock(clock),
         .reset(reset),
-        .requests(owners_1_part),
-        .ends(ends),
+        .requests(requests),
+        .ends(moves & tails),
         .owner(owners_1_owner)
     );
+endmodule
 
-    uncore_torus__lane_owner_3 owners_2 (
+/// One port's part of the crossbar, for one class.
+///
+/// Each of its lanes serves the incoming lane of the same way, and the feeds: the injector, and
+/// the turnouts of earlier axes. A packet that wants a lane in one cycle can own it in the
+/// next. When the lane has its `turn` the owner is called, and a cycle later its flit crosses.
+///
+/// - Reset: every lane is free.
+/// - Assumes: two lanes never have their turns together.
+///
+/// Parameters: ruled = false, feeds = 1, first_way = 0
+module uncore_torus__switch (
+    input  wire clock,
+    input  wire reset,
+    input  wire [31:0] feeds_0,
+    output wire [3:0] called,
+    input  wire lanes_0_asks,
+    input  wire lanes_0_eager,
+    input  wire [17:0] lanes_0_word,
+    input  wire lanes_0_moves,
+    output wire lanes_0_called,
+    input  wire lanes_1_asks,
+    input  wire lanes_1_eager,
+    input  wire [17:0] lanes_1_word,
+    input  wire lanes_1_moves,
+    output wire lanes_1_called,
+    output wire [1:0] wanted,
+    input  wire [1:0] turn,
+    output wire [1:0] crosses,
+    output wire [17:0] word
+);
+    wire [1:0] called_lanes;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    wire [31:0] feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [3:0] requests;
+    wire [3:0] moves;
+    wire [3:0] tails;
+    wire [17:0] chosen;
+    wire [3:0] owners_0_owner;
+    wire [3:0] owners_1_owner;
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    reg  [3:0] set_for_feed;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  [1:0] set_for_lane;
+
+    assign called =
+        turn[1] ? ((turn[0] ? {owners_0_owner[3:2], 1'b0, owners_0_owner[0]} : 4'd0) |
+                {owners_1_owner[3:2], 1'b0, owners_1_owner[0]}) :
+        turn[0] ? {owners_0_owner[3:2], 1'b0, owners_0_owner[0]} :
+        4'd0;
+    assign lanes_0_called = turn[0] && owners_0_owner[1];
+    assign lanes_1_called = turn[1] && owners_1_owner[1];
+    assign wanted = {({3'd0, feed[1]} != 4'd0) || lanes_1_eager, ({3'd0, feed[0]} != 4'd0) ||
+            lanes_0_eager};
+    assign crosses = {(owners_1_owner & moves) != 4'd0, (owners_0_owner & {2'd0, lanes_0_moves,
+            feed[31]}) != 4'd0};
+    assign word = (set_for_feed[0] ? feed[30:13] : 18'd0) | (set_for_lane[0] ? lanes_0_word : 18'd0)
+            | chosen;
+    assign called_lanes = {lanes_1_called, lanes_0_called};
+    assign feed = feeds_0;
+    assign requests = {2'd0, lanes_1_asks, feed[1]};
+    assign moves = {2'd0, lanes_1_moves, feed[31]};
+    assign tails = {2'd0, lanes_1_word[17], feed[30]};
+    assign chosen = set_for_lane[1] ? lanes_1_word : 18'd0;
+
+    always @(posedge clock) begin
+        set_for_feed <= called;
+    end
+
+    always @(posedge clock) begin
+        set_for_lane <= called_lanes;
+    end
+
+    uncore_torus__lane_owner_2 owners_0 (
         .clock(clock),
         .reset(reset),
-        .requests(owners_2_part),
-        .ends(ends),
-        .owner(owners_2_owner)
+        .requests({2'd0, lanes_0_asks, feed[0]}),
+        .ends({2'd0, lanes_0_moves, feed[31]} & {2'd0, lanes_0_word[17], feed[30]}),
+        .owner(owners_0_owner)
     );
 
-    uncore_torus__lane_owner_4 owners_3 (
-        .clock(clock),
-        .reset(reset),
-        .requests(owners_3_part),
-        .ends(ends),
-        .owner(owners_3_owner)
-    );
-
-    uncore_torus__lane_owner_5 owners_4 (
-        .clock(clock),
-        .reset(reset),
-        .requests(owners_4_part),
-        .ends(ends),
-        .owner(owners_4_owner)
-    );
-
-    uncore_torus__lane_owner_6 owners_5 (
-        .clock(clock),
-        .reset(reset),
-        .requests(owners_5_part),
-        .ends(ends),
-        .owner(owners_5_owner)
-    );
-
-    uncore_torus__lane_owner_7 owners_6 (
-        .clock(clock),
-        .reset(reset),
-        .requests(owners_6_part),
-        .ends(ends),
-        .owner(owners_6_owner)
-    );
-
-    uncore_torus__lane_owner_8 owners_7 (
-        .clock(clock),
-        .reset(reset),
-        .requests(owners_7_part),
-        .ends(ends),
-        .owner(owners_7_owner)
-    );
-
-    uncore_torus__lane_owner_9 owners_8 (
-        .clock(clock),
-        .reset(reset),
-        .requests(owners_8_part),
-        .ends(ends),
-        .owner(owners_8_owner)
-    );
-
-    uncore_torus__lane_owner_10 owners_9 (
-        .clock(clock),
-        .reset(reset),
-        .requests(owners_9_part),
-        .ends(ends),
-        .owner(owners_9_owner)
-    );
-
-    uncore_torus__lane_owner_11 owners_10 (
-        .clock(clock),
-        .reset(reset),
-        .requests(owners_10_part),
-        .ends(ends),
-        .owner(owners_10_owner)
-    );
-
-    uncore_torus__lane_owner_12 owners_11 (
-        .clock(clock),
-        .reset(reset),
-        .requests(owners_11_part),
-        .ends(ends),
-        .owner(owners_11_owner)
-    );
-
-    uncore_torus__lane_owner_13 owners_12 (
+    uncore_torus__lane_owner_2 owners_1 (
         .clock(clock),
         .reset(reset),
         .requests(requests),
-        .ends(ends),
-        .owner(owners_12_owner)
+        .ends(moves & tails),
+        .owner(owners_1_owner)
     );
 endmodule
 
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
+/// Gives an outgoing lane, or a funnel, to one packet at a time, from its first flit to its tail.
 ///
 /// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
 /// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
+/// - Assumes: a request stays until its `ends`.
 ///
-/// Parameters: entries = 8191
-module uncore_torus__lane_owner_13 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted;
-    assign due = requests & ~served;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= served | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 6399
-module uncore_torus__lane_owner_12 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    localparam [12:0] ENTRIES = 13'h18ff;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 5375
-module uncore_torus__lane_owner_11 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    localparam [12:0] ENTRIES = 13'h14ff;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 4863
-module uncore_torus__lane_owner_10 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    localparam [12:0] ENTRIES = 13'h12ff;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 4607
-module uncore_torus__lane_owner_9 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    localparam [12:0] ENTRIES = 13'h11ff;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 4239
-module uncore_torus__lane_owner_8 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    localparam [12:0] ENTRIES = 13'h108f;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 4175
-module uncore_torus__lane_owner_7 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    localparam [12:0] ENTRIES = 13'h104f;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 4143
-module uncore_torus__lane_owner_6 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    localparam [12:0] ENTRIES = 13'h102f;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 4127
-module uncore_torus__lane_owner_5 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    localparam [12:0] ENTRIES = 13'h101f;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 4104
-module uncore_torus__lane_owner_4 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    localparam [12:0] ENTRIES = 13'h1008;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 4100
-module uncore_torus__lane_owner_3 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
-);
-    localparam [12:0] ENTRIES = 13'h1004;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
-
-`ifdef FORMAL
-    wire one_packet_owns_the_lane_holds;
-    wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
-`endif
-
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
-
-    always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
-        else granted <= owner & ~ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
-
-`ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
-
-    always @(posedge clock) if (!reset) begin
-        one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
-        the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
-    end
-`endif
-endmodule
-
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
-///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
-///
-/// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
-/// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
-///
-/// Parameters: entries = 4098
+/// Parameters: rivals = 3
 module uncore_torus__lane_owner_2 (
     input  wire clock,
     input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
+    input  wire [3:0] requests,
+    input  wire [3:0] ends,
+    output wire [3:0] owner
 );
-    localparam [12:0] ENTRIES = 13'h1002;
+    localparam [3:0] RIVALS = 4'd3;
 
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
+    reg  [3:0] granted;
+    wire [3:0] rounds_first;
 
 `ifdef FORMAL
     wire one_packet_owns_the_lane_holds;
     wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
 `endif
 
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
+    assign owner = granted & RIVALS;
 
     always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
+        if (reset) granted <= 4'd0;
+        else if (owner == 4'd0) granted <= rounds_first;
         else granted <= owner & ~ends;
     end
 
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
+    uncore_torus__rounds rounds (
+        .clock(clock),
+        .reset(reset),
+        .requests(requests),
+        .first(rounds_first),
+        .holder(owner)
+`ifdef FORMAL
+        , .chance(owner == 4'd0)
+`endif
+    );
 
 `ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
+    assign one_packet_owns_the_lane_holds = (owner & (owner - 4'd1)) == 4'd0;
+    assign the_owner_still_wants_it_holds = (owner & ~requests) == 4'd0;
 
     always @(posedge clock) if (!reset) begin
         one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
         the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
     end
 `endif
 endmodule
 
-/// Gives an outgoing lane to one packet at a time, from its first flit to its tail.
+/// Sends the packets that leave one axis on to a later axis, or to the node.
 ///
-/// It serves in rounds: the lowest requester that has not had its turn wins, and a round ends
-/// when none such is left. That lets the order be kept a cycle late, off the path from request
-/// to grant, which the round-robin `Arbiter` cannot do.
+/// The node does not get the header. If that had bad parity, the first flit's is inverted, so
+/// the damage stays seen.
+///
+/// - Latency: 1 cycle from a header to `feed.want`, and none to `home.asks`.
+/// - Reset: between packets.
+///
+/// Parameters: node = 12
+module uncore_torus__turnout_3 (
+    input  wire clock,
+    input  wire reset,
+    input  wire words_valid,
+    output wire words_ready,
+    input  wire [18:0] words_data,
+    output wire home_asks,
+    output wire home_valid,
+    output wire [17:0] home_word,
+    input  wire home_ready
+);
+    wire [17:0] word;
+    wire arrived;
+    reg  homeward;
+    reg  damaged;
+
+    assign words_ready = home_ready || arrived;
+    assign home_asks = homeward || (words_valid && arrived);
+    assign home_valid = words_valid;
+    assign home_word = {word[17], word[16] != damaged, word[15:0]};
+    assign word = words_data[17:0];
+    assign arrived = words_data[18];
+
+    always @(posedge clock) begin
+        if (reset) homeward <= 1'b0;
+        else homeward <= home_asks && !(words_valid && word[17] && home_ready);
+    end
+
+    always @(posedge clock) begin
+        if (words_valid && (home_ready || arrived)) damaged <= arrived && (^word[16:0]);
+    end
+endmodule
+
+/// Sends the packets that leave one axis on to a later axis, or to the node.
+///
+/// The node does not get the header. If that had bad parity, the first flit's is inverted, so
+/// the damage stays seen.
+///
+/// - Latency: 1 cycle from a header to `feed.want`, and none to `home.asks`.
+/// - Reset: between packets.
+///
+/// Parameters: node = 12
+module uncore_torus__turnout_2 (
+    input  wire clock,
+    input  wire reset,
+    input  wire words_valid,
+    output wire words_ready,
+    input  wire [18:0] words_data,
+    output wire [31:0] feed_0,
+    input  wire called_0,
+    output wire home_asks,
+    output wire home_valid,
+    output wire [17:0] home_word,
+    input  wire home_ready
+);
+    wire [17:0] word;
+    wire arrived;
+    wire [12:0] compass_0_way;
+    wire launcher_0_ready;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire launcher_0_inside;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [31:0] launcher_0_feed;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire launcher_0_holds;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  homeward;
+    reg  damaged;
+
+    assign words_ready = (launcher_0_ready && !homeward) ? 1'b1 : home_ready || arrived;
+    assign feed_0 = launcher_0_feed;
+    assign home_asks = homeward || (words_valid && arrived);
+    assign home_valid = words_valid;
+    assign home_word = {word[17], word[16] != damaged, word[15:0]};
+    assign word = words_data[17:0];
+    assign arrived = words_data[18];
+
+    always @(posedge clock) begin
+        if (reset) homeward <= 1'b0;
+        else homeward <= home_asks && !(words_valid && word[17] && home_ready);
+    end
+
+    always @(posedge clock) begin
+        if (words_valid && (home_ready || arrived)) damaged <= arrived && (^word[16:0]);
+    end
+
+    uncore_torus__compass_3 compass_0 (
+        .tag({word[15:0], 2'd0}),
+        .way(compass_0_way)
+    );
+
+    uncore_torus__launcher launcher_0 (
+        .clock(clock),
+        .reset(reset),
+        .valid(words_valid && !home_asks),
+        .ready(launcher_0_ready),
+        .word(word),
+        .way(compass_0_way),
+        .drops(1'b0),
+        .inside_(launcher_0_inside),
+        .feed(launcher_0_feed),
+        .called(called_0),
+        .holds(launcher_0_holds),
+        .taken(1'b0)
+    );
+endmodule
+
+/// Finds the way that a tag takes next: that of its first leg with hops, or else the node's.
+///
+/// - Latency: none.
+///
+/// Parameters: axes = 3, legs = 1, channels = 2, downwards = 2
+module uncore_torus__compass_3 (
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [17:0] tag,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output wire [12:0] way
+);
+    wire [5:0] leg;
+    wire [12:0] candidate;
+
+    assign way = (leg[3:0] != 4'd0) ? candidate : 13'h1000;
+    assign leg = tag[17:12];
+    assign candidate =
+        leg[5] ? {leg[4] ? 12'h400 : 12'h100, 1'b0} :
+        leg[4] ? 13'h400 :
+        13'h100;
+endmodule
+
+/// Sends the packets that leave one axis on to a later axis, or to the node.
+///
+/// The node does not get the header. If that had bad parity, the first flit's is inverted, so
+/// the damage stays seen.
+///
+/// - Latency: 1 cycle from a header to `feed.want`, and none to `home.asks`.
+/// - Reset: between packets.
+///
+/// Parameters: node = 12
+module uncore_torus__turnout (
+    input  wire clock,
+    input  wire reset,
+    input  wire words_valid,
+    output wire words_ready,
+    input  wire [18:0] words_data,
+    output wire [31:0] feed_0,
+    input  wire called_0,
+    output wire home_asks,
+    output wire home_valid,
+    output wire [17:0] home_word,
+    input  wire home_ready
+);
+    wire [17:0] word;
+    wire arrived;
+    wire [12:0] compass_0_way;
+    wire launcher_0_ready;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire launcher_0_inside;
+    /* verilator lint_on UNUSEDSIGNAL */
+    wire [31:0] launcher_0_feed;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire launcher_0_holds;
+    /* verilator lint_on UNUSEDSIGNAL */
+    reg  homeward;
+    reg  damaged;
+
+    assign words_ready = (launcher_0_ready && !homeward) ? 1'b1 : home_ready || arrived;
+    assign feed_0 = launcher_0_feed;
+    assign home_asks = homeward || (words_valid && arrived);
+    assign home_valid = words_valid;
+    assign home_word = {word[17], word[16] != damaged, word[15:0]};
+    assign word = words_data[17:0];
+    assign arrived = words_data[18];
+
+    always @(posedge clock) begin
+        if (reset) homeward <= 1'b0;
+        else homeward <= home_asks && !(words_valid && word[17] && home_ready);
+    end
+
+    always @(posedge clock) begin
+        if (words_valid && (home_ready || arrived)) damaged <= arrived && (^word[16:0]);
+    end
+
+    uncore_torus__compass_2 compass_0 (
+        .tag({word[15:0], 2'd0}),
+        .way(compass_0_way)
+    );
+
+    uncore_torus__launcher launcher_0 (
+        .clock(clock),
+        .reset(reset),
+        .valid(words_valid && !home_asks),
+        .ready(launcher_0_ready),
+        .word(word),
+        .way(compass_0_way),
+        .drops(1'b0),
+        .inside_(launcher_0_inside),
+        .feed(launcher_0_feed),
+        .called(called_0),
+        .holds(launcher_0_holds),
+        .taken(1'b0)
+    );
+endmodule
+
+/// Finds the way that a tag takes next: that of its first leg with hops, or else the node's.
+///
+/// - Latency: none.
+///
+/// Parameters: axes = 3, legs = 2, channels = 2, downwards = 2
+module uncore_torus__compass_2 (
+    /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
+    input  wire [17:0] tag,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output wire [12:0] way
+);
+    wire [5:0] leg;
+    wire [12:0] candidate;
+
+    assign way =
+        (leg[3:0] != 4'd0) ? candidate :
+        (tag[15:12] != 4'd0) ? (tag[17] ? {tag[16] ? 12'h400 : 12'h100, 1'b0} : tag[16] ? 13'h400 :
+                13'h100) :
+        13'h1000;
+    assign leg = tag[11:6];
+    assign candidate =
+        leg[5] ? {leg[4] ? 12'h40 : 12'h10, 1'b0} :
+        leg[4] ? 13'h40 :
+        13'h10;
+endmodule
+
+/// Joins the packets of up to four sources into one stream, and keeps each whole.
+///
+/// It holds two words, as a `Fifo` of depth 2 would. But both of its registers load from one
+/// multiplexer, which then fits in two LUT levels with the choice of the source.
+///
+/// - Latency: 1 cycle from `asks` to `ready`, and 1 from there to `joined`.
+/// - Reset: empty.
+module uncore_torus__funnel (
+    input  wire clock,
+    input  wire reset,
+    input  wire offers_0_asks,
+    input  wire offers_0_valid,
+    input  wire [18:0] offers_0_word,
+    output wire offers_0_ready,
+    input  wire offers_1_asks,
+    input  wire offers_1_valid,
+    input  wire [18:0] offers_1_word,
+    output wire offers_1_ready,
+    input  wire offers_2_asks,
+    input  wire offers_2_valid,
+    input  wire [18:0] offers_2_word,
+    output wire offers_2_ready,
+    input  wire offers_3_asks,
+    input  wire offers_3_valid,
+    input  wire [18:0] offers_3_word,
+    output wire offers_3_ready,
+    output wire joined_valid,
+    input  wire joined_ready,
+    output wire [18:0] joined_data
+);
+    wire pushes;
+    wire [3:0] asking;
+    wire [3:0] valid;
+    wire [3:0] ends;
+    wire [18:0] word;
+    wire [18:0] chosen;
+    wire [3:0] owner_owner;
+    reg  full;
+    reg  [18:0] front;
+    reg  blocked;
+    reg  room;
+    reg  [18:0] behind;
+
+    assign offers_0_ready = owner_owner[0] && room;
+    assign offers_1_ready = owner_owner[1] && room;
+    assign offers_2_ready = owner_owner[2] && room;
+    assign offers_3_ready = owner_owner[3] && room;
+    assign joined_valid = full;
+    assign joined_data = front;
+    assign pushes = (valid & owner_owner) != 4'd0;
+    assign asking = {offers_3_asks, offers_2_asks, offers_1_asks, offers_0_asks};
+    assign valid = {offers_3_valid, offers_2_valid, offers_1_valid, offers_0_valid};
+    assign ends = {offers_3_word[17], offers_2_word[17], offers_1_word[17], offers_0_word[17]};
+    assign word = blocked ? behind : (owner_owner[0] ? offers_0_word : 19'd0) | (owner_owner[1] ?
+            offers_1_word : 19'd0) | (owner_owner[2] ? offers_2_word : 19'd0) | chosen;
+    assign chosen = owner_owner[3] ? offers_3_word : 19'd0;
+
+    always @(posedge clock) begin
+        if (reset) full <= 1'b0;
+        else full <= blocked || pushes || (full && !joined_ready);
+    end
+
+    always @(posedge clock) begin
+        if (joined_ready || !full) front <= word;
+    end
+
+    always @(posedge clock) begin
+        if (reset) blocked <= 1'b0;
+        else blocked <= (blocked || pushes) && full && !joined_ready;
+    end
+
+    always @(posedge clock) begin
+        if (reset) room <= 1'b1;
+        else room <= (room && !pushes) || !full || joined_ready;
+    end
+
+    always @(posedge clock) begin
+        behind <= word;
+    end
+
+    uncore_torus__lane_owner owner_block (
+        .clock(clock),
+        .reset(reset),
+        .requests(asking),
+        .ends(room ? (ends & valid) : 4'd0),
+        .owner(owner_owner)
+    );
+endmodule
+
+/// Gives an outgoing lane, or a funnel, to one packet at a time, from its first flit to its tail.
 ///
 /// - Latency: 1 cycle from a request, and 2 from the previous owner's tail.
 /// - Reset: free.
-/// - Assumes: a request stays until its `ends`, which comes a cycle after the grant or later.
+/// - Assumes: a request stays until its `ends`.
 ///
-/// Parameters: entries = 4097
+/// Parameters: rivals = 15
 module uncore_torus__lane_owner (
     input  wire clock,
     input  wire reset,
-    input  wire [12:0] requests,
-    input  wire [12:0] ends,
-    output wire [12:0] owner
+    input  wire [3:0] requests,
+    input  wire [3:0] ends,
+    output wire [3:0] owner
 );
-    localparam [12:0] ENTRIES = 13'h1001;
-
-    wire [12:0] due;
-    wire [12:0] outranked;
-    reg  [12:0] granted;
-    reg  [12:0] served;
-    reg  round_goes_on;
-    wire [12:0] outranked_part;
+    reg  [3:0] granted;
+    wire [3:0] rounds_first;
 
 `ifdef FORMAL
     wire one_packet_owns_the_lane_holds;
     wire the_owner_still_wants_it_holds;
-    wire a_served_way_stands_back_holds;
 `endif
 
-    assign outranked_part = {due[11:0], 1'b0} | {due[10:0], 2'd0} | {{due[9:0], 1'b0} | {due[8:0],
-            2'd0}, 2'd0} | {{due[7:0], 1'b0} | {due[6:0], 2'd0} | {{due[5:0], 1'b0} | {due[4:0],
-            2'd0}, 2'd0}, 4'd0};
-    assign owner = granted & ENTRIES;
-    assign due = requests & ~served & ENTRIES;
-    assign outranked = outranked_part | {{due[3:0], 1'b0} | {due[2:0], 2'd0} | {{due[1:0], 1'b0} |
-            {due[0], 2'd0}, 2'd0}, 8'd0};
+    assign owner = granted;
 
     always @(posedge clock) begin
-        if (reset) granted <= 13'd0;
-        else if (owner == 13'd0) granted <= due & ~outranked;
+        if (reset) granted <= 4'd0;
+        else if (owner == 4'd0) granted <= rounds_first;
         else granted <= owner & ~ends;
     end
 
-    always @(posedge clock) begin
-        if (reset) served <= 13'd0;
-        else if (round_goes_on) served <= (served & ENTRIES) | owner;
-        else served <= 13'd0;
-    end
-
-    always @(posedge clock) begin
-        if (reset) round_goes_on <= 1'b0;
-        else round_goes_on <= (due & ~owner) != 13'd0;
-    end
+    uncore_torus__rounds rounds (
+        .clock(clock),
+        .reset(reset),
+        .requests(requests),
+        .first(rounds_first),
+        .holder(owner)
+`ifdef FORMAL
+        , .chance(owner == 4'd0)
+`endif
+    );
 
 `ifdef FORMAL
-    assign one_packet_owns_the_lane_holds = (owner & (owner - 13'd1)) == 13'd0;
-    assign the_owner_still_wants_it_holds = (owner & ~requests) == 13'd0;
-    assign a_served_way_stands_back_holds = (owner == 13'd0) && (requests != due);
+    assign one_packet_owns_the_lane_holds = (owner & (owner - 4'd1)) == 4'd0;
+    assign the_owner_still_wants_it_holds = (owner & ~requests) == 4'd0;
 
     always @(posedge clock) if (!reset) begin
         one_packet_owns_the_lane: assert (one_packet_owns_the_lane_holds);
         the_owner_still_wants_it: assert (the_owner_still_wants_it_holds);
-        a_served_way_stands_back: cover (a_served_way_stands_back_holds);
     end
 `endif
 endmodule
 
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
+/// Picks among rivals in rounds: the lowest that has not had its turn is next, and a round ends
+/// when none such is left.
 ///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
+/// The order is kept a cycle late, off the path from request to grant. The round-robin `Arbiter`
+/// cannot do that, and its carry chains leave no time for the logic around it.
 ///
-/// - Latency: 1 cycle from a steering flit to `want`.
-/// - Reset: empty.
-///
-/// Parameters: straight = 2048, turns = 0, node = 4096
-module uncore_torus__input_lane_12 (
+/// - Latency: none to `first`. A rival stands back from the cycle after it was first `holder`.
+/// - Reset: a new round.
+module uncore_torus__rounds (
     input  wire clock,
     input  wire reset,
-    input  wire push,
-    input  wire [17:0] flit,
-    output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
-);
-    localparam [12:0] STRAIGHT = 13'h800;
-    localparam [12:0] NODE = 13'h1000;
-
-    wire [3:0] links_left;
-    wire [3:0] borrows;
-    wire leg_ends;
-    wire spoils;
-    wire [17:0] onward;
-    wire backlog_stop;
-    wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
+    input  wire [3:0] requests,
+    output wire [3:0] first,
+    input  wire [3:0] holder
 `ifdef FORMAL
-    localparam [12:0] TURNS = 13'd0;
-
     /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
-    wire [12:0] turn;
+    , input  wire chance
     /* verilator lint_on UNUSEDSIGNAL */
-    wire a_leg_ends_holds;
 `endif
-
-    assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
-
-    always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
-    end
-
-    uncore_torus__backlog backlog (
-        .clock(clock),
-        .reset(reset),
-        .push(push),
-        .flit(flit),
-        .stop(backlog_stop),
-        .offers(backlog_offers),
-        .oldest(backlog_oldest),
-        .take(head_takes)
-    );
-
-    uncore_torus__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends || backlog_oldest[17]) ? NODE : STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign turn = TURNS;
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
-endmodule
-
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
-///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
-///
-/// - Latency: 1 cycle from a steering flit to `want`.
-/// - Reset: empty.
-///
-/// Parameters: straight = 1024, turns = 0, node = 4096
-module uncore_torus__input_lane_11 (
-    input  wire clock,
-    input  wire reset,
-    input  wire push,
-    input  wire [17:0] flit,
-    output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
 );
-    localparam [12:0] STRAIGHT = 13'h400;
-    localparam [12:0] NODE = 13'h1000;
-
-    wire [3:0] links_left;
-    wire [3:0] borrows;
-    wire leg_ends;
-    wire spoils;
-    wire [17:0] onward;
-    wire backlog_stop;
-    wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
+    wire [3:0] due;
+    reg  [3:0] were_due;
+    reg  [3:0] served;
 
 `ifdef FORMAL
-    localparam [12:0] TURNS = 13'd0;
-
-    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
-    wire [12:0] turn;
-    /* verilator lint_on UNUSEDSIGNAL */
-    wire a_leg_ends_holds;
+    wire a_served_rival_stands_back_holds;
 `endif
 
-    assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
+    assign first = due & ~({due[2:0], 1'b0} | {due[1:0], 2'd0} | {due[0], 3'd0});
+    assign due = requests & ~served;
 
     always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
+        if (reset) were_due <= 4'd0;
+        else were_due <= due;
     end
 
     always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
+        if (reset) served <= 4'd0;
+        else if ((were_due & ~holder) != 4'd0) served <= served | holder;
+        else served <= 4'd0;
     end
-
-    uncore_torus__backlog backlog (
-        .clock(clock),
-        .reset(reset),
-        .push(push),
-        .flit(flit),
-        .stop(backlog_stop),
-        .offers(backlog_offers),
-        .oldest(backlog_oldest),
-        .take(head_takes)
-    );
-
-    uncore_torus__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends || backlog_oldest[17]) ? NODE : STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
 
 `ifdef FORMAL
-    assign turn = TURNS;
-    assign a_leg_ends_holds = dropped;
+    assign a_served_rival_stands_back_holds = requests != due;
 
     always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
+        a_served_rival_stands_back: cover (a_served_rival_stands_back_holds);
     end
 `endif
 endmodule
 
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
+/// One lane of an incoming link: counts each header's hops down, and buffers the flits.
 ///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
+/// A packet goes straight on while its leg has hops left, unless this is the lane's terminus.
+/// Otherwise it leaves the axis. A header is never a tail, whatever its `tail` says.
 ///
-/// - Latency: 1 cycle from a steering flit to `want`.
+/// - Latency: 2 cycles for a flit. A header that finds the lane empty asks its way after 1.
 /// - Reset: empty.
 ///
-/// Parameters: straight = 512, turns = 0, node = 4096
-module uncore_torus__input_lane_10 (
-    input  wire clock,
-    input  wire reset,
-    input  wire push,
-    input  wire [17:0] flit,
-    output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
-);
-    localparam [12:0] STRAIGHT = 13'h200;
-    localparam [12:0] NODE = 13'h1000;
-
-    wire [3:0] links_left;
-    wire [3:0] borrows;
-    wire leg_ends;
-    wire spoils;
-    wire [17:0] onward;
-    wire backlog_stop;
-    wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
-`ifdef FORMAL
-    localparam [12:0] TURNS = 13'd0;
-
-    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
-    wire [12:0] turn;
-    /* verilator lint_on UNUSEDSIGNAL */
-    wire a_leg_ends_holds;
-`endif
-
-    assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
-
-    always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
-    end
-
-    uncore_torus__backlog backlog (
-        .clock(clock),
-        .reset(reset),
-        .push(push),
-        .flit(flit),
-        .stop(backlog_stop),
-        .offers(backlog_offers),
-        .oldest(backlog_oldest),
-        .take(head_takes)
-    );
-
-    uncore_torus__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends || backlog_oldest[17]) ? NODE : STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign turn = TURNS;
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
-endmodule
-
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
-///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
-///
-/// - Latency: 1 cycle from a steering flit to `want`.
-/// - Reset: empty.
-///
-/// Parameters: straight = 256, turns = 0, node = 4096
-module uncore_torus__input_lane_9 (
-    input  wire clock,
-    input  wire reset,
-    input  wire push,
-    input  wire [17:0] flit,
-    output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
-);
-    localparam [12:0] STRAIGHT = 13'h100;
-    localparam [12:0] NODE = 13'h1000;
-
-    wire [3:0] links_left;
-    wire [3:0] borrows;
-    wire leg_ends;
-    wire spoils;
-    wire [17:0] onward;
-    wire backlog_stop;
-    wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
-`ifdef FORMAL
-    localparam [12:0] TURNS = 13'd0;
-
-    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
-    wire [12:0] turn;
-    /* verilator lint_on UNUSEDSIGNAL */
-    wire a_leg_ends_holds;
-`endif
-
-    assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
-
-    always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
-    end
-
-    uncore_torus__backlog backlog (
-        .clock(clock),
-        .reset(reset),
-        .push(push),
-        .flit(flit),
-        .stop(backlog_stop),
-        .offers(backlog_offers),
-        .oldest(backlog_oldest),
-        .take(head_takes)
-    );
-
-    uncore_torus__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends || backlog_oldest[17]) ? NODE : STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign turn = TURNS;
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
-endmodule
-
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
-///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
-///
-/// - Latency: 1 cycle from a steering flit to `want`.
-/// - Reset: empty.
-///
-/// Parameters: straight = 128, turns = 3840, node = 4096
-module uncore_torus__input_lane_8 (
-    input  wire clock,
-    input  wire reset,
-    input  wire push,
-    input  wire [17:0] flit,
-    output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
-);
-    localparam [12:0] STRAIGHT = 13'h80;
-    localparam [12:0] TURNS = 13'hf00;
-    localparam [12:0] NODE = 13'h1000;
-
-    wire [3:0] links_left;
-    wire [3:0] borrows;
-    wire leg_ends;
-    wire [12:0] turn;
-    wire spoils;
-    wire [17:0] onward;
-    wire backlog_stop;
-    wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
-`ifdef FORMAL
-    wire a_leg_ends_holds;
-`endif
-
-    assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign turn = (13'd1 << backlog_oldest[7:4]) & TURNS;
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
-
-    always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
-    end
-
-    uncore_torus__backlog backlog (
-        .clock(clock),
-        .reset(reset),
-        .push(push),
-        .flit(flit),
-        .stop(backlog_stop),
-        .offers(backlog_offers),
-        .oldest(backlog_oldest),
-        .take(head_takes)
-    );
-
-    uncore_torus__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends && (turn != 13'd0)) ? turn : (leg_ends || backlog_oldest[17]) ? NODE :
-                STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
-endmodule
-
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
-///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
-///
-/// - Latency: 1 cycle from a steering flit to `want`.
-/// - Reset: empty.
-///
-/// Parameters: straight = 64, turns = 3840, node = 4096
-module uncore_torus__input_lane_7 (
-    input  wire clock,
-    input  wire reset,
-    input  wire push,
-    input  wire [17:0] flit,
-    output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
-);
-    localparam [12:0] STRAIGHT = 13'h40;
-    localparam [12:0] TURNS = 13'hf00;
-    localparam [12:0] NODE = 13'h1000;
-
-    wire [3:0] links_left;
-    wire [3:0] borrows;
-    wire leg_ends;
-    wire [12:0] turn;
-    wire spoils;
-    wire [17:0] onward;
-    wire backlog_stop;
-    wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
-`ifdef FORMAL
-    wire a_leg_ends_holds;
-`endif
-
-    assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign turn = (13'd1 << backlog_oldest[7:4]) & TURNS;
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
-
-    always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
-    end
-
-    uncore_torus__backlog backlog (
-        .clock(clock),
-        .reset(reset),
-        .push(push),
-        .flit(flit),
-        .stop(backlog_stop),
-        .offers(backlog_offers),
-        .oldest(backlog_oldest),
-        .take(head_takes)
-    );
-
-    uncore_torus__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends && (turn != 13'd0)) ? turn : (leg_ends || backlog_oldest[17]) ? NODE :
-                STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
-endmodule
-
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
-///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
-///
-/// - Latency: 1 cycle from a steering flit to `want`.
-/// - Reset: empty.
-///
-/// Parameters: straight = 32, turns = 3840, node = 4096
-module uncore_torus__input_lane_6 (
-    input  wire clock,
-    input  wire reset,
-    input  wire push,
-    input  wire [17:0] flit,
-    output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
-);
-    localparam [12:0] STRAIGHT = 13'h20;
-    localparam [12:0] TURNS = 13'hf00;
-    localparam [12:0] NODE = 13'h1000;
-
-    wire [3:0] links_left;
-    wire [3:0] borrows;
-    wire leg_ends;
-    wire [12:0] turn;
-    wire spoils;
-    wire [17:0] onward;
-    wire backlog_stop;
-    wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
-`ifdef FORMAL
-    wire a_leg_ends_holds;
-`endif
-
-    assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign turn = (13'd1 << backlog_oldest[7:4]) & TURNS;
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
-
-    always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
-    end
-
-    uncore_torus__backlog backlog (
-        .clock(clock),
-        .reset(reset),
-        .push(push),
-        .flit(flit),
-        .stop(backlog_stop),
-        .offers(backlog_offers),
-        .oldest(backlog_oldest),
-        .take(head_takes)
-    );
-
-    uncore_torus__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends && (turn != 13'd0)) ? turn : (leg_ends || backlog_oldest[17]) ? NODE :
-                STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
-endmodule
-
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
-///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
-///
-/// - Latency: 1 cycle from a steering flit to `want`.
-/// - Reset: empty.
-///
-/// Parameters: straight = 16, turns = 3840, node = 4096
-module uncore_torus__input_lane_5 (
-    input  wire clock,
-    input  wire reset,
-    input  wire push,
-    input  wire [17:0] flit,
-    output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
-);
-    localparam [12:0] STRAIGHT = 13'h10;
-    localparam [12:0] TURNS = 13'hf00;
-    localparam [12:0] NODE = 13'h1000;
-
-    wire [3:0] links_left;
-    wire [3:0] borrows;
-    wire leg_ends;
-    wire [12:0] turn;
-    wire spoils;
-    wire [17:0] onward;
-    wire backlog_stop;
-    wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
-`ifdef FORMAL
-    wire a_leg_ends_holds;
-`endif
-
-    assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign turn = (13'd1 << backlog_oldest[7:4]) & TURNS;
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
-
-    always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
-    end
-
-    uncore_torus__backlog backlog (
-        .clock(clock),
-        .reset(reset),
-        .push(push),
-        .flit(flit),
-        .stop(backlog_stop),
-        .offers(backlog_offers),
-        .oldest(backlog_oldest),
-        .take(head_takes)
-    );
-
-    uncore_torus__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends && (turn != 13'd0)) ? turn : (leg_ends || backlog_oldest[17]) ? NODE :
-                STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
-endmodule
-
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
-///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
-///
-/// - Latency: 1 cycle from a steering flit to `want`.
-/// - Reset: empty.
-///
-/// Parameters: straight = 8, turns = 4080, node = 4096
-module uncore_torus__input_lane_4 (
-    input  wire clock,
-    input  wire reset,
-    input  wire push,
-    input  wire [17:0] flit,
-    output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
-);
-    localparam [12:0] STRAIGHT = 13'd8;
-    localparam [12:0] TURNS = 13'hff0;
-    localparam [12:0] NODE = 13'h1000;
-
-    wire [3:0] links_left;
-    wire [3:0] borrows;
-    wire leg_ends;
-    wire [12:0] turn;
-    wire spoils;
-    wire [17:0] onward;
-    wire backlog_stop;
-    wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
-`ifdef FORMAL
-    wire a_leg_ends_holds;
-`endif
-
-    assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign turn = (13'd1 << backlog_oldest[7:4]) & TURNS;
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
-
-    always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
-    end
-
-    always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
-    end
-
-    uncore_torus__backlog backlog (
-        .clock(clock),
-        .reset(reset),
-        .push(push),
-        .flit(flit),
-        .stop(backlog_stop),
-        .offers(backlog_offers),
-        .oldest(backlog_oldest),
-        .take(head_takes)
-    );
-
-    uncore_torus__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends && (turn != 13'd0)) ? turn : (leg_ends || backlog_oldest[17]) ? NODE :
-                STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
-endmodule
-
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
-///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
-///
-/// - Latency: 1 cycle from a steering flit to `want`.
-/// - Reset: empty.
-///
-/// Parameters: straight = 4, turns = 4080, node = 4096
+/// Parameters: hops_at = 10, hops_shift = 10, later_hops = 0
 module uncore_torus__input_lane_3 (
     input  wire clock,
     input  wire reset,
     input  wire push,
     input  wire [17:0] flit,
+    input  wire terminus,
     output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
+    output wire ahead_asks,
+    output wire ahead_eager,
+    output wire [17:0] ahead_word,
+    output wire ahead_moves,
+    input  wire ahead_called,
+    output wire aside_asks,
+    output wire aside_valid,
+    output wire [18:0] aside_word,
+    input  wire aside_ready
 );
-    localparam [12:0] STRAIGHT = 13'd4;
-    localparam [12:0] TURNS = 13'hff0;
-    localparam [12:0] NODE = 13'h1000;
-
-    wire [3:0] links_left;
+    wire [17:0] incoming;
+    wire [19:0] stored;
+    wire [3:0] hops;
     wire [3:0] borrows;
     wire leg_ends;
-    wire [12:0] turn;
-    wire spoils;
-    wire [17:0] onward;
+    wire [19:0] oldest;
+    wire at_the_tail;
+    wire leads;
     wire backlog_stop;
+    wire backlog_empty;
     wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
-`ifdef FORMAL
-    wire a_leg_ends_holds;
-`endif
+    wire [19:0] backlog_oldest;
+    reg  inside_;
+    reg  keeps_on;
+    reg  turns;
+    reg  eager;
+    reg  connected;
 
     assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign turn = (13'd1 << backlog_oldest[7:4]) & TURNS;
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
+    assign ahead_asks = keeps_on || (backlog_offers && !turns && !oldest[19]);
+    assign ahead_eager = eager;
+    assign ahead_word = oldest[17:0];
+    assign ahead_moves = connected && backlog_offers;
+    assign aside_asks = turns || (backlog_offers && oldest[19]);
+    assign aside_valid = backlog_offers;
+    assign aside_word = oldest[18:0];
+    assign incoming = flit;
+    assign stored = !inside_ ? {leg_ends, 2'd2, flit[16] != (^borrows), incoming[15:0] ^ {2'd0,
+            borrows, 10'd0}} : {2'd0, incoming};
+    assign hops = incoming[13:10];
+    assign borrows = ~({hops[2:0], 1'b0} | {hops[1:0], 2'd0} | {hops[0], 3'd0});
+    assign leg_ends = (hops == 4'd1) || terminus;
+    assign oldest = backlog_oldest;
+    assign at_the_tail = backlog_offers && oldest[17];
+    assign leads = push && !inside_ && backlog_empty;
 
     always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
+        if (reset) inside_ <= 1'b0;
+        else if (push) inside_ <= !inside_ || !flit[17];
     end
 
     always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
+        if (reset) keeps_on <= 1'b0;
+        else keeps_on <= (leads && !leg_ends) || (ahead_asks && !(at_the_tail && connected));
+    end
+
+    always @(posedge clock) begin
+        if (reset) turns <= 1'b0;
+        else turns <= (leads && leg_ends) || (aside_asks && !(at_the_tail && aside_ready));
+    end
+
+    always @(posedge clock) begin
+        if (reset) eager <= 1'b0;
+        else eager <= (leads && !leg_ends) || ahead_asks;
+    end
+
+    always @(posedge clock) begin
+        if (reset) connected <= 1'b0;
+        else connected <= ahead_called && !(at_the_tail && connected);
     end
 
     uncore_torus__backlog backlog (
         .clock(clock),
         .reset(reset),
         .push(push),
-        .flit(flit),
+        .word(stored),
         .stop(backlog_stop),
+        .empty(backlog_empty),
         .offers(backlog_offers),
         .oldest(backlog_oldest),
-        .take(head_takes)
+        .take(connected || aside_ready)
     );
-
-    uncore_torus__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends && (turn != 13'd0)) ? turn : (leg_ends || backlog_oldest[17]) ? NODE :
-                STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
 endmodule
 
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
+/// One lane of an incoming link: counts each header's hops down, and buffers the flits.
 ///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
+/// A packet goes straight on while its leg has hops left, unless this is the lane's terminus.
+/// Otherwise it leaves the axis. A header is never a tail, whatever its `tail` says.
 ///
-/// - Latency: 1 cycle from a steering flit to `want`.
+/// - Latency: 2 cycles for a flit. A header that finds the lane empty asks its way after 1.
 /// - Reset: empty.
 ///
-/// Parameters: straight = 2, turns = 4080, node = 4096
+/// Parameters: hops_at = 4, hops_shift = 4, later_hops = 15360
 module uncore_torus__input_lane_2 (
     input  wire clock,
     input  wire reset,
     input  wire push,
     input  wire [17:0] flit,
+    input  wire terminus,
     output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
+    output wire ahead_asks,
+    output wire ahead_eager,
+    output wire [17:0] ahead_word,
+    output wire ahead_moves,
+    input  wire ahead_called,
+    output wire aside_asks,
+    output wire aside_valid,
+    output wire [18:0] aside_word,
+    input  wire aside_ready
 );
-    localparam [12:0] STRAIGHT = 13'd2;
-    localparam [12:0] TURNS = 13'hff0;
-    localparam [12:0] NODE = 13'h1000;
+    localparam [17:0] LATER_HOPS = 18'h3c00;
 
-    wire [3:0] links_left;
+    wire [17:0] incoming;
+    wire [19:0] stored;
+    wire [3:0] hops;
     wire [3:0] borrows;
     wire leg_ends;
-    wire [12:0] turn;
-    wire spoils;
-    wire [17:0] onward;
+    wire [19:0] oldest;
+    wire at_the_tail;
+    wire leads;
     wire backlog_stop;
+    wire backlog_empty;
     wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
-`ifdef FORMAL
-    wire a_leg_ends_holds;
-`endif
+    wire [19:0] backlog_oldest;
+    reg  inside_;
+    reg  keeps_on;
+    reg  turns;
+    reg  eager;
+    reg  connected;
 
     assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign turn = (13'd1 << backlog_oldest[7:4]) & TURNS;
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
+    assign ahead_asks = keeps_on || (backlog_offers && !turns && !oldest[19]);
+    assign ahead_eager = eager;
+    assign ahead_word = oldest[17:0];
+    assign ahead_moves = connected && backlog_offers;
+    assign aside_asks = turns || (backlog_offers && oldest[19]);
+    assign aside_valid = backlog_offers;
+    assign aside_word = oldest[18:0];
+    assign incoming = flit;
+    assign stored = !inside_ ? {leg_ends, (incoming & LATER_HOPS) == 18'd0, 1'b0, flit[16] !=
+            (^borrows), incoming[15:0] ^ {8'd0, borrows, 4'd0}} : {2'd0, incoming};
+    assign hops = incoming[7:4];
+    assign borrows = ~({hops[2:0], 1'b0} | {hops[1:0], 2'd0} | {hops[0], 3'd0});
+    assign leg_ends = (hops == 4'd1) || terminus;
+    assign oldest = backlog_oldest;
+    assign at_the_tail = backlog_offers && oldest[17];
+    assign leads = push && !inside_ && backlog_empty;
 
     always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
+        if (reset) inside_ <= 1'b0;
+        else if (push) inside_ <= !inside_ || !flit[17];
     end
 
     always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
+        if (reset) keeps_on <= 1'b0;
+        else keeps_on <= (leads && !leg_ends) || (ahead_asks && !(at_the_tail && connected));
+    end
+
+    always @(posedge clock) begin
+        if (reset) turns <= 1'b0;
+        else turns <= (leads && leg_ends) || (aside_asks && !(at_the_tail && aside_ready));
+    end
+
+    always @(posedge clock) begin
+        if (reset) eager <= 1'b0;
+        else eager <= (leads && !leg_ends) || ahead_asks;
+    end
+
+    always @(posedge clock) begin
+        if (reset) connected <= 1'b0;
+        else connected <= ahead_called && !(at_the_tail && connected);
     end
 
     uncore_torus__backlog backlog (
         .clock(clock),
         .reset(reset),
         .push(push),
-        .flit(flit),
+        .word(stored),
         .stop(backlog_stop),
+        .empty(backlog_empty),
         .offers(backlog_offers),
         .oldest(backlog_oldest),
-        .take(head_takes)
+        .take(connected || aside_ready)
     );
-
-    uncore_torus__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends && (turn != 13'd0)) ? turn : (leg_ends || backlog_oldest[17]) ? NODE :
-                STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
 endmodule
 
-/// One lane of an incoming link: buffers its flits, and reads each packet's steering flit.
+/// One lane of an incoming link: counts each header's hops down, and buffers the flits.
 ///
-/// While the leg has links left, the packet goes straight on with one fewer. Otherwise the
-/// steering flit is dropped, and the packet takes the way that it names. Any flit at all
-/// has a way: one that is not allowed means this node, as does a packet of one flit.
-/// If the dropped flit had bad parity, the next flit's is inverted, so the damage stays seen.
+/// A packet goes straight on while its leg has hops left, unless this is the lane's terminus.
+/// Otherwise it leaves the axis. A header is never a tail, whatever its `tail` says.
 ///
-/// - Latency: 1 cycle from a steering flit to `want`.
+/// - Latency: 2 cycles for a flit. A header that finds the lane empty asks its way after 1.
 /// - Reset: empty.
 ///
-/// Parameters: straight = 1, turns = 4080, node = 4096
+/// Parameters: hops_at = 0, hops_shift = 0, later_hops = 15600
 module uncore_torus__input_lane (
     input  wire clock,
     input  wire reset,
     input  wire push,
     input  wire [17:0] flit,
+    input  wire terminus,
     output wire stop,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
+    output wire ahead_asks,
+    output wire ahead_eager,
+    output wire [17:0] ahead_word,
+    output wire ahead_moves,
+    input  wire ahead_called,
+    output wire aside_asks,
+    output wire aside_valid,
+    output wire [18:0] aside_word,
+    input  wire aside_ready
 );
-    localparam [12:0] STRAIGHT = 13'd1;
-    localparam [12:0] TURNS = 13'hff0;
-    localparam [12:0] NODE = 13'h1000;
+    localparam [17:0] LATER_HOPS = 18'h3cf0;
 
-    wire [3:0] links_left;
+    wire [17:0] incoming;
+    wire [19:0] stored;
+    wire [3:0] hops;
     wire [3:0] borrows;
     wire leg_ends;
-    wire [12:0] turn;
-    wire spoils;
-    wire [17:0] onward;
+    wire [19:0] oldest;
+    wire at_the_tail;
+    wire leads;
     wire backlog_stop;
+    wire backlog_empty;
     wire backlog_offers;
-    wire [17:0] backlog_oldest;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  dropped;
-    reg  damaged;
-
-`ifdef FORMAL
-    wire a_leg_ends_holds;
-`endif
+    wire [19:0] backlog_oldest;
+    reg  inside_;
+    reg  keeps_on;
+    reg  turns;
+    reg  eager;
+    reg  connected;
 
     assign stop = backlog_stop;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign links_left = backlog_oldest[3:0];
-    assign borrows = ~({links_left[2:0], 1'b0} | {links_left[1:0], 2'd0} | {links_left[0], 3'd0});
-    assign leg_ends = (links_left == 4'd1) && !backlog_oldest[17];
-    assign turn = (13'd1 << backlog_oldest[7:4]) & TURNS;
-    assign spoils = damaged || (dropped && ((^head_feed_word[7:0]) != head_feed_word[16]));
-    assign onward = {backlog_oldest[17], (head_between ? (backlog_oldest[16] ^ (^borrows)) :
-            backlog_oldest[16]) ^ spoils, head_between ? (backlog_oldest[15:0] ^ {12'd0, borrows}) :
-            backlog_oldest[15:0]};
+    assign ahead_asks = keeps_on || (backlog_offers && !turns && !oldest[19]);
+    assign ahead_eager = eager;
+    assign ahead_word = oldest[17:0];
+    assign ahead_moves = connected && backlog_offers;
+    assign aside_asks = turns || (backlog_offers && oldest[19]);
+    assign aside_valid = backlog_offers;
+    assign aside_word = oldest[18:0];
+    assign incoming = flit;
+    assign stored = !inside_ ? {leg_ends, (incoming & LATER_HOPS) == 18'd0, 1'b0, flit[16] !=
+            (^borrows), incoming[15:0] ^ {12'd0, borrows}} : {2'd0, incoming};
+    assign hops = incoming[3:0];
+    assign borrows = ~({hops[2:0], 1'b0} | {hops[1:0], 2'd0} | {hops[0], 3'd0});
+    assign leg_ends = (hops == 4'd1) || terminus;
+    assign oldest = backlog_oldest;
+    assign at_the_tail = backlog_offers && oldest[17];
+    assign leads = push && !inside_ && backlog_empty;
 
     always @(posedge clock) begin
-        if (reset) dropped <= 1'b0;
-        else dropped <= head_between && backlog_offers && leg_ends;
+        if (reset) inside_ <= 1'b0;
+        else if (push) inside_ <= !inside_ || !flit[17];
     end
 
     always @(posedge clock) begin
-        if (reset) damaged <= 1'b0;
-        else damaged <= spoils && !backlog_offers;
+        if (reset) keeps_on <= 1'b0;
+        else keeps_on <= (leads && !leg_ends) || (ahead_asks && !(at_the_tail && connected));
+    end
+
+    always @(posedge clock) begin
+        if (reset) turns <= 1'b0;
+        else turns <= (leads && leg_ends) || (aside_asks && !(at_the_tail && aside_ready));
+    end
+
+    always @(posedge clock) begin
+        if (reset) eager <= 1'b0;
+        else eager <= (leads && !leg_ends) || ahead_asks;
+    end
+
+    always @(posedge clock) begin
+        if (reset) connected <= 1'b0;
+        else connected <= ahead_called && !(at_the_tail && connected);
     end
 
     uncore_torus__backlog backlog (
         .clock(clock),
         .reset(reset),
         .push(push),
-        .flit(flit),
+        .word(stored),
         .stop(backlog_stop),
+        .empty(backlog_empty),
         .offers(backlog_offers),
         .oldest(backlog_oldest),
-        .take(head_takes)
+        .take(connected || aside_ready)
     );
-
-    uncore_torus__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(backlog_offers),
-        .route((leg_ends && (turn != 13'd0)) ? turn : (leg_ends || backlog_oldest[17]) ? NODE :
-                STRAIGHT),
-        .takes(head_takes),
-        .loads(backlog_offers && !(head_between && leg_ends)),
-        .flit(onward),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
-    );
-
-`ifdef FORMAL
-    assign a_leg_ends_holds = dropped;
-
-    always @(posedge clock) if (!reset) begin
-        a_leg_ends: cover (a_leg_ends_holds);
-    end
-`endif
 endmodule
 
-/// The flits of one lane that have arrived and wait: up to nine, in LUT RAM.
+/// The flits of one lane that have arrived and wait: eight in LUT RAM, and the oldest in the
+/// register after it.
 ///
-/// It differs from a FIFO in that it cannot refuse a flit, and warns with `stop` instead, and
-/// in that a flit which need not wait passes within the cycle.
+/// It differs from a `Fifo` in that it cannot refuse a flit, and warns with `stop` instead.
 ///
-/// - Latency: none while it is empty and `take` is high, else at least 2 cycles.
+/// - Latency: 2 cycles.
 /// - Reset: empty.
 /// - Assumes: nothing is pushed 3 cycles after `stop` was high.
 module uncore_torus__backlog (
     input  wire clock,
     input  wire reset,
     input  wire push,
-    input  wire [17:0] flit,
+    input  wire [19:0] word,
     output wire stop,
+    output wire empty,
     output wire offers,
-    output wire [17:0] oldest,
+    output wire [19:0] oldest,
     input  wire take
 );
-    wire stores;
     wire fetches;
-    reg  [17:0] flits_read_data;
-    reg  [2:0] write_at;
-    reg  [2:0] read_at;
+    wire [7:0] count;
+    reg  [19:0] words_read_data;
+    reg  [3:0] write_at;
+    reg  [3:0] read_at;
     reg  [7:0] filled;
     reg  fetched;
-    reg  waiting;
-    reg  [17:0] flits [0:7];
+    reg  vacant;
+    reg  [19:0] words [0:15];
 
 `ifdef FORMAL
     wire never_overflows_holds;
-    wire waiting_tells_the_truth_holds;
     wire fills_up_holds;
 `endif
 
     assign stop = filled[4];
-    assign offers = fetched || (push && !waiting);
-    assign oldest = waiting ? flits_read_data : flit;
-    assign stores = push && (waiting || !take);
-    assign fetches = filled[0] && (take || !fetched);
+    assign empty = !filled[0] && !fetched;
+    assign offers = fetched;
+    assign oldest = words_read_data;
+    assign fetches = take || !fetched;
+    assign count = (push != fetches) ? (push ? {filled[6:0], 1'b0} : {1'b0, filled[7:1]}) : filled;
 
     always @(posedge clock) begin
-        if (push) flits[write_at] <= flit;
-        if (fetches) flits_read_data <= flits[read_at];
+        if (push) words[write_at] <= word;
+        if (take || vacant) words_read_data <= words[read_at];
     end
 
     always @(posedge clock) begin
-        if (reset) write_at <= 3'd0;
-        else if (stores) write_at <= write_at + 3'd1;
+        if (reset) write_at <= 4'd0;
+        else if (push) write_at <= {write_at[2:0], !write_at[3]};
     end
 
     always @(posedge clock) begin
-        if (reset) read_at <= 3'd0;
-        else if (fetches) read_at <= read_at + 3'd1;
+        if (reset) read_at <= 4'd0;
+        else if (fetches && filled[0]) read_at <= {read_at[2:0], !read_at[3]};
     end
 
     always @(posedge clock) begin
         if (reset) filled <= 8'd0;
-        else if (stores && !fetches) filled <= {filled[6:0], 1'b0} | 8'd1;
-        else if (fetches && !stores) filled <= {1'b0, filled[7:1]};
+        else filled <= {count[7:1], count[0] || push};
     end
 
     always @(posedge clock) begin
@@ -3961,246 +3169,193 @@ module uncore_torus__backlog (
     end
 
     always @(posedge clock) begin
-        if (reset) waiting <= 1'b0;
-        else waiting <= stores || (filled[0] || (fetched && !take));
+        if (reset) vacant <= 1'b1;
+        else vacant <= (take || vacant) && !filled[0];
     end
 
 `ifdef FORMAL
     assign never_overflows_holds = !(push && (filled == 8'hff));
-    assign waiting_tells_the_truth_holds = waiting == ((filled != 8'd0) || fetched);
     assign fills_up_holds = filled == 8'hff;
 
     always @(posedge clock) if (!reset) begin
         never_overflows: assert (never_overflows_holds);
-        waiting_tells_the_truth: assert (waiting_tells_the_truth_holds);
         fills_up: cover (fills_up_holds);
     end
 `endif
 endmodule
 
-/// The node's way in, for one class: leads each packet with a steering flit for every leg of
-/// its tag that has hops.
+/// The node's way in, for one class: leads each packet with a header made of its tag.
 ///
-/// The first flit waits on the port until they have gone, so the tag needs no register.
+/// A packet without hops gets no header, and is offered straight back to the node.
 ///
-/// - Latency: 1 cycle from the offer to `want`. A first flit is accepted 2 cycles after it is
-///   offered at the earliest, and 1 later for each steering flit.
+/// - Latency: 1 cycle from the offer to `want`. The first flit is accepted as the header leaves.
 /// - Reset: between packets.
 /// - Assumes: a flit, once offered, stays until it is taken.
 ///
-/// Parameters: axes = 3, channels = 2
+/// Parameters: node = 12
 module uncore_torus__injector (
     input  wire clock,
     input  wire reset,
     input  wire inject_valid,
     output wire inject_ready,
     input  wire [35:0] inject_data,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
+    output wire [31:0] feed,
+    input  wire called,
+    output wire home_asks,
+    output wire home_valid,
+    output wire [17:0] home_word,
+    input  wire home_ready
 );
-    wire [5:0] legs_0;
-    wire [5:0] legs_1;
-    wire [5:0] legs_2;
-    wire [5:0] leg;
-    wire [2:0] used;
-    wire [12:0] route;
-    wire [3:0] way;
-    wire [2:0] later_legs;
-    wire [3:0] hops;
-    wire [3:0] then;
-    wire head_between;
-    wire head_takes;
-    wire [12:0] head_feed_want;
-    wire [17:0] head_feed_word;
-    wire head_feed_moves;
-    reg  steering;
-    reg  [2:0] legs_left;
-    reg  made;
-    reg  [7:0] made_flit;
-    reg  passing;
-    wire [3:0] then_part;
+    localparam [15:0] X_HOPS = 16'hf;
 
-`ifdef FORMAL
-    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
-    wire [3:0] later_way;
-    /* verilator lint_on UNUSEDSIGNAL */
-    wire payload_follows_the_steering_holds;
-    wire a_packet_loops_back_holds;
-`endif
+    wire [17:0] tag;
+    wire [15:0] header;
+    wire [12:0] compass_way;
+    wire launcher_ready;
+    wire launcher_inside;
+    wire [31:0] launcher_feed;
+    wire launcher_holds;
 
-    assign then_part =
-        legs_left[1] ? {2'd1, legs_1[4], legs_1[5]} :
-        legs_left[2] ? {2'd2, legs_2[4], legs_2[5]} :
-        4'hc;
-    assign inject_ready = passing && head_takes;
-    assign feed_want = head_feed_want;
-    assign feed_word = head_feed_word;
-    assign feed_moves = head_feed_moves;
-    assign legs_0 = inject_data[23:18];
-    assign legs_1 = inject_data[29:24];
-    assign legs_2 = inject_data[35:30];
-    assign leg = legs_0;
-    assign used =
-        (leg[3:0] != 4'd0) ? {(legs_1[3:0] != 4'd0) ? {legs_2[3:0] != 4'd0, 1'b1} : (legs_2[3:0] !=
-                4'd0) ? 2'd2 : 2'd0, 1'b1} :
-        (legs_1[3:0] != 4'd0) ? {legs_2[3:0] != 4'd0, 2'd2} :
-        (legs_2[3:0] != 4'd0) ? 3'd4 :
-        3'd0;
-    assign route =
-        (leg[3:0] != 4'd0) ? (13'd1 << way) :
-        (legs_1[3:0] != 4'd0) ? (13'd1 << {2'd1, legs_1[4], legs_1[5]}) :
-        (legs_2[3:0] != 4'd0) ? (13'd1 << {2'd2, legs_2[4], legs_2[5]}) :
-        13'h1000;
-    assign way = {2'd0, leg[4], leg[5]};
-    assign later_legs = legs_left & ({legs_left[1:0], 1'b0} | {legs_left[0], 2'd0});
-    assign hops =
-        legs_left[0] ? leg[3:0] :
-        legs_left[1] ? legs_1[3:0] :
-        legs_left[2] ? legs_2[3:0] :
-        4'd0;
-    assign then =
-        legs_left[0] ? then_part :
-        legs_left[1] ? (legs_left[2] ? {2'd2, legs_2[4], legs_2[5]} : 4'hc) :
-        legs_left[2] ? 4'hc :
-        4'd0;
+    assign inject_ready = launcher_ready && launcher_inside;
+    assign feed = launcher_feed;
+    assign home_asks = feed[12];
+    assign home_valid = launcher_holds;
+    assign home_word = feed[30:13];
+    assign tag = inject_data[35:18];
+    assign header = (tag[15:0] & X_HOPS) | (tag[17:2] & 16'hfff0);
 
-    always @(posedge clock) begin
-        if (reset) steering <= 1'b0;
-        else if (head_between && inject_valid) steering <= 1'b1;
-        else if (head_takes || !made) begin
-            if (steering && (legs_left == 3'd0)) steering <= 1'b0;
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) legs_left <= 3'd0;
-        else if (head_between && inject_valid) legs_left <= used;
-        else if (head_takes || !made) legs_left <= later_legs;
-    end
-
-    always @(posedge clock) begin
-        if (reset) made <= 1'b0;
-        else if (head_takes || !made) made <= legs_left != 3'd0;
-    end
-
-    always @(posedge clock) begin
-        if (head_takes || !made) made_flit <= {4'd0, hops} | {then, 4'd0};
-    end
-
-    always @(posedge clock) begin
-        if (reset) passing <= 1'b0;
-        else if (inject_ready && inject_valid && inject_data[17]) passing <= 1'b0;
-        else if (head_takes || !made) begin
-            if (steering && (legs_left == 3'd0)) passing <= 1'b1;
-        end
-    end
-
-    uncore_torus__head head (
-        .clock(clock),
-        .reset(reset),
-        .between(head_between),
-        .opens(inject_valid),
-        .route(route),
-        .takes(head_takes),
-        .loads(made || (passing && inject_valid)),
-        .flit(!passing ? {1'b0, ^made_flit, 8'd0, made_flit} : inject_data[17:0]),
-        .feed_want(head_feed_want),
-        .feed_word(head_feed_word),
-        .feed_moves(head_feed_moves),
-        .feed_called(feed_called)
+    uncore_torus__compass compass (
+        .tag(tag),
+        .way(compass_way)
     );
 
-`ifdef FORMAL
-    assign later_way = legs_left[0] ? way : then_part;
-    assign payload_follows_the_steering_holds = !passing || !(made || (legs_left != 3'd0));
-    assign a_packet_loops_back_holds = steering && (used == 3'd0);
-
-    always @(posedge clock) if (!reset) begin
-        payload_follows_the_steering: assert (payload_follows_the_steering_holds);
-        a_packet_loops_back: cover (a_packet_loops_back_holds);
-    end
-`endif
+    uncore_torus__launcher launcher (
+        .clock(clock),
+        .reset(reset),
+        .valid(inject_valid),
+        .ready(launcher_ready),
+        .word(!launcher_inside ? {1'b0, ^header, header} : inject_data[17:0]),
+        .way(compass_way),
+        .drops(compass_way[12]),
+        .inside_(launcher_inside),
+        .feed(launcher_feed),
+        .called(called),
+        .holds(launcher_holds),
+        .taken(home_ready)
+    );
 endmodule
 
-/// The flit of a lane that is next to cross the switch, and the way that its packet wants.
+/// Holds the word that is next to leave, and the way that its packet wants.
 ///
-/// - Latency: 1 cycle from `opens` to `want`, and from `called` to `moves`.
-/// - Reset: no packet.
-module uncore_torus__head (
+/// It takes a packet's header as the last one's tail leaves, so the new way is wanted at once.
+///
+/// - Latency: 1 cycle from a header to `feed.want`, and from `called` to `feed.moves`.
+/// - Reset: between packets.
+module uncore_torus__launcher (
     input  wire clock,
     input  wire reset,
-    output wire between,
-    input  wire opens,
-    input  wire [12:0] route,
-    output wire takes,
-    input  wire loads,
-    input  wire [17:0] flit,
-    output wire [12:0] feed_want,
-    output wire [17:0] feed_word,
-    output wire feed_moves,
-    input  wire feed_called
+    input  wire valid,
+    output wire ready,
+    input  wire [17:0] word,
+    input  wire [12:0] way,
+    input  wire drops,
+    output wire inside_,
+    output wire [31:0] feed,
+    input  wire called,
+    output wire holds,
+    input  wire taken
 );
-    wire ends;
-    reg  open;
+    wire loads;
+    wire fills;
     reg  [12:0] want;
+    reg  passing;
     reg  full;
+    reg  vacant;
     reg  [17:0] held;
     reg  connected;
 
 `ifdef FORMAL
     wire a_packet_wants_one_way_holds;
-    wire flits_belong_to_a_packet_holds;
-    wire packets_follow_without_a_gap_holds;
 `endif
 
-    assign between = ends || !open;
-    assign takes = connected || !full;
-    assign feed_want = want;
-    assign feed_word = held;
-    assign feed_moves = connected && full;
-    assign ends = feed_moves && held[17];
-
-    always @(posedge clock) begin
-        if (reset) open <= 1'b0;
-        else if (between) open <= opens;
-    end
+    assign ready = connected || taken || !full;
+    assign inside_ = passing;
+    assign feed = {connected && full, held, want};
+    assign holds = full;
+    assign loads = connected || taken || vacant;
+    assign fills = valid && (passing || !drops);
 
     always @(posedge clock) begin
         if (reset) want <= 13'd0;
-        else if (between) begin
-            if (opens) want <= route;
-            else want <= 13'd0;
+        else if (ready) begin
+            if (!passing) begin
+                if (valid) want <= way;
+                else want <= 13'd0;
+            end
+        end
+    end
+
+    always @(posedge clock) begin
+        if (reset) passing <= 1'b0;
+        else if (ready) begin
+            if (passing) passing <= !(valid && word[17]);
+            else passing <= valid;
         end
     end
 
     always @(posedge clock) begin
         if (reset) full <= 1'b0;
-        else if (takes) full <= loads;
+        else if (ready) full <= fills;
     end
 
     always @(posedge clock) begin
-        if (takes) held <= flit;
+        if (reset) vacant <= 1'b1;
+        else vacant <= loads && !fills;
+    end
+
+    always @(posedge clock) begin
+        if (loads) held <= word;
     end
 
     always @(posedge clock) begin
         if (reset) connected <= 1'b0;
-        else connected <= feed_called && !ends;
+        else connected <= called && !(connected && full && held[17]);
     end
 
 `ifdef FORMAL
-    assign a_packet_wants_one_way_holds = ((want != 13'd0) == open) && ((want & (want - 13'd1)) ==
-            13'd0);
-    assign flits_belong_to_a_packet_holds = open || !(full || connected);
-    assign packets_follow_without_a_gap_holds = ends && opens;
+    assign a_packet_wants_one_way_holds = ((want != 13'd0) == (passing || full)) && ((want & (want -
+            13'd1)) == 13'd0);
 
     always @(posedge clock) if (!reset) begin
         a_packet_wants_one_way: assert (a_packet_wants_one_way_holds);
-        flits_belong_to_a_packet: assert (flits_belong_to_a_packet_holds);
-        packets_follow_without_a_gap: cover (packets_follow_without_a_gap_holds);
     end
 `endif
+endmodule
+
+/// Finds the way that a tag takes next: that of its first leg with hops, or else the node's.
+///
+/// - Latency: none.
+///
+/// Parameters: axes = 3, legs = 3, channels = 2, downwards = 2
+module uncore_torus__compass (
+    input  wire [17:0] tag,
+    output wire [12:0] way
+);
+    wire [5:0] leg;
+    wire [12:0] candidate;
+
+    assign way =
+        (leg[3:0] != 4'd0) ? candidate :
+        (tag[9:6] != 4'd0) ? (tag[11] ? {tag[10] ? 12'h40 : 12'h10, 1'b0} : tag[10] ? 13'h40 :
+                13'h10) :
+        (tag[15:12] != 4'd0) ? (tag[17] ? {tag[16] ? 12'h400 : 12'h100, 1'b0} : tag[16] ? 13'h400 :
+                13'h100) :
+        13'h1000;
+    assign leg = tag[5:0];
+    assign candidate =
+        leg[5] ? {leg[4] ? 12'd4 : 12'd1, 1'b0} :
+        leg[4] ? 13'd4 :
+        13'd1;
 endmodule
 
 /* verilator lint_on DECLFILENAME */
