@@ -15,8 +15,8 @@ use crate::output::{print, print_json, progress_bar, table};
 /// Time soak designs on the engines and on a plain Verilator build, side by side
 ///
 /// A system's name stands for its soak design. Each runs small and large, at load=100 and
-/// load=1. `-p load=` picks one load, and any other `-p` replaces the sizes. Verilator takes
-/// hours to build the largest machines.
+/// load=1. `-p load=` picks one load, and any other `-p` replaces the sizes. Verilator is very
+/// slow to build the largest machines.
 #[derive(Args)]
 pub struct Bench {
     #[command(flatten)]

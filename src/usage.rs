@@ -32,7 +32,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("explore numaq --table", "the protocol's table and state diagrams"),
     ("explore dash --without turns", "how a cluster starves without that rule"),
     ("compare -o docs", "the page and its plots"),
-    ("bench ring", "the ring's soak design, at full and at light load"),
+    ("bench ring --size small", "its soak design, at full and at light load"),
     ("lint prim", "the primitives, at every corner"),
     ("lint ring -p cpus=8", "one set of parameters"),
     ("prove --quick", "the proofs that are meant for CI"),
