@@ -5992,7 +5992,8 @@ module uncore_dash__tracker (
     end
 
     always @(posedge clock) begin
-        if (done) begin
+        if (reset) addressee <= 4'd0;
+        else if (done) begin
             if (pending == PENDING_POSTPONING) addressee <= writer;
             else addressee <= job[29:26];
         end

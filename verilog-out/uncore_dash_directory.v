@@ -855,7 +855,8 @@ module uncore_dash_directory__tracker (
     end
 
     always @(posedge clock) begin
-        if (done) begin
+        if (reset) addressee <= 4'd0;
+        else if (done) begin
             if (pending == PENDING_POSTPONING) addressee <= writer;
             else addressee <= job[29:26];
         end

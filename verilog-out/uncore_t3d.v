@@ -9703,6 +9703,7 @@ module uncore_t3d__server (
 `ifdef FORMAL
     reg  [2:0] reads_out;
     reg  is_first;
+    reg  has_begun;
     wire only_what_is_offered_is_taken_holds;
     wire memory_gives_only_what_was_read_holds;
     wire step_stays_until_it_is_done_holds;
@@ -9851,7 +9852,7 @@ module uncore_t3d__server (
     assign memory_gives_only_what_was_read_holds = (reads_out != 3'd0) || !(fetched_0[1] ||
             fetched_1[1]);
     assign step_stays_until_it_is_done_holds = (steps_valid || !started) && (stepping ||
-            !steps_valid) && (admits || !begins);
+            !steps_valid) && (admits || !begins) && (has_begun || !stepping);
     assign steps_count_from_zero_holds = !(steps_valid && is_first && (index != 2'd0));
     assign counter_never_meets_a_word_from_memory_holds = !(increments && (reads_out != 3'd0));
     assign poisoned_write_is_refused_holds = served && step[26];
@@ -9866,6 +9867,11 @@ module uncore_t3d__server (
         if (reset) is_first <= 1'b0;
         else if (admits) is_first <= 1'b1;
         else if (steps_ready) is_first <= 1'b0;
+    end
+
+    always @(posedge clock) begin
+        if (reset) has_begun <= 1'b0;
+        else has_begun <= has_begun || begins;
     end
 
     always @(posedge clock) if (!reset) begin

@@ -7,15 +7,20 @@ use uncore_toolchain::{Engine, Options};
 
 use crate::shell::{Shell, untimed};
 
+fn is_small_block(design: &Design) -> bool {
+    let language = design.language(&design.params_at("").unwrap());
+    language.unwrap().agent_summary() == "bench"
+}
+
 fn assert_engine_agrees_with_jit(design: &Design, engine: &str) {
     let shell = Shell::new();
     let tiny = sizes(design).tiny.split_whitespace();
     let size: String = tiny.map(|setting| format!(" -p {setting}")).collect();
     let stimuli: &[&str] = match design.kind {
         Kind::Soak => &["--seed 5 --cycles 1500"],
-        // A system may take thousands of cycles to clear its tables.
-        Kind::System => &["", "--seed 5 --operations 40"],
-        Kind::Block => &["", "--seed 5 --cycles 1500"],
+        _ if is_small_block(design) => &["", "--seed 5 --cycles 1500"],
+        // The others may take thousands of cycles to clear their tables.
+        _ => &["", "--seed 5 --operations 40"],
     };
     for stimulus in stimuli {
         let line = format!("sim {} {size} {stimulus}", design.name);

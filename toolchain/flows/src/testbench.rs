@@ -131,15 +131,18 @@ fn check(top: &Module, port: &Signal, unknowns: Unknowns) -> String {
     )
 }
 
-/// The output that tells whether `data` means anything: the `valid` with the longest common start.
-/// It may have a bit for each of several lanes.
+/// The output that tells whether `data` means anything: the `valid` or `done` with the longest
+/// common start. It may have a bit for each of several lanes.
 fn valid_of<'a>(top: &'a Module, data: &Signal) -> Option<&'a str> {
-    if data.name.ends_with("valid") || data.name.ends_with("ready") {
+    if ["valid", "done", "ready"]
+        .iter()
+        .any(|flag| data.name.ends_with(flag))
+    {
         return None;
     }
     let stem = format!("{}_", data.name);
     let guards = |name: &&str| {
-        name.strip_suffix("valid")
+        (name.strip_suffix("valid").or(name.strip_suffix("done")))
             .is_some_and(|start| stem.starts_with(start))
     };
     wrapping::outputs(top)

@@ -71,6 +71,10 @@ impl Entries {
     }
 }
 
+#[expect(
+    clippy::nonminimal_bool,
+    reason = "an assertion reads as an implication"
+)]
 impl Logic for Entries {
     #[hdl_gen]
     fn update(&mut self) {

@@ -37,7 +37,7 @@ pub struct Tracker {
     one_more: DataReg<Number>,
     /// The writer whose acknowledgement is being postponed.
     writer: DataReg<Number>,
-    addressee: DataReg<Number>,
+    addressee: Reg<Number>,
     same_home: DataReg<Bit>,
     same_line: DataReg<Bit>,
     complete: DataReg<Bit>,
@@ -51,11 +51,9 @@ impl Logic for Tracker {
     #[hdl_gen]
     fn update(&mut self) {
         reg_setup!(
-            self, state, held, miss, refused, summoned, received, expected
+            self, state, held, miss, refused, summoned, received, expected, addressee
         );
-        data_setup!(
-            self, one_more, writer, addressee, same_home, same_line, complete
-        );
+        data_setup!(self, one_more, writer, same_home, same_line, complete);
         self.idle.next = self.state.q.val() == Pending::Idle;
         self.retries.next = self.idle.val() && self.held.q.val();
         self.free.next = self.idle.val() && !self.held.q.val();

@@ -35,13 +35,8 @@ pub fn sci_directory() -> Design {
         .parameter(parameters::remote_lines())
         .parameter(Parameter::size())
         .cross_check(parameters::remote_cache_fits)
-        .corners(&[
-            "node_bits=16 remote_lines=2",
-            "memory_lines=4096 remote_lines=2",
-            SMALLEST,
-        ])
-        .quick_proofs(&[SMALLEST])
-        .long_proofs(&["node_bits=16 memory_lines=16 remote_lines=4"])
+        .corners(&["node_bits=16 remote_lines=2", "remote_lines=2", SMALLEST])
+        .long_proofs(&[SMALLEST, "node_bits=16 memory_lines=16 remote_lines=4"])
 }
 
 fn name(variant: impl std::fmt::Debug) -> String {

@@ -58,7 +58,7 @@ impl Packets {
             node,
             // Often just before a carry.
             random.bits(ADDRESS_BITS)
-                | random.pick(&[0, 1]) * ((1 << random.index(ADDRESS_BITS)) - 1),
+                | (random.pick(&[0, 1]) * ((1 << random.index(ADDRESS_BITS)) - 1)),
             random.pick(&[1, 1, 2, 3, 4, 4]),
             random.bits(64),
         ];
