@@ -33,6 +33,9 @@ pub struct Bench {
     /// Also compare runs that write a full wave
     #[arg(long)]
     waves: bool,
+    /// Keep Verilator's models in the cache folder, and use those that are there
+    #[arg(long)]
+    keep: bool,
     /// Draw the ratios as an SVG
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
@@ -57,6 +60,7 @@ impl Bench {
             threads: self.threads.into(),
             cycles: self.cycles,
             waves: self.waves,
+            keeps_models: self.keep,
         };
         let bar = progress_bar(cases.len())?;
         let mut rows = Vec::new();

@@ -173,7 +173,7 @@ fn a_block_bench_names_every_port_as_the_export_does() {
     for design in designs().iter().filter(|design| design.kind == Kind::Block) {
         let params = design.params_at("").unwrap();
         let language = || design.language(&params).unwrap();
-        if language().agent_summary() != "bench" {
+        if !is_small_block(design) {
             continue;
         }
         let netlist = design.netlist(&params, "top").unwrap();

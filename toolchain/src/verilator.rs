@@ -1,8 +1,10 @@
 //! Builds Verilog and C++ with Verilator.
 
+use std::fs;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
 use crate::{Error, Result, file, tool};
@@ -11,34 +13,89 @@ use crate::{Error, Result, file, tool};
 pub const DESIGN: &str = "design.v";
 
 const COMMON: &str = "--cc --exe --build -j 0 --prefix Vdesign --no-assert -o product";
-const LIMIT: Duration = Duration::from_secs(3600);
+const LIMIT: Duration = Duration::from_secs(4 * 3600);
 
-/// A program or a library, in a temporary folder that lasts as long as this does.
-pub struct Build(TempDir);
+/// Verilog, compiled as the class `Vdesign`, and the C++ around it.
+#[derive(Clone, Copy)]
+pub struct Recipe<'a> {
+    pub verilog: &'a str,
+    /// It comes before every C++ file, Verilator's own too.
+    pub header: &'a str,
+    pub glue: &'a str,
+    /// Split at spaces.
+    pub arguments: &'a str,
+}
 
-impl Build {
-    /// Compiles `verilog`, as the class `Vdesign`, with the C++ in `glue`. `header` comes
-    /// before every C++ file, Verilator's own too. `arguments` is split at spaces.
-    pub fn new(verilog: &str, header: &str, glue: &str, arguments: &str) -> Result<Self> {
+/// A program or a library.
+pub struct Build {
+    pub product: PathBuf,
+    /// How long it took to make, whenever that was.
+    pub time: Duration,
+    _folder: Option<TempDir>,
+}
+
+impl Recipe<'_> {
+    /// Builds in a temporary folder, which lasts as long as the result does.
+    pub fn build(self) -> Result<Build> {
+        let start = Instant::now();
         let folder = tempfile::tempdir().map_err(Error::at(&std::env::temp_dir()))?;
-        for (name, text) in [(DESIGN, verilog), ("first.h", header), ("glue.cpp", glue)] {
+        let files = [
+            (DESIGN, self.verilog),
+            ("first.h", self.header),
+            ("glue.cpp", self.glue),
+        ];
+        for (name, text) in files {
             file::replace(&folder.path().join(name), text.as_bytes())?;
         }
         let mut verilator = tool::command("verilator")?;
         verilator
             .current_dir(&folder)
-            .args(
-                [COMMON, arguments]
-                    .into_iter()
-                    .flat_map(str::split_whitespace),
-            )
+            .args(COMMON.split_whitespace())
+            .args(self.arguments.split_whitespace())
             .args(["-CFLAGS", "-include../first.h", DESIGN, "glue.cpp"]);
         tool::run(&mut verilator, LIMIT)?.success()?;
-        Ok(Self(folder))
+        Ok(Build {
+            product: folder.path().join("obj_dir/product"),
+            time: start.elapsed(),
+            _folder: Some(folder),
+        })
     }
 
-    pub fn product(&self) -> PathBuf {
-        self.0.path().join("obj_dir/product")
+    /// Takes the build from the user's cache folder, or makes it and keeps it there.
+    pub fn build_once(self) -> Result<Build> {
+        let version = version()?;
+        let inputs = [
+            &version,
+            self.arguments,
+            self.header,
+            self.glue,
+            self.verilog,
+        ];
+        let digest = Sha256::digest(inputs.join("\0"));
+        let cache = dirs::cache_dir().ok_or_else(|| Error::Tool {
+            tool: "verilator".to_owned(),
+            reason: "has no cache folder to build in; set HOME".to_owned(),
+        })?;
+        let product = cache.join(format!("uncore/verilator/{digest:.32x}.bin"));
+        let note = product.with_extension("ms");
+        let noted = fs::read_to_string(&note).ok().filter(|_| product.exists());
+        let time = match noted.and_then(|text| text.parse().ok()) {
+            Some(milliseconds) => Duration::from_millis(milliseconds),
+            None => {
+                let build = self.build()?;
+                let (made, failure) = (&build.product, || Error::at(&product));
+                file::replace(&product, &fs::read(made).map_err(failure())?)?;
+                let mode = made.metadata().map_err(failure())?.permissions();
+                fs::set_permissions(&product, mode).map_err(failure())?;
+                file::replace(&note, build.time.as_millis().to_string().as_bytes())?;
+                build.time
+            }
+        };
+        Ok(Build {
+            product,
+            time,
+            _folder: None,
+        })
     }
 }
 

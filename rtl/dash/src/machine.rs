@@ -26,7 +26,7 @@ pub struct Dash {
     pub inspect: Signal<In, Bit>,
     pub inspected: Signal<In, Address>,
     pub view: Vec<Signal<Out, View>>,
-    pub nodes: Vec<Cluster>,
+    pub nodes: Copies<Cluster>,
     #[default(Fabric::mesh(1))]
     pub meshes: Fabric,
     all_quiet: Signal<Local, Bit>,
@@ -41,7 +41,7 @@ impl Dash {
             response: several(processors),
             landed: several(processors),
             view: several(shape.nodes),
-            nodes: (0..shape.nodes).map(|_| Cluster::new(shape)).collect(),
+            nodes: Copies::new(shape.nodes, move || Cluster::new(shape)),
             meshes: Fabric::mesh(shape.nodes),
             _cpus: shape.cpus,
             ..Self::default()

@@ -21,7 +21,7 @@ pub struct Fabric {
     /// Both by physical node × 2 + class.
     pub inject: Vec<StreamIn<TaggedFlit>>,
     pub eject: Vec<StreamOut<Flit>>,
-    routers: Vec<Router>,
+    routers: Copies<Router>,
     inject_rules: Vec<StreamInRules<TaggedFlit>>,
     no_packet: Constant<TaggedFlit>,
     /// The router that each port of each router leads to.
@@ -78,7 +78,7 @@ impl Fabric {
             no_packet: Constant::new(TaggedFlit::default()),
             inject: several(nodes * CLASSES),
             eject: several(nodes * CLASSES),
-            routers: (0..routers).map(|_| Router::new(geometry)).collect(),
+            routers: Copies::new(routers, move || Router::new(geometry)),
             inject_rules: several(nodes * CLASSES),
             _peers: peers.collect(),
             _termini: vec![0; routers * ports],

@@ -31,7 +31,7 @@ pub struct Router {
     pub link_out: Vec<LinkOut>,
     /// The channels of `link_in` on which no packet may go straight on.
     pub terminus: Vec<Signal<In, Bits<CHANNELS>>>,
-    planes: Vec<Plane>,
+    planes: Copies<Plane>,
     outlets: Vec<Outlet>,
     inject_rules: Vec<StreamInRules<TaggedFlit>>,
     eject_rules: Vec<StreamOutRules<Flit>>,
@@ -68,7 +68,7 @@ impl Router {
             link_in: several(ports),
             link_out: several(ports),
             terminus: several(ports),
-            planes: (0..classes).map(|_| Plane::new(geometry)).collect(),
+            planes: Copies::new(classes, move || Plane::new(geometry)),
             outlets: (0..ports).map(|_| Outlet::new(geometry)).collect(),
             _channels: geometry.channels,
             _classes: classes,

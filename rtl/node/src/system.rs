@@ -32,7 +32,7 @@ pub struct T3d {
     pub bypasses: Vec<BypassPort>,
     /// A set of pins for each PE if their memories are SDRAM, and otherwise none.
     pub sdram: Vec<SdramPins>,
-    nodes: Vec<Node>,
+    nodes: Copies<Node>,
     gateways: Vec<Gateway>,
     fabric: Fabric,
     barrier_network: BarrierNetwork,
@@ -56,6 +56,7 @@ impl T3d {
             blueprint.machine.torus(),
             blueprint.tree(),
         );
+        let of_a_node = blueprint.clone();
         Self {
             clock: Signal::default(),
             reset: Signal::default(),
@@ -66,7 +67,7 @@ impl T3d {
             barriers: several(tree.pes()),
             bypasses: several(tree.points().count()),
             sdram: several(blueprint.sdram_ports(nodes)),
-            nodes: (0..nodes).map(|_| Node::new(blueprint)).collect(),
+            nodes: Copies::new(nodes, move || Node::new(&of_a_node)),
             gateways: (nodes..torus.nodes())
                 .map(|_| Gateway::new(blueprint))
                 .collect(),

@@ -21,7 +21,6 @@ pub use arbiter::Arbiter;
 pub use event_counter::EventCounter;
 pub use fifo::Fifo;
 pub use load_gate::LoadGate;
-pub use order_rules::OrderRules;
 pub use random_source::{RandomSource, seed_for};
 pub use recorder::{Recorder, Report, Tallies};
 pub use scoreboard::Scoreboard;

@@ -2,51 +2,48 @@
 
 use std::path::Path;
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
-use uncore_toolchain::verilator::Build;
+use uncore_toolchain::verilator::{Build, Recipe};
 use uncore_toolchain::{Netlist, verilog};
 
-use crate::{Run, Simulator, process};
+use crate::{Plan, Run, Simulator, process};
 
 const ARGUMENTS: &str = "-O3 --x-assign fast --x-initial fast -Wno-UNOPTTHREADS \
     -CFLAGS -march=native -MAKEFLAGS OPT_FAST=-O3 -MAKEFLAGS OPT_GLOBAL=-O3";
 
 pub struct Baseline {
     model: Build,
-    build: Duration,
     pub threads: usize,
 }
 
 impl Baseline {
     /// A model that `traces` must be given a wave.
-    pub fn build(netlist: &Netlist, threads: usize, traces: bool) -> Result<Self> {
-        let start = Instant::now();
+    pub fn build(netlist: &Netlist, threads: usize, traces: bool, plan: &Plan) -> Result<Self> {
         // Our waves have no memories in them.
         let tracing = if traces {
             "--trace-vcd --trace-max-array 1"
         } else {
             ""
         };
-        let model = Build::new(
-            &verilog::write(netlist),
-            &format!("#define THREADS {threads}\n"),
-            include_str!("baseline.cpp"),
-            &format!("{ARGUMENTS} --threads {threads} {tracing}"),
-        )?;
-        let build = start.elapsed();
-        Ok(Self {
-            model,
-            build,
-            threads,
-        })
+        let recipe = Recipe {
+            verilog: &verilog::write(netlist),
+            header: &format!("#define THREADS {threads}\n"),
+            glue: include_str!("baseline.cpp"),
+            arguments: &format!("{ARGUMENTS} --threads {threads} {tracing}"),
+        };
+        let model = match plan.keeps_models {
+            true => recipe.build_once()?,
+            false => recipe.build()?,
+        };
+        Ok(Self { model, threads })
     }
 }
 
 impl Simulator for Baseline {
     fn run(&self, cycles: u64, wave: Option<&Path>) -> Result<Run> {
-        let mut model = Command::new(self.model.product());
+        let mut model = Command::new(&self.model.product);
         let finished = process::run(model.arg(cycles.to_string()).args(wave))?;
         let numbers: Option<Vec<u64>> = (finished.output.split_whitespace())
             .map(|word| word.parse().ok())
@@ -55,7 +52,7 @@ impl Simulator for Baseline {
             (numbers.and_then(|all| all.try_into().ok()))
                 .with_context(|| format!("the Verilator model printed {:?}", finished.output))?;
         Ok(Run {
-            whole: self.build + finished.time,
+            whole: self.model.time + finished.time,
             time: Duration::from_nanos(nanoseconds),
             peak_bytes: finished.peak_bytes,
             outputs,

@@ -33,6 +33,8 @@ pub struct Plan {
     pub cycles: Option<u64>,
     /// Whether to compare runs that write a full wave too.
     pub waves: bool,
+    /// Whether Verilator's models come from the cache folder, and stay there.
+    pub keeps_models: bool,
 }
 
 #[derive(Serialize)]
@@ -135,10 +137,10 @@ fn race(jit: &Ours, baseline: &Baseline, cycles: Option<u64>, wave: Option<&Path
     })
 }
 
-fn fastest_baseline(netlist: &Netlist, threads: usize) -> Result<Baseline> {
+fn fastest_baseline(netlist: &Netlist, plan: &Plan) -> Result<Baseline> {
     let mut trials = Vec::new();
-    for threads in 1..=threads {
-        let baseline = Baseline::build(netlist, threads, false)?;
+    for threads in 1..=plan.threads {
+        let baseline = Baseline::build(netlist, threads, false, plan)?;
         trials.push((rough_rate(&baseline, None)?, baseline));
     }
     let fastest = trials.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
@@ -154,11 +156,11 @@ pub fn compare(design: &Design, params: &Params, plan: &Plan) -> Result<Comparis
         params,
         engine,
     };
-    let baseline = fastest_baseline(&whole.netlist, plan.threads)?;
+    let baseline = fastest_baseline(&whole.netlist, plan)?;
     let with_wave = plan.waves.then(|| {
         let (folder, tracing) = (
             tempfile::tempdir()?,
-            Baseline::build(&whole.netlist, baseline.threads, true)?,
+            Baseline::build(&whole.netlist, baseline.threads, true, plan)?,
         );
         race(
             &ours(Engine::Jit),

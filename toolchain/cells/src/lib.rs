@@ -1,5 +1,6 @@
 //! The cells that hold a block's state and properties, and the prelude for writing blocks.
 
+mod copies;
 mod lean_memory;
 mod memory;
 #[doc(hidden)]
@@ -8,6 +9,7 @@ pub mod packed;
 mod property;
 mod register;
 
+pub use copies::Copies;
 pub use lean_memory::LeanMemory;
 pub use memory::Memory;
 pub use packed::Packed;
@@ -20,6 +22,6 @@ pub mod prelude {
     pub use uncore_macros::{Contract, Packed, hdl_gen};
 
     pub use crate::{
-        Assert, Assume, Cover, DataReg, LeanMemory, Memory, Packed, Reg, origin, packed,
+        Assert, Assume, Copies, Cover, DataReg, LeanMemory, Memory, Packed, Reg, origin, packed,
     };
 }

@@ -21,6 +21,10 @@ pub enum Origin {
         may_collide: bool,
     },
     Property(PropertyKind),
+    /// The same as the child this many places before it.
+    Repeat {
+        back: usize,
+    },
 }
 
 /// A block whose `update` function has passed the check for lossy syntax.

@@ -11,6 +11,7 @@ pub trait Packed: Synth + 'static {
 }
 
 /// Sets `width` zero bits, at most 64, from bit `offset` to `value`.
+#[inline]
 pub fn put(words: &mut [u64], offset: usize, width: usize, value: u64) {
     let (word, shift) = (offset / 64, offset % 64);
     words[word] |= value << shift;
@@ -20,6 +21,7 @@ pub fn put(words: &mut [u64], offset: usize, width: usize, value: u64) {
 }
 
 /// Reads `width` bits, 1 to 64, from bit `offset`.
+#[inline]
 pub fn take(words: &[u64], offset: usize, width: usize) -> u64 {
     let (word, shift) = (offset / 64, offset % 64);
     let mut value = words[word] >> shift;

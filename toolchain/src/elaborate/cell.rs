@@ -13,7 +13,7 @@ const MAX_ADDRESS_BITS: usize = 30;
 
 pub type Contents = Vec<(usize, BigUint)>;
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Cell {
     Register {
         reset: Option<BigUint>,
@@ -42,7 +42,7 @@ impl Cell {
                 may_collide,
             } => memory(address_bits, may_collide, None, wires),
             Origin::Property(kind) => Ok(Self::Property(kind)),
-            Origin::Block(_) => unreachable!("a block is not a cell"),
+            Origin::Block(_) | Origin::Repeat { .. } => unreachable!("a block is not a cell"),
         }
     }
 

@@ -19,6 +19,7 @@ mod survey;
 mod value;
 
 use rust_hdl::prelude::Block;
+use rustc_hash::FxHashMap;
 
 use crate::netlist::{Module, ModuleId, Netlist, PropertyKind, Role, Type};
 use crate::{Error, Result, verilog};
@@ -30,15 +31,26 @@ pub(crate) use shape::literal;
 /// Why a block is refused. The survey adds the instance.
 type Refusal<T> = Result<T, String>;
 
+/// By the addresses of some of a block's atoms, their positions in visiting order.
+pub(crate) type Sought = FxHashMap<usize, Option<usize>>;
+
 /// Elaborates `block` into a netlist whose top module is called `name`.
 ///
 /// Refuses, naming the instance and the signal: combinational loops, latches, undriven and
 /// doubly driven signals, second clocks, and syntax whose meaning is not certain.
 pub fn elaborate<B: Block>(block: &B, name: &str) -> Result<Netlist> {
+    elaborate_and_find(block, name, &mut Sought::default())
+}
+
+pub(crate) fn elaborate_and_find<B: Block>(
+    block: &B,
+    name: &str,
+    sought: &mut Sought,
+) -> Result<Netlist> {
     if !verilog::is_top_name(name) {
         return Err(Error::Name(name.to_owned()));
     }
-    let mut modules = survey::modules(block, std::any::type_name::<B>(), name)?;
+    let mut modules = survey::modules(block, std::any::type_name::<B>(), name, sought)?;
     check_one_clock(modules.last().expect("the top is a module"), name)?;
     settle_assumptions(&mut modules);
     let mut netlist = Netlist { modules };

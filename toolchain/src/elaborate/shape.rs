@@ -29,7 +29,7 @@ pub struct Shape {
 }
 
 /// A signal or constant of a block.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Wire {
     /// As `rust_hdl` spells it, with `$` between fields and indexes.
     pub path: String,
@@ -38,7 +38,7 @@ pub struct Wire {
     pub atom: usize,
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum WireKind {
     Signal(Role),
     Constant(BigUint),
@@ -48,10 +48,11 @@ pub enum WireKind {
 pub struct Child {
     pub path: String,
     pub first_atom: usize,
+    pub atoms: usize,
     pub kind: ChildKind,
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum ChildKind {
     Module(ModuleId),
     Cell(Cell, Vec<Wire>),

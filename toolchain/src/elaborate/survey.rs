@@ -7,7 +7,7 @@ use uncore_cells::origin::{self, Origin};
 use super::cell::Cell;
 use super::naming::source_name;
 use super::shape::{Child, ChildKind, Shape, Types, Wire};
-use super::{Refusal, assemble, loops};
+use super::{Refusal, Sought, assemble, loops};
 use crate::netlist::{Module, ModuleId};
 use crate::{Error, Result};
 
@@ -16,13 +16,20 @@ const UNCHECKED: &str = "this block uses `rust_hdl`'s own `#[hdl_gen]`, which dr
 const NO_TREE: &str = "this block has no syntax tree; write its `update` function under \
     `#[hdl_gen]`, without hand-written Verilog";
 
-/// The distinct modules, children first.
-pub fn modules(block: &dyn Block, type_name: &'static str, name: &str) -> Result<Vec<Module>> {
+/// The distinct modules, children first. Fills in `sought`.
+pub fn modules(
+    block: &dyn Block,
+    type_name: &'static str,
+    name: &str,
+    sought: &mut Sought,
+) -> Result<Vec<Module>> {
     let mut survey = Survey {
         top_type: type_name,
+        sought: std::mem::take(sought),
         ..Survey::default()
     };
     block.accept(name, &mut survey);
+    *sought = survey.sought;
     match survey.error {
         Some(error) => Err(error),
         None if survey.modules.is_empty() => Err(Error::Refused {
@@ -38,6 +45,7 @@ struct Survey {
     top_type: &'static str,
     open: Vec<Scope>,
     atoms: usize,
+    sought: Sought,
     types: Types,
     known: FxHashMap<Shape, ModuleId>,
     modules: Vec<Module>,
@@ -77,6 +85,12 @@ impl Survey {
                 shape.fixed = source.fixed;
                 shape.syntax = format!("{:?}", source.bounds);
             }
+            Some(Origin::Repeat { back }) => {
+                let parent = self.open.last().expect("a repeat follows its original");
+                let original = &parent.shape.children[parent.shape.children.len() - back];
+                self.atoms += original.atoms;
+                return Ok(original.kind.clone());
+            }
             Some(cell) => {
                 return Ok(ChildKind::Cell(
                     Cell::ours(cell, &shape.wires)?,
@@ -110,12 +124,10 @@ impl Survey {
     }
 }
 
-/// Skips the `Vec`s and arrays at the start of a type's name.
+/// Skips the collections at the start of a type's name.
 fn element_type(mut name: &'static str) -> &'static str {
-    while let Some(inner) = name
-        .strip_prefix("alloc::vec::Vec<")
-        .or(name.strip_prefix('['))
-    {
+    const STARTS: [&str; 3] = ["alloc::vec::Vec<", "[", "uncore_cells::copies::Copies<"];
+    while let Some(inner) = STARTS.iter().find_map(|start| name.strip_prefix(start)) {
         name = inner;
     }
     name
@@ -172,6 +184,9 @@ impl Probe for Survey {
         }
         let position = self.atoms;
         self.atoms += 1;
+        if let Some(found) = self.sought.get_mut(&std::ptr::from_ref(atom).addr()) {
+            *found = Some(position);
+        }
         let scope = self.open.last_mut().expect("atoms lie inside a block");
         match Wire::new(
             [&scope.prefix, name].concat(),
@@ -194,6 +209,7 @@ impl Probe for Survey {
             (Ok(kind), Some(parent)) => parent.shape.children.push(Child {
                 path,
                 first_atom: first_atom - parent.first_atom,
+                atoms: self.atoms - first_atom,
                 kind,
             }),
             (Ok(ChildKind::Module(_)), None) => {}

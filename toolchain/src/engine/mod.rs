@@ -1,5 +1,6 @@
 //! The three ways to run a design, behind one interface.
 
+mod bit_set;
 mod jit;
 mod rust_hdl;
 mod trace;
@@ -100,20 +101,15 @@ pub(crate) trait Backend {
     /// Prepares to read a set of signals, and returns its number, counting from 0.
     fn watch(&mut self, watch: &Watch) -> Result<usize>;
 
-    /// Reads the settled values of a watch into a buffer of its size.
-    fn sample(&mut self, watch: usize, words: &mut [u64]);
-
-    /// The same for one block of the words, or more. Returns the blocks that it has read.
-    fn sample_block(&mut self, watch: usize, _block: usize, words: &mut [u64]) -> Range<usize> {
-        self.sample(watch, words);
-        0..words.len().div_ceil(WORDS_PER_BLOCK)
-    }
+    /// Reads the settled values of one block of a watch, or more, into a buffer of the watch's
+    /// size. Returns the blocks that it has read.
+    fn sample(&mut self, watch: usize, block: usize, words: &mut [u64]) -> Range<usize>;
 
     /// Brings a trace up to the settled values. Unless the engine was built for it, its watch
-    /// must be the first.
+    /// must be the first, and is read whole.
     fn peek(&mut self, trace: &mut Trace) -> Result<()> {
         let mut words = trace.watch.buffer();
-        self.sample(0, &mut words);
+        self.sample(0, 0, &mut words);
         (0..)
             .zip(words)
             .for_each(|(word, value)| trace.set(word, value));

@@ -1,12 +1,13 @@
 //! The engine that calls the blocks' own `update` functions.
 
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use rust_hdl::prelude::{Atom, Block, Clock, In, Probe, Signal};
 use rustc_hash::FxHashMap;
 
-use super::{Backend, Checks, Stop, Watch};
+use super::{Backend, Checks, Stop, WORDS_PER_BLOCK, Watch};
 use crate::Result;
 use crate::elaborate::literal;
 use crate::netlist::{Hierarchy, SignalId};
@@ -26,7 +27,7 @@ pub struct Direct<B> {
     design: Arc<Hierarchy>,
     checks: Checks,
     /// Each watch's atoms in visiting order, with their words. The checks' come first.
-    watches: Vec<Vec<(usize, std::ops::Range<usize>)>>,
+    watches: Vec<Vec<(usize, Range<usize>)>>,
     settled: bool,
     /// A value crosses at least one signal in every pass, so no design needs more than this.
     most_passes: usize,
@@ -50,7 +51,7 @@ impl<B: Block> Direct<B> {
         engine
     }
 
-    fn atoms(&self, watch: &Watch) -> Vec<(usize, std::ops::Range<usize>)> {
+    fn atoms(&self, watch: &Watch) -> Vec<(usize, Range<usize>)> {
         let atom = |(index, &at)| (self.design.atom(at), watch.words(index));
         let mut atoms: Vec<_> = watch.signals.iter().enumerate().map(atom).collect();
         atoms.sort_by_key(|(atom, _)| *atom);
@@ -114,8 +115,9 @@ impl<B: Block> Backend for Direct<B> {
         Ok(self.watches.len() - 2)
     }
 
-    fn sample(&mut self, watch: usize, words: &mut [u64]) {
+    fn sample(&mut self, watch: usize, _block: usize, words: &mut [u64]) -> Range<usize> {
         self.read(watch + 1, words);
+        0..words.len().div_ceil(WORDS_PER_BLOCK)
     }
 
     fn tick(&mut self) -> Result<(), Stop> {
@@ -132,7 +134,7 @@ impl<B: Block> Backend for Direct<B> {
 }
 
 struct Reader<'a> {
-    wanted: &'a [(usize, std::ops::Range<usize>)],
+    wanted: &'a [(usize, Range<usize>)],
     words: &'a mut [u64],
     atom: usize,
 }

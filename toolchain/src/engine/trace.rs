@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Watch;
+use super::bit_set::{masks, ones};
 
 /// The latest values of a watch, and which of its words have changed.
 pub struct Trace {
@@ -33,20 +34,10 @@ impl Trace {
     #[inline]
     pub fn take_changes(&mut self, part: Range<usize>, mut visit: impl FnMut(usize, &[u64])) {
         let words = &self.words[part.clone()];
-        for index in part.start / 64..part.end.div_ceil(64) {
-            let (low, high) = (
-                part.start.saturating_sub(64 * index),
-                (64 * index + 64).saturating_sub(part.end),
-            );
-            let mut changed = self.changed[index] & (u64::MAX << low) & (u64::MAX >> high);
-            self.changed[index] &= !changed;
-            while changed != 0 {
-                visit(
-                    64 * index + changed.trailing_zeros() as usize - part.start,
-                    words,
-                );
-                changed &= changed - 1;
-            }
+        for (index, mask) in masks(part.clone()) {
+            let changed = self.changed[index] & mask;
+            self.changed[index] &= !mask;
+            ones(changed).for_each(|bit| visit(64 * index + bit - part.start, words));
         }
     }
 }

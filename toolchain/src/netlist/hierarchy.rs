@@ -1,5 +1,7 @@
 //! The tree of instances.
 
+use rustc_hash::FxHashMap;
+
 use super::{Driver, Instance, Module, ModuleId, Netlist, Node, Signal, SignalId};
 
 /// One instance in the whole design.
@@ -117,5 +119,26 @@ impl Hierarchy {
     /// The position of a signal among all the `rust_hdl` atoms of the design.
     pub(crate) fn atom(&self, at: SignalRef) -> usize {
         self.places[at.place].first_atom + self.signal(at).atom
+    }
+
+    /// The inverse of [`Self::atom`], over [`Self::own_signals`].
+    pub(crate) fn signals_by_atom(&self) -> impl Fn(usize) -> Option<SignalRef> {
+        let mut own = FxHashMap::default();
+        for (id, module) in self.netlist.modules.iter().enumerate() {
+            let signals = module.signals.iter().zip(0..);
+            let signals = signals.filter(|(it, _)| !matches!(it.driver, Driver::Instance { .. }));
+            own.extend(signals.map(|(details, signal)| ((id, details.atom), signal)));
+        }
+        move |atom| {
+            let mut place = 0;
+            loop {
+                let here = &self.places[place];
+                if let Some(&signal) = own.get(&(here.module, atom - here.first_atom)) {
+                    return Some(SignalRef { place, signal });
+                }
+                let is_before = |&child: &usize| self.places[child].first_atom <= atom;
+                place = here.children[here.children.partition_point(is_before).checked_sub(1)?];
+            }
+        }
     }
 }

@@ -11,7 +11,7 @@ mod simplify;
 mod text;
 mod types;
 mod verify;
-pub(crate) mod walk;
+pub mod walk;
 
 use std::sync::Arc;
 

@@ -43,7 +43,7 @@ impl View {
     pub fn read(&mut self, words: Range<usize>, backend: &mut dyn Backend) -> &[u64] {
         for block in words.start / WORDS_PER_BLOCK..words.end.div_ceil(WORDS_PER_BLOCK) {
             if self.sampled[block] != self.moment {
-                let blocks = backend.sample_block(self.id, block, &mut self.words);
+                let blocks = backend.sample(self.id, block, &mut self.words);
                 self.sampled[blocks].fill(self.moment);
             }
         }

@@ -3,13 +3,12 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use rust_hdl::prelude::{Atom, Block, Clock, Direction, In, Out, Probe, Signal};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rust_hdl::prelude::{Block, Clock, Direction, In, Out, Signal};
 use uncore_cells::Packed;
 
 use super::observers::Observers;
 use super::{Input, Options, Output, Sim};
-use crate::elaborate::{default_name, elaborate};
+use crate::elaborate::{Sought, default_name, elaborate_and_find};
 use crate::engine::{Backend, ClockPin, Direct, Drive, Jit, Pins, Verilated};
 use crate::netlist::{Hierarchy, Netlist, Role, SignalId, SignalRef};
 use crate::{Engine, Error, Result};
@@ -72,10 +71,12 @@ impl<B: Block + 'static> Wiring<B> {
     /// Elaborates the block and builds it for the chosen engine.
     pub fn start(self, options: &Options) -> Result<Sim> {
         let name = options.name.clone().unwrap_or_else(default_name::<B>);
-        let netlist = elaborate(&*self.block, &name)?;
-        let design = prepare(netlist, self.clock.is_some(), options)?;
         let (addresses, drives): (Vec<usize>, Vec<Drive<B>>) = self.inputs.into_iter().unzip();
-        let (inputs, outputs) = bind(&*self.block, &design, &addresses, &self.outputs)?;
+        let handles = addresses.iter().chain(&self.outputs);
+        let mut atoms: Sought = handles.map(|&address| (address, None)).collect();
+        let netlist = elaborate_and_find(&*self.block, &name, &mut atoms)?;
+        let design = prepare(netlist, self.clock.is_some(), options)?;
+        let (inputs, outputs) = bind(&atoms, &design, &addresses, &self.outputs)?;
         let direct: Option<Box<dyn Backend>> = match options.engine {
             Engine::RustHdl => {
                 let pins = Pins {
@@ -143,26 +144,13 @@ fn build(
 
 /// The signals of `design` that the block has at the addresses of its inputs and outputs.
 fn bind(
-    block: &dyn Block,
+    atoms: &Sought,
     design: &Hierarchy,
     inputs: &[usize],
     outputs: &[usize],
 ) -> Result<(Vec<SignalId>, Vec<SignalRef>)> {
-    let mut finder = Finder {
-        atoms: inputs
-            .iter()
-            .chain(outputs)
-            .map(|&address| (address, None))
-            .collect(),
-        position: 0,
-    };
-    block.accept("", &mut finder);
-    let wanted: FxHashSet<usize> = finder.atoms.values().flatten().copied().collect();
-    let signals = (0..design.places.len()).flat_map(|place| design.own_signals(place));
-    let by_atom: FxHashMap<usize, SignalRef> = (signals.map(|(at, _)| (design.atom(at), at)))
-        .filter(|(atom, _)| wanted.contains(atom))
-        .collect();
-    let find = |address: &usize| by_atom.get(&finder.atoms[address]?).copied();
+    let at_atom = design.signals_by_atom();
+    let find = |address: &usize| at_atom(atoms[address]?);
     let is_port = |at: &SignalRef| at.place == 0 && design.signal(*at).role == Role::Input;
     let port = |address| find(address).filter(is_port).map(|at| at.signal);
     let refuse = |reason| refusal(&design.netlist, reason);
@@ -172,19 +160,4 @@ fn bind(
         Option::from_iter(outputs.iter().map(find))
             .ok_or_else(|| refuse("the inputs of a register or memory cannot be probed"))?,
     ))
-}
-
-/// Finds the position in visiting order of the atoms at some addresses.
-struct Finder {
-    atoms: FxHashMap<usize, Option<usize>>,
-    position: usize,
-}
-
-impl Probe for Finder {
-    fn visit_atom(&mut self, _name: &str, atom: &dyn Atom) {
-        if let Some(found) = self.atoms.get_mut(&std::ptr::from_ref(atom).addr()) {
-            *found = Some(self.position);
-        }
-        self.position += 1;
-    }
 }

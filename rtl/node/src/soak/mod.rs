@@ -37,7 +37,7 @@ pub struct T3dSoak {
     machine: T3d,
     chips: Vec<SoakChips>,
     loaders: Vec<SoakLoader>,
-    agents: Vec<SoakAgent>,
+    agents: Copies<SoakAgent>,
     rounds: Vec<SoakRounds>,
     tallies: Vec<SoakTally>,
     operations: EventCounter<TALLY_BITS>,
@@ -77,7 +77,7 @@ impl T3dSoak {
                 .map(|_| SoakChips::new(blueprint.map.address_bits()))
                 .collect(),
             loaders: (0..nodes).map(|_| SoakLoader::new(grid)).collect(),
-            agents: (0..pes).map(|_| SoakAgent::new(pes, load)).collect(),
+            agents: Copies::new(pes, move || SoakAgent::new(pes, load)),
             rounds: several(pes),
             tallies: several(pes),
             operations: EventCounter::default(),

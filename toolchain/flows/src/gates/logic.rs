@@ -1,7 +1,7 @@
 //! One copy of a design in a graph.
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
+use uncore_toolchain::netlist::walk::{self, Step};
 use uncore_toolchain::netlist::{
     BigUint, Driver, ExprId, Hierarchy, Memory, Node, PropertyKind, SignalId, SignalRef, Type,
 };
@@ -53,7 +53,7 @@ impl State {
 pub struct Logic<'a> {
     design: &'a Hierarchy,
     state: &'a State,
-    values: HashMap<Point, Vec<Bit>>,
+    values: FxHashMap<Point, Vec<Bit>>,
 }
 
 impl<'a> Logic<'a> {
@@ -141,64 +141,52 @@ impl<'a> Logic<'a> {
         [output, words].concat()
     }
 
-    /// Without recursion, since logic can be thousands of levels deep.
     fn value(&mut self, graph: &mut Graph, root: Point) -> Vec<Bit> {
-        let mut pending = vec![root];
-        while let Some(point) = pending.pop() {
-            if self.values.contains_key(&point) {
-                continue;
-            }
-            let sources = self.sources(point);
-            let known: Option<Vec<&[Bit]>> = sources
-                .iter()
-                .map(|source| self.values.get(source).map(Vec::as_slice))
-                .collect();
-            let Some(operands) = known else {
-                pending.push(point);
-                pending.extend(sources);
-                continue;
-            };
-            let bits = match point {
-                Point::Expr(place, id)
-                    if let exprs = &self.design.module(place).exprs
-                        && !matches!(exprs.node(id), Node::Signal(_)) =>
-                {
-                    graph.operator(exprs.node(id), exprs.width(id), &operands)
-                }
-                // Only a clock has no source, and values are taken while it is low.
-                _ => operands
-                    .first()
-                    .map_or(vec![false.into()], |same| same.to_vec()),
-            };
-            self.values.insert(point, bits);
-        }
+        let design = self.design;
+        let step = |point: Point, values: &FxHashMap<Point, Vec<Bit>>| {
+            let sources = sources(design, point);
+            walk::missing(values, sources.iter().copied()).unwrap_or_else(|| {
+                let operands: Vec<&[Bit]> = sources.iter().map(|it| &values[it][..]).collect();
+                Step::Done(match point {
+                    Point::Expr(place, id)
+                        if let exprs = &design.module(place).exprs
+                            && !matches!(exprs.node(id), Node::Signal(_)) =>
+                    {
+                        graph.operator(exprs.node(id), exprs.width(id), &operands)
+                    }
+                    // Only a clock has no source, and values are taken while it is low.
+                    _ => (operands.first()).map_or(vec![false.into()], |same| same.to_vec()),
+                })
+            })
+        };
+        walk::evaluate(root, &mut self.values, step)
+            .unwrap_or_else(|_| unreachable!("loops are refused"));
         self.values[&root].clone()
     }
+}
 
-    fn sources(&self, point: Point) -> Vec<Point> {
-        let design = self.design;
-        match point {
-            Point::Expr(place, id) => match design.module(place).exprs.node(id) {
-                Node::Signal(signal) => vec![Point::Signal(place, *signal)],
-                node => node
-                    .operands()
-                    .map(|operand| Point::Expr(place, operand))
-                    .collect(),
-            },
-            Point::Signal(place, id) => {
-                let signal = &design.module(place).signals[id];
-                let outside = design.places[place].parent.zip(design.instance(place));
-                match (&signal.driver, outside) {
-                    _ if signal.ty == Type::Clock => Vec::new(),
-                    (Driver::Logic(value), _) => vec![Point::Expr(place, *value)],
-                    (&Driver::Instance { instance, port }, _) => {
-                        vec![Point::Signal(design.places[place].children[instance], port)]
-                    }
-                    (Driver::Parent, Some(((above, _), instance))) => {
-                        vec![Point::Expr(above, instance.input(id))]
-                    }
-                    _ => unreachable!("inputs and state are known from the start"),
+fn sources(design: &Hierarchy, point: Point) -> Vec<Point> {
+    match point {
+        Point::Expr(place, id) => match design.module(place).exprs.node(id) {
+            Node::Signal(signal) => vec![Point::Signal(place, *signal)],
+            node => node
+                .operands()
+                .map(|operand| Point::Expr(place, operand))
+                .collect(),
+        },
+        Point::Signal(place, id) => {
+            let signal = &design.module(place).signals[id];
+            let outside = design.places[place].parent.zip(design.instance(place));
+            match (&signal.driver, outside) {
+                _ if signal.ty == Type::Clock => Vec::new(),
+                (Driver::Logic(value), _) => vec![Point::Expr(place, *value)],
+                (&Driver::Instance { instance, port }, _) => {
+                    vec![Point::Signal(design.places[place].children[instance], port)]
                 }
+                (Driver::Parent, Some(((above, _), instance))) => {
+                    vec![Point::Expr(above, instance.input(id))]
+                }
+                _ => unreachable!("inputs and state are known from the start"),
             }
         }
     }

@@ -131,7 +131,7 @@ impl<'a> Emitter<'a> {
         let cells = match target {
             Target::Register(cell) => std::slice::from_ref(cell),
             Target::Wires(cells) => cells,
-            Target::Property(_) | Target::Report(_) | Target::Tap(_) => &[],
+            Target::Property(_) | Target::Report(_) => &[],
         };
         let mut wakes = Wakes::default();
         let woken = cells.iter().filter_map(|cell| self.wakes.get(&cell.offset));
@@ -144,8 +144,7 @@ impl<'a> Emitter<'a> {
             Target::Register(cell) => (std::slice::from_ref(cell), self.next),
             Target::Wires(cells) => (&cells[..], 0),
             Target::Property(flag) => return self.check(*flag, value),
-            Target::Report(index) => return self.store_word(self.buffer, 8 * index, value),
-            Target::Tap(offset) => return self.store_word(self.frame, *offset, value),
+            Target::Report(index) => return self.report(*index, value),
         };
         self.compare(change, cells[0], value);
         for cell in cells {
@@ -154,9 +153,9 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn store_word(&mut self, base: Value, offset: usize, value: Value) {
-        let word = self.builder.convert(value, 64);
-        self.builder.store_cell(base, Cell::new(offset, 64), word);
+    fn report(&mut self, index: usize, value: Value) {
+        let (cell, word) = (Cell::new(8 * index, 64), self.builder.convert(value, 64));
+        self.builder.store_cell(self.buffer, cell, word);
     }
 
     fn check(&mut self, flag: usize, holds: Value) {

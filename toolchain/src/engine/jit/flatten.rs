@@ -20,7 +20,19 @@ pub struct Site {
 }
 
 impl Site {
-    pub fn root(layout: &Layout, module: ModuleId) -> Self {
+    /// That of each place, from the start of the top's frame.
+    pub fn of_all(design: &Hierarchy, layout: &Layout) -> Vec<Self> {
+        let mut sites: Vec<Self> = Vec::with_capacity(design.places.len());
+        for place in &design.places {
+            sites.push(match place.parent {
+                Some((above, index)) => sites[above].child(&design.netlist, layout, index),
+                None => Self::root(layout, place.module),
+            });
+        }
+        sites
+    }
+
+    fn root(layout: &Layout, module: ModuleId) -> Self {
         Self::unit(layout, module, 0)
     }
 
@@ -34,7 +46,7 @@ impl Site {
         }
     }
 
-    pub fn child(self, netlist: &Netlist, layout: &Layout, instance: usize) -> Self {
+    fn child(self, netlist: &Netlist, layout: &Layout, instance: usize) -> Self {
         let module = netlist.modules[self.module].instances[instance].module;
         let (state, extras) = layout.modules[self.module].instances[instance];
         if layout.modules[module].is_unit {

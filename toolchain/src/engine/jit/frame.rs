@@ -1,7 +1,10 @@
 //! The bytes of a running design: the top unit's frame, which holds all others.
 
+use std::ops::Range;
+
 use super::layout::{CHUNK, Cell};
 use super::unit::Units;
+use crate::engine::bit_set::{masks, ones};
 use crate::netlist::ModuleId;
 
 /// The unit of allocation, so that vector loads are aligned.
@@ -49,25 +52,33 @@ impl Frame {
         }
     }
 
-    /// Visits each group and call that ran in the last cycle of the instance of `module` at
-    /// `start`, and of all below it, with its module, the start of its frame and its bit.
-    pub fn each_run(
+    /// Visits the instance of `module` at `start`, and all below it that ran in its last cycle.
+    pub fn each_awake(
         &mut self,
         units: &Units,
         (module, start): (ModuleId, usize),
-        visit: &mut impl FnMut(&mut Self, ModuleId, usize, usize),
+        visit: &mut impl FnMut(&mut Self, ModuleId, usize),
     ) {
+        visit(self, module, start);
         let program = &units[module].program;
-        for first in (0..program.bits()).step_by(64) {
-            let mut ran = self.word(start + program.interface.ran + first / 8);
-            ran &= u64::MAX >> (first + 64).saturating_sub(program.bits());
-            while ran != 0 {
-                let bit = first + ran.trailing_zeros() as usize;
-                ran &= ran - 1;
-                visit(self, module, start, bit);
-                if let Some(call) = program.call(bit) {
-                    self.each_run(units, (call.module, start + call.frame), visit);
-                }
+        let (ran, first) = (start + program.interface.ran, program.groups.len());
+        self.each_bit(ran, first..program.bits(), |frame, bit| {
+            let call = &program.calls[bit - first];
+            frame.each_awake(units, (call.module, start + call.frame), visit);
+        });
+    }
+
+    /// Visits those that are set among some `bits` of the words from `offset` on.
+    #[inline]
+    pub fn each_bit(
+        &mut self,
+        offset: usize,
+        bits: Range<usize>,
+        mut visit: impl FnMut(&mut Self, usize),
+    ) {
+        for (index, mask) in masks(bits) {
+            for bit in ones(self.word(offset + 8 * index) & mask) {
+                visit(self, 64 * index + bit);
             }
         }
     }

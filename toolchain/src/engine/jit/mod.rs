@@ -19,6 +19,7 @@ mod flatten;
 mod frame;
 mod layout;
 mod logic;
+mod memories;
 mod narrow;
 mod operator;
 mod program;
@@ -40,15 +41,15 @@ use compiler::Function;
 use flatten::Site;
 use frame::Frame;
 use layout::{Cell, Layout};
-use memmap2::{MmapMut, MmapOptions};
+use memories::Memories;
 use sampler::Sampler;
 use taps::Taps;
 use tuning::Tuner;
 use unit::Units;
 
-use super::{Backend, Stop, Trace, WORDS_PER_BLOCK, Watch};
-use crate::netlist::{Driver, Hierarchy, ModuleId, PropertyKind, SignalId};
-use crate::{Error, Result};
+use super::{Backend, Stop, Trace, Watch};
+use crate::Result;
+use crate::netlist::{Driver, Hierarchy, ModuleId, Signal, SignalId};
 
 /// The cycles between surveys of what is busy. They take about as long as compiling does.
 const TUNING_PERIOD: u64 = 1 << 15;
@@ -59,8 +60,7 @@ pub struct Jit {
     units: Units,
     key: Key,
     frame: Frame,
-    /// Each memory's pointer in the frame, and its words.
-    memories: Vec<(Cell, MmapMut)>,
+    memories: Memories,
     /// Each instance of a unit, and the start of its frame.
     instances: Vec<(ModuleId, usize)>,
     /// For each signal of the top that is an input, its cell and the bits that it wakes.
@@ -70,8 +70,6 @@ pub struct Jit {
     awake: bool,
     /// Compiled code sets this when it flags a property.
     failed: u64,
-    /// Each checked property's flag in the frame, place and index.
-    flags: Vec<(usize, usize, usize)>,
     watches: Vec<Arc<Sampler>>,
     taps: Taps,
     /// Whether the trace has the values of the last cycle.
@@ -85,28 +83,29 @@ impl Jit {
         let (units, layout, key) = Units::of(&design.netlist, &taps::tapped(&design, traced))?;
         let top = &units[units.top_id()];
         let period = tuning_period.unwrap_or(TUNING_PERIOD).max(1);
+        let sites = Site::of_all(&design, &layout);
+        let mut frame = Frame::new(top.program.interface.frame_size);
+        let frames = sites.iter().filter_map(|it| Some((it.module, it.frame?)));
         let mut jit = Self {
             tick: top.code.functions[0],
-            frame: Frame::new(top.program.interface.frame_size),
-            memories: Vec::new(),
-            instances: Vec::new(),
+            memories: Memories::new(&design, &layout, &sites, &mut frame)?,
+            instances: frames.collect(),
             inputs: Vec::new(),
             awake: true,
             failed: 0,
-            flags: Vec::new(),
             watches: Vec::new(),
-            taps: Taps::default(),
+            taps: Taps::new(&design, traced, &units, &sites),
             is_traced: false,
             tuner: Tuner::new(period),
             cycles_until_tuning: period,
+            frame,
             units,
             key,
             layout,
             design,
         };
         jit.connect_inputs();
-        let frames = jit.power_up()?;
-        jit.taps = Taps::new(&jit.design, traced, &jit.units, &frames);
+        jit.power_up(&sites);
         jit.install_code();
         Ok(jit)
     }
@@ -123,48 +122,31 @@ impl Jit {
         }
     }
 
-    /// Fills in the frame: power-up values and memories. Returns where each place's own frame starts.
-    fn power_up(&mut self) -> Result<Vec<Option<usize>>> {
-        let design = self.design.clone();
-        let mut sites: Vec<Site> = Vec::with_capacity(design.places.len());
-        for (place, details) in design.places.iter().enumerate() {
-            let site = match details.parent {
-                Some((above, index)) => sites[above].child(&design.netlist, &self.layout, index),
-                None => Site::root(&self.layout, details.module),
-            };
-            sites.push(site);
-            self.instances
-                .extend(site.frame.map(|start| (site.module, start)));
-            let module = design.module(place);
-            for (id, signal) in module.signals.iter().enumerate() {
-                if let Driver::Register(register) = &signal.driver
-                    && let Some(value) = &register.initial
-                {
-                    let cell = site.register(&self.layout, id, signal.width());
+    /// Gives the registers that have power-up values theirs.
+    fn power_up(&mut self, sites: &[Site]) {
+        let initial = |(id, signal): (SignalId, &'_ Signal)| match &signal.driver {
+            Driver::Register(register) => Some((id, signal.width(), register.initial.clone()?)),
+            _ => None,
+        };
+        let modules = self.design.netlist.modules.iter();
+        let values: Vec<Vec<_>> = modules
+            .map(|module| {
+                module
+                    .signals
+                    .iter()
+                    .enumerate()
+                    .filter_map(initial)
+                    .collect()
+            })
+            .collect();
+        for site in sites {
+            for (id, width, value) in &values[site.module] {
+                let cell = site.register(&self.layout, *id, *width);
+                for cell in [cell, cell.moved(site.next)] {
                     self.frame.store(cell, value.iter_u64_digits());
-                    self.frame
-                        .store(cell.moved(site.next), value.iter_u64_digits());
-                }
-            }
-            for (index, memory) in module.memories.iter().enumerate() {
-                let entry = Cell::new(0, module.signals[memory.read_data].width()).size();
-                let mut pages = zeroed(entry << memory.address_bits, &memory.name)?;
-                for (address, value) in memory.initial.iter().flatten() {
-                    let bytes = value.to_bytes_le();
-                    pages[address * entry..][..bytes.len()].copy_from_slice(&bytes);
-                }
-                let pointer = site.memory(&self.layout, index);
-                self.frame.store(pointer, [pages.as_mut_ptr() as u64]);
-                self.memories.push((pointer, pages));
-            }
-            for (index, property) in module.properties.iter().enumerate() {
-                if property.kind != PropertyKind::Cover {
-                    self.flags
-                        .push((site.property_flag(&self.layout, index), place, index));
                 }
             }
         }
-        Ok(sites.into_iter().map(|site| site.frame).collect())
     }
 
     /// Points each instance at the function that the tuner has chosen for it.
@@ -207,19 +189,16 @@ impl Jit {
         // The property must fail again in the next cycle if nothing changes.
         self.wake_all();
         let mut first = Ok(());
-        for &(flag, place, index) in self.flags.iter().rev() {
-            if std::mem::take(&mut self.frame.bytes()[flag]) != 0 {
-                first = Err(Stop::Property(place, index));
+        for (place, site) in Site::of_all(&self.design, &self.layout).iter().enumerate() {
+            for index in 0..self.design.module(place).properties.len() {
+                let flag = site.property_flag(&self.layout, index);
+                if std::mem::take(&mut self.frame.bytes()[flag]) != 0 {
+                    first = first.and(Err(Stop::Property(place, index)));
+                }
             }
         }
         first
     }
-}
-
-/// Anonymous pages are zero, and cost nothing until they are written.
-fn zeroed(bytes: usize, name: &str) -> Result<MmapMut> {
-    (MmapOptions::new().no_reserve_swap().len(bytes).map_anon())
-        .map_err(|cause| Error::Compile(format!("memory `{name}`: {cause}")))
 }
 
 impl Backend for Jit {
@@ -239,28 +218,19 @@ impl Backend for Jit {
         Ok(self.watches.len() - 1)
     }
 
-    fn sample(&mut self, watch: usize, words: &mut [u64]) {
-        for block in 0..words.len().div_ceil(WORDS_PER_BLOCK) {
-            self.sample_block(watch, block, words);
-        }
-    }
-
-    fn sample_block(&mut self, watch: usize, block: usize, words: &mut [u64]) -> Range<usize> {
+    fn sample(&mut self, watch: usize, block: usize, words: &mut [u64]) -> Range<usize> {
         // SAFETY: the sampler was made for this design.
         unsafe { self.watches[watch].sample(block, &mut self.frame, words) };
         block..block + 1
     }
 
-    /// Taps are filled by a tick, so this ticks a copy, whose memories are all one spare.
+    /// Taps are filled by a tick, so this ticks a copy that has spare memories.
     fn peek(&mut self, trace: &mut Trace) -> Result<()> {
-        let largest = self.memories.iter().map(|(_, pages)| pages.len()).max();
-        let (mut copy, mut spare) = (self.frame.clone(), zeroed(largest.unwrap_or(1), "spare")?);
-        for (pointer, _) in &self.memories {
-            copy.store(*pointer, [spare.as_mut_ptr() as u64]);
-        }
-        // SAFETY: as in `tick`; every memory's addresses lie within the spare.
+        let mut copy = self.frame.clone();
+        let _spare = self.memories.spare(&mut copy)?;
+        // SAFETY: as in `tick`.
         unsafe { (self.tick)(copy.start(), &mut 0) };
-        self.taps.read_all(&mut copy, trace);
+        self.taps.read_all(&self.units, &mut copy, trace);
         self.is_traced = false;
         Ok(())
     }
@@ -269,7 +239,7 @@ impl Backend for Jit {
         let (was_traced, runs) = (self.is_traced, self.awake);
         let verdict = self.tick();
         if !was_traced {
-            self.taps.read_all(&mut self.frame, trace);
+            self.taps.read_all(&self.units, &mut self.frame, trace);
         } else if runs {
             self.taps.read_latest(&self.units, &mut self.frame, trace);
         }

@@ -9,7 +9,7 @@ use super::layout::{CHUNK, ModuleLayout};
 use super::share;
 use super::tabulate::tabulate;
 use super::unit::Units;
-use super::work::{Call, Group, TapOffsets, Update, Work};
+use super::work::{Call, Group, TapTable, Update, Work};
 use crate::netlist::{ExprId, Exprs, Node};
 
 /// Drives from one source are split by the exact values that they read past this number.
@@ -54,6 +54,8 @@ pub struct Interface {
     pub changes: usize,
     /// The offset of the bits that say what ran when the unit was last called.
     pub ran: usize,
+    /// The offset of a bit for each tap, set when it changes.
+    pub changed_taps: usize,
     pub visible: Vec<usize>,
     /// What to set when the value at an offset changes.
     pub wakes: FxHashMap<usize, Wakes>,
@@ -69,7 +71,7 @@ pub struct Program {
     pub reset: Option<usize>,
     /// The distance from a register to its next value.
     pub next: usize,
-    pub taps: TapOffsets,
+    pub taps: TapTable,
     pub interface: Interface,
 }
 
@@ -85,7 +87,7 @@ impl Program {
 }
 
 pub fn plan(mut work: Work, layout: &ModuleLayout, units: &Units) -> Program {
-    let (inputs, mut free) = (layout.input_bytes(), work.free);
+    let (inputs, mut free) = (layout.input_bytes(), work.taps.offset(work.taps.count));
     let first_cache = free;
     tabulate(&mut work);
     let caches = share::cache(&mut work, &mut free);
@@ -101,7 +103,13 @@ pub fn plan(mut work: Work, layout: &ModuleLayout, units: &Units) -> Program {
     let pending = now + bytes(groups.len() + work.calls.len());
     let changes = 2 * pending - now;
     let ran = changes + bytes(work.visible.len());
+    let changed_taps = ran + pending - now;
     let mut wakes: FxHashMap<usize, Wakes> = FxHashMap::default();
+    for tap in 0..work.taps.count {
+        let offset = work.taps.offset(tap);
+        wakes.entry(offset).or_default().add(changed_taps, tap);
+    }
+    let frame_size = (changed_taps + bytes(work.taps.count)).next_multiple_of(CHUNK);
     for (bit, group) in groups.iter().enumerate() {
         for offset in reads(group, &work.exprs) {
             // Registers change at the end of a cycle; inputs and caches within it.
@@ -135,7 +143,8 @@ pub fn plan(mut work: Work, layout: &ModuleLayout, units: &Units) -> Program {
             now,
             pending,
             changes,
-            frame_size: (ran + pending - now).next_multiple_of(CHUNK),
+            changed_taps,
+            frame_size,
             visible: work.visible,
             wakes,
             inputs,

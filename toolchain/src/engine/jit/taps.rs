@@ -1,14 +1,13 @@
 //! Follows many signals through every cycle, at a cost in proportion to what happens.
 //!
 //! A *tap* is a word in a unit's frame, in which a group leaves a signal's value whenever it
-//! runs. After a cycle, only the taps of the groups that ran can have changed.
+//! runs, and sets a bit if that is new.
 
 use rustc_hash::FxHashMap;
 
+use super::flatten::Site;
 use super::frame::Frame;
-use super::program::Program;
 use super::unit::Units;
-use super::work::Target;
 use crate::engine::{Trace, Watch};
 use crate::netlist::{Hierarchy, ModuleId, SignalId};
 
@@ -25,110 +24,77 @@ pub fn tapped(design: &Hierarchy, watch: &Watch) -> Vec<Vec<SignalId>> {
     marks.into_iter().map(marked).collect()
 }
 
-/// An instance of a unit: its module, and the start of its frame.
-type Owner = (ModuleId, usize);
+/// Ends a list of words.
+const END: u32 = u32::MAX;
 
 #[derive(Default)]
-pub struct Taps(FxHashMap<Owner, Instance>);
-
-struct Instance {
-    /// Each tap's offset in the whole frame and its word in the trace, sorted by group.
-    taps: Vec<(u32, u32)>,
-    /// Where each group's taps start, and lastly their total.
-    starts: Vec<u32>,
-}
-
-/// The group that fills each tap.
-fn fillers(program: &Program) -> FxHashMap<usize, usize> {
-    let mut fillers = FxHashMap::default();
-    for (bit, group) in program.groups.iter().enumerate() {
-        for update in &group.updates {
-            if let Target::Tap(offset) = update.target {
-                fillers.insert(offset, bit);
-            }
-        }
-    }
-    fillers
+pub struct Taps {
+    /// For each instance of a unit, by its module and the start of its frame: the first word of
+    /// the trace that each tap fills.
+    first: FxHashMap<(ModuleId, usize), Vec<u32>>,
+    /// For each word of the trace, the next that has the same tap.
+    next: Vec<u32>,
 }
 
 impl Taps {
-    /// `frames` has, for each place that is a unit, the start of its frame.
-    pub fn new(design: &Hierarchy, watch: &Watch, units: &Units, frames: &[Option<usize>]) -> Self {
+    pub fn new(design: &Hierarchy, watch: &Watch, units: &Units, sites: &[Site]) -> Self {
+        let mut taps = Self::default();
+        if watch.signals.is_empty() {
+            return taps;
+        }
         // Each place's unit, and how many of that unit's places come before it.
         let mut homes: Vec<(usize, usize)> = Vec::new();
-        let mut counts = vec![0; frames.len()];
+        let mut counts = vec![0; sites.len()];
         for (place, details) in design.places.iter().enumerate() {
-            let inlined_in = details.parent.filter(|_| frames[place].is_none());
+            let inlined_in = details.parent.filter(|_| sites[place].frame.is_none());
             let unit = inlined_in.map_or(place, |(above, _)| homes[above].0);
             homes.push((unit, counts[unit]));
             counts[unit] += 1;
         }
-        let fillers: FxHashMap<_, _> = units
-            .iter()
-            .map(|(id, unit)| (id, fillers(&unit.program)))
-            .collect();
-        let mut found: FxHashMap<Owner, Vec<(usize, u32, u32)>> = FxHashMap::default();
-        for (index, at) in watch.signals.iter().enumerate() {
+        for at in &watch.signals {
             let (unit, ordinal) = homes[at.place];
-            let (module, start) = (
-                design.places[unit].module,
-                frames[unit].expect("it is a unit"),
-            );
-            let offsets = &units[module].program.taps[&(ordinal, at.signal)];
-            let tap = |(offset, word): (&usize, usize)| {
-                (
-                    fillers[&module][offset],
-                    (start + offset) as u32,
-                    word as u32,
-                )
-            };
-            let taps = offsets.iter().zip(watch.words(index)).map(tap);
-            found.entry((module, start)).or_default().extend(taps);
+            let Site { module, frame, .. } = sites[unit];
+            let table = &units[module].program.taps;
+            let first = (taps.first.entry((module, frame.expect("it is a unit"))))
+                .or_insert_with(|| vec![END; table.count]);
+            for &tap in &table.of_signal[&(ordinal, at.signal)] {
+                let word = taps.next.len() as u32;
+                taps.next.push(std::mem::replace(&mut first[tap], word));
+            }
         }
-        let instance = |(key, mut taps): (Owner, Vec<(usize, u32, u32)>)| {
-            taps.sort_unstable();
-            let first_of = |bit| taps.partition_point(|(other, ..)| *other < bit) as u32;
-            let starts = (0..=units[key.0].program.bits()).map(first_of).collect();
-            let taps = taps
-                .into_iter()
-                .map(|(_, offset, word)| (offset, word))
-                .collect();
-            (key, Instance { taps, starts })
-        };
-        Self(found.into_iter().map(instance).collect())
+        taps
     }
 
-    pub fn read_all(&self, frame: &mut Frame, trace: &mut Trace) {
-        for instance in self.0.values() {
-            read(&instance.taps, frame, trace);
+    pub fn read_all(&self, units: &Units, frame: &mut Frame, trace: &mut Trace) {
+        for (&(module, start), first) in &self.first {
+            for (tap, &word) in first.iter().enumerate() {
+                let offset = start + units[module].program.taps.offset(tap);
+                self.fill(word, frame.word(offset), trace);
+            }
         }
     }
 
-    /// Reads those of the groups that ran in the last cycle.
+    /// Reads those that changed in the last cycle.
     pub fn read_latest(&self, units: &Units, frame: &mut Frame, trace: &mut Trace) {
-        let mut latest = ((usize::MAX, 0), None);
-        frame.each_run(
-            units,
-            (units.top_id(), 0),
-            &mut |frame, module, start, bit| {
-                if latest.0 != (module, start) {
-                    latest = ((module, start), self.0.get(&(module, start)));
-                }
-                if let Some(Instance { taps, starts }) = latest.1 {
-                    read(
-                        &taps[starts[bit] as usize..starts[bit + 1] as usize],
-                        frame,
-                        trace,
-                    );
-                }
-            },
-        );
+        frame.each_awake(units, (units.top_id(), 0), &mut |frame, module, start| {
+            let Some(first) = self.first.get(&(module, start)) else {
+                return;
+            };
+            let program = &units[module].program;
+            let changed = start + program.interface.changed_taps;
+            frame.each_bit(changed, 0..first.len(), |frame, tap| {
+                let value = frame.word(start + program.taps.offset(tap));
+                self.fill(first[tap], value, trace);
+            });
+            frame.bytes()[changed..][..first.len().div_ceil(8)].fill(0);
+        });
     }
-}
 
-#[inline]
-fn read(taps: &[(u32, u32)], frame: &mut Frame, trace: &mut Trace) {
-    for &(offset, word) in taps {
-        trace.set(word as usize, frame.word(offset as usize));
+    #[inline]
+    fn fill(&self, mut word: u32, value: u64, trace: &mut Trace) {
+        while word != END {
+            trace.set(word as usize, value);
+            word = self.next[word as usize];
+        }
     }
 }

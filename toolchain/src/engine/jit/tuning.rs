@@ -77,8 +77,10 @@ impl Tuner {
             return Ok(STRIDE);
         };
         if ran {
-            frame.each_run(units, (units.top_id(), 0), &mut |_, module, _, bit| {
-                runs.get_mut(&module).expect("it is a unit")[bit] += 1;
+            frame.each_awake(units, (units.top_id(), 0), &mut |frame, module, start| {
+                let runs = runs.get_mut(&module).expect("it is a unit");
+                let ran = start + units[module].program.interface.ran;
+                frame.each_bit(ran, 0..runs.len(), |_, bit| runs[bit] += 1);
             });
         }
         *looks += 1;

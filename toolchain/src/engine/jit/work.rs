@@ -13,8 +13,20 @@ use crate::netlist::{
 /// An instance with fewer operations than this is run or skipped with its parent.
 const SMALLEST_GROUP: usize = 40;
 
-/// The taps of a signal's words, by how many of the unit's instances come before the signal's.
-pub type TapOffsets = FxHashMap<(usize, SignalId), Vec<usize>>;
+/// A unit's taps, which are the words of its frame from `first` on.
+#[derive(Default)]
+pub struct TapTable {
+    pub first: usize,
+    pub count: usize,
+    /// The taps of a signal's words, by how many of the unit's instances come before its own.
+    pub of_signal: FxHashMap<(usize, SignalId), Vec<usize>>,
+}
+
+impl TapTable {
+    pub fn offset(&self, tap: usize) -> usize {
+        self.first + 8 * tap
+    }
+}
 
 #[derive(Default)]
 pub struct Work {
@@ -29,9 +41,7 @@ pub struct Work {
     pub holders: FxHashMap<usize, Scope>,
     /// The offset of the unit's `reset` input.
     pub reset: Option<usize>,
-    pub taps: TapOffsets,
-    /// The first offset after the taps.
-    pub free: usize,
+    pub taps: TapTable,
 }
 
 /// Work that is run or skipped as one.
@@ -55,14 +65,12 @@ pub struct Update {
 pub enum Target {
     /// A word of a register. The value goes to its copy until the commit.
     Register(Cell),
-    /// Cells that always hold the value: a cache, or inputs of the units below.
+    /// Cells that always hold the value: a cache, a tap, or inputs of the units below.
     Wires(Vec<Cell>),
     /// The flag to raise if the value is 0.
     Property(usize),
     /// A word in a watch's buffer.
     Report(usize),
-    /// A word of the frame that a trace reads.
-    Tap(usize),
 }
 
 /// A port of the memory whose address is in `pointer`.
@@ -153,7 +161,10 @@ pub fn gather(
         layout,
         flat: Flat::new(netlist, layout, unit),
         work: Work {
-            free: layout.modules[unit].extra_bytes().end,
+            taps: TapTable {
+                first: layout.modules[unit].extra_bytes().end,
+                ..TapTable::default()
+            },
             ..Work::default()
         },
         tapped,
@@ -278,18 +289,19 @@ impl Gatherer<'_> {
             let words = narrow::words(&mut self.flat.exprs, value);
             let tap = |value: ExprId| {
                 *self.tap_of.entry(value).or_insert_with(|| {
-                    let offset = self.work.free;
-                    self.work.free += 8;
+                    let taps = &mut self.work.taps;
+                    let cell = Cell::new(taps.offset(taps.count), self.flat.exprs.width(value));
                     updates.push(Update {
-                        target: Target::Tap(offset),
+                        target: Target::Wires(vec![cell]),
                         value,
                         idle: None,
                     });
-                    offset
+                    taps.count += 1;
+                    taps.count - 1
                 })
             };
-            let offsets = words.into_iter().map(tap).collect();
-            self.work.taps.insert((self.gathered, signal), offsets);
+            let taps = words.into_iter().map(tap).collect();
+            (self.work.taps.of_signal).insert((self.gathered, signal), taps);
         }
         self.gathered += 1;
         updates

@@ -5,13 +5,14 @@
 mod source;
 
 use std::ffi::{CStr, CString, c_char, c_void};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
 use libloading::Library;
 use rustc_hash::FxHashMap;
 
-use super::{Backend, Checks, Stop, Watch};
+use super::{Backend, Checks, Stop, WORDS_PER_BLOCK, Watch};
 use crate::Result;
 use crate::netlist::{Hierarchy, Role, SignalId, SignalRef};
 use source::Source;
@@ -197,8 +198,9 @@ impl Backend for Verilated {
         Ok(self.watches.len().saturating_sub(2))
     }
 
-    fn sample(&mut self, watch: usize, words: &mut [u64]) {
+    fn sample(&mut self, watch: usize, _block: usize, words: &mut [u64]) -> Range<usize> {
         self.read(watch + 1, words);
+        0..words.len().div_ceil(WORDS_PER_BLOCK)
     }
 
     fn tick(&mut self) -> Result<(), Stop> {

@@ -2,10 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use sha2::{Digest, Sha256};
-
-use crate::verilator::{self, Build, DESIGN};
-use crate::{Error, Netlist, Result, file, verilog};
+use crate::verilator::{DESIGN, Recipe};
+use crate::{Error, Netlist, Result, verilog};
 
 const HOOKS: &str = include_str!("hooks.h");
 const GLUE: &str = include_str!("glue.cpp");
@@ -69,18 +67,16 @@ impl Source {
 
     /// The library, from the user's cache folder or built into it.
     pub fn library(&self) -> Result<PathBuf> {
-        let arguments = format!("{ARGUMENTS} --top-module {}", self.top);
-        let inputs: [&str; 5] = [&verilator::version()?, &arguments, HOOKS, GLUE, &self.text];
-        let digest = Sha256::digest(inputs.join("\0"));
-        let cache = dirs::cache_dir()
-            .ok_or_else(|| self.refusal("there is no cache folder to build it in; set HOME"))?;
-        let library = cache.join(format!("uncore/verilator/{}-{digest:.32x}.so", self.top));
-        if !library.exists() {
-            let build = Build::new(&self.text, HOOKS, GLUE, &arguments)
-                .map_err(|error| self.refusal(error.to_string().replace(DESIGN, &self.title)))?;
-            let built = build.product();
-            file::replace(&library, &std::fs::read(&built).map_err(Error::at(&built))?)?;
+        let recipe = Recipe {
+            verilog: &self.text,
+            header: HOOKS,
+            glue: GLUE,
+            arguments: &format!("{ARGUMENTS} --top-module {}", self.top),
+        };
+        match recipe.build_once() {
+            Ok(build) => Ok(build.product),
+            Err(missing @ Error::MissingTool(_)) => Err(missing),
+            Err(error) => Err(self.refusal(error.to_string().replace(DESIGN, &self.title))),
         }
-        Ok(library)
     }
 }

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use uncore_cells::packed::take;
 
+use super::Values;
+use super::header::{Header, Word};
 use crate::netlist::Enum;
 
 /// The number of a value in the file, from 0 in the order of first declaration. Declarations
@@ -30,6 +32,7 @@ pub struct Variable {
     pub code: Code,
     pub offset: usize,
     pub width: usize,
+    pub is_whole: bool,
     pub states: Option<Arc<Enum>>,
 }
 
@@ -42,34 +45,59 @@ pub trait Format {
 
     /// Starts a time step. Changes are only buffered, so this is where the file grows.
     fn time(&mut self, time: u64) -> io::Result<()>;
-    fn bit(&mut self, code: Code, value: bool);
-    /// The value of two or more bits, from the least significant word.
-    fn vector(&mut self, code: Code, words: &[u64]);
+    /// The value of up to 64 bits.
+    fn number(&mut self, code: Code, value: u64);
+    /// The value of more, from the least significant word.
+    fn wide(&mut self, code: Code, words: &[u64]);
     fn text(&mut self, code: Code, text: &str);
     fn finish(&mut self) -> io::Result<()>;
 
-    /// Writes those variables of a signal that differ between its `old` and `new` words.
-    fn change(&mut self, variables: &[Variable], old: &[u64], new: &[u64]) {
-        for variable in variables {
-            let (code, offset, width) = (variable.code, variable.offset, variable.width);
-            if width <= 64 {
-                let value = take(new, offset, width);
-                if value == take(old, offset, width) {
-                    continue;
-                }
-                match &variable.states {
-                    Some(states) => {
-                        let name = states.variants.get(value as usize);
-                        self.text(code, name.map_or("?", String::as_str));
-                    }
-                    None if width == 1 => self.bit(code, value == 1),
-                    None => self.vector(code, &[value]),
-                }
-            } else if offset == 0 && width == variables[0].width {
-                self.vector(code, new);
-            } else if !field(new, variable).eq(field(old, variable)) {
-                self.vector(code, &Vec::from_iter(field(new, variable)));
+    /// Writes the variables that differ between the trace and what is `written`, and updates that.
+    fn changes(&mut self, header: &Header, written: &mut [u64], (trace, part): Values) {
+        trace.take_changes(part, |word, words| {
+            // It may have changed back, or been written with an earlier word of its source.
+            if words[word] == written[word] {
+                return;
             }
+            match header.words[word] {
+                Word::Plain(code) => {
+                    written[word] = words[word];
+                    self.number(code, words[word]);
+                }
+                Word::Of(source) => {
+                    let (first, variables) = &header.variables[source as usize];
+                    let range = *first..first + variables[0].width.div_ceil(64);
+                    let (old, new) = (&mut written[range.clone()], &words[range]);
+                    variables.iter().for_each(|it| it.write(self, old, new));
+                    match (old, new) {
+                        ([old], [new]) => *old = *new,
+                        (old, new) => old.copy_from_slice(new),
+                    }
+                }
+            }
+        });
+    }
+}
+
+impl Variable {
+    /// Writes it if it differs between its signal's `old` and `new` words.
+    #[inline]
+    fn write(&self, format: &mut (impl Format + ?Sized), old: &[u64], new: &[u64]) {
+        let (code, offset, width) = (self.code, self.offset, self.width);
+        if width <= 64 {
+            let value = take(new, offset, width);
+            match &self.states {
+                _ if value == take(old, offset, width) => {}
+                Some(states) => {
+                    let name = states.variants.get(value as usize);
+                    format.text(code, name.map_or("?", String::as_str));
+                }
+                None => format.number(code, value),
+            }
+        } else if self.is_whole {
+            format.wide(code, new);
+        } else if !field(new, self).eq(field(old, self)) {
+            format.wide(code, &Vec::from_iter(field(new, self)));
         }
     }
 }

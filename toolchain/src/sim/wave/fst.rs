@@ -230,13 +230,16 @@ impl Format for Fst {
     }
 
     #[inline]
-    fn bit(&mut self, code: Code, value: bool) {
-        self.begin_change(code, 2, u64::from(value) << 1).last_bit = value;
+    fn number(&mut self, code: Code, value: u64) {
+        match self.chains[code as usize].width {
+            1 => self.begin_change(code, 2, value << 1).last_bit = value == 1,
+            _ => self.wide(code, &[value]),
+        }
     }
 
     /// The bits go from the most significant, and zeros fill up the last byte.
     #[inline]
-    fn vector(&mut self, code: Code, words: &[u64]) {
+    fn wide(&mut self, code: Code, words: &[u64]) {
         let chain = self.begin_change(code, 1, 0);
         let mut left = chain.width;
         while left > 0 {

@@ -7,12 +7,22 @@ use super::limits::Reach;
 use super::{CAPTION_SCOPE, Caption};
 use crate::netlist::{Driver, Signal, SignalRef, Type};
 
+/// What a word of a sample holds.
+#[derive(Clone, Copy)]
+pub enum Word {
+    /// One variable, which is a number.
+    Plain(Code),
+    /// Any other source, or a part of one, by its place in [`Header::variables`].
+    Of(u32),
+}
+
 #[derive(Default)]
 pub struct Header {
     /// The signals to watch. One that only copies another is left out, and shares its codes.
     pub sources: Vec<SignalRef>,
-    /// Each source's variables: the whole signal, and then its fields.
-    pub variables: Vec<Box<[Variable]>>,
+    pub words: Vec<Word>,
+    /// A source's first word and its variables: the whole signal, and then its fields.
+    pub variables: Vec<(usize, Box<[Variable]>)>,
     /// All clocks are one variable.
     pub clock: Option<Code>,
     pub first_caption: Code,
@@ -67,6 +77,7 @@ impl Header {
                     code,
                     offset,
                     width: ty.width(),
+                    is_whole: code == self.codes,
                     states: match ty {
                         Type::Enum(states) => Some(states),
                         _ => None,
@@ -75,7 +86,13 @@ impl Header {
             let (first, variables) = (self.codes, Box::from_iter(variables));
             self.codes += variables.len() as Code;
             self.sources.push(source);
-            self.variables.push(variables);
+            if matches!(ty, Type::Bits(..=64) | Type::Signed(..=64)) {
+                self.words.push(Word::Plain(first));
+            } else {
+                let (start, word) = (self.words.len(), Word::Of(self.variables.len() as u32));
+                self.words.resize(start + ty.width().div_ceil(64), word);
+                self.variables.push((start, variables));
+            }
             first
         })
     }

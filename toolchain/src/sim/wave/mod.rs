@@ -45,10 +45,6 @@ pub struct Wave {
     format: Box<dyn Format>,
     header: Header,
     cycles: RangeInclusive<u64>,
-    /// Where each source's words start in a sample, and lastly their total.
-    starts: Vec<usize>,
-    /// For each word of a sample, the source that it is part of.
-    owners: Vec<u32>,
     /// The values as the file has them.
     written: Vec<u64>,
     captions: Vec<String>,
@@ -68,20 +64,13 @@ impl Wave {
         };
         let header = Header::write(&mut *format, &reach, &options.captions);
         format.end_declarations().map_err(Error::at(path))?;
-        let (mut starts, mut owners) = (vec![0], Vec::new());
-        for (variables, source) in header.variables.iter().zip(0..) {
-            owners.resize(owners.len() + variables[0].width.div_ceil(64), source);
-            starts.push(owners.len());
-        }
         let captions = Vec::from_iter(options.captions.iter().map(|it| it.text.clone()));
         Ok(Self {
             path: path.to_owned(),
             format,
             header,
             cycles: options.wave_limits.cycles.clone(),
-            written: vec![0; owners.len()],
-            starts,
-            owners,
+            written: Vec::new(),
             unwritten_captions: Vec::from_iter(0..captions.len()),
             captions,
             last_cycle: None,
@@ -158,7 +147,7 @@ impl Wave {
     fn edge(&mut self, time: u64, level: bool) -> io::Result<()> {
         self.format.time(time)?;
         if let Some(clock) = self.header.clock {
-            self.format.bit(clock, level);
+            self.format.number(clock, level.into());
         }
         Ok(())
     }
@@ -167,27 +156,10 @@ impl Wave {
         if self.last_cycle.replace(cycle).is_none() {
             self.written = trace.words[part.clone()].iter().map(|word| !word).collect();
         }
-        trace.take_changes(part, |word, words| {
-            // It may have changed back, or been written with an earlier word of its source.
-            if words[word] != self.written[word] {
-                let source = self.owners[word] as usize;
-                self.change(source, &words[self.starts[source]..self.starts[source + 1]]);
-            }
-        });
+        (self.format).changes(&self.header, &mut self.written, (trace, part));
         for index in self.unwritten_captions.drain(..) {
             let code = self.header.first_caption + index as Code;
             self.format.text(code, &self.captions[index]);
-        }
-    }
-
-    /// Writes the new value of one of [`Self::signals`], which must differ from its last.
-    #[inline]
-    fn change(&mut self, source: usize, new: &[u64]) {
-        let old = &mut self.written[self.starts[source]..][..new.len()];
-        self.format.change(&self.header.variables[source], old, new);
-        match (old, new) {
-            ([old], [new]) => *old = *new,
-            (old, new) => old.copy_from_slice(new),
         }
     }
 }

@@ -19,72 +19,98 @@ const DIGITS: [[u8; 8]; 256] = {
     table
 };
 
+/// A line of up to 64 digits, and what its fixed-size copies write past its end.
+const LINE: usize = 1 + 64 + 8;
+
+/// How a variable's lines end: a space unless it is a single bit, its identifier and a newline.
+#[derive(Clone, Copy)]
+struct Ending([u8; 8]);
+
+impl Ending {
+    /// Identifiers count in the 94 printable characters, least significant first.
+    fn new(code: Code, is_bit: bool) -> Self {
+        let (mut bytes, mut length) = ([b' '; 8], usize::from(!is_bit));
+        let mut rest = Some(code);
+        while let Some(code) = rest {
+            bytes[length] = b'!' + (code % 94) as u8;
+            length += 1;
+            rest = (code / 94).checked_sub(1);
+        }
+        (bytes[length], bytes[7]) = (b'\n', length as u8 + 1);
+        Self(bytes)
+    }
+
+    fn length(self) -> usize {
+        self.0[7].into()
+    }
+
+    fn bytes(&self) -> &[u8] {
+        &self.0[..self.length()]
+    }
+}
+
 pub struct Vcd {
     file: File,
+    /// Its first `length` bytes are yet to be written, and the rest is room.
     buffer: Vec<u8>,
-    /// For each code, its identifier and a newline, and in the last byte their length.
-    endings: Vec<[u8; 8]>,
+    length: usize,
+    endings: Vec<Ending>,
 }
 
 impl Vcd {
     pub fn new(file: File) -> Self {
-        let buffer = format!(
-            "$version {} $end\n$timescale 1 ns $end\n",
-            super::WAVE_VERSION
-        );
-        Self {
+        let mut vcd = Self {
             file,
-            buffer: buffer.into_bytes(),
+            buffer: Vec::new(),
+            length: 0,
             endings: Vec::new(),
-        }
+        };
+        let version = super::WAVE_VERSION;
+        vcd.put(format!("$version {version} $end\n$timescale 1 ns $end\n"));
+        vcd
     }
 
-    fn put(&mut self, text: &str) {
-        self.buffer.extend_from_slice(text.as_bytes());
-    }
-
-    /// Appends the first `count` of eight bytes. A copy of a fixed size is a single store.
     #[inline]
-    fn put_some(&mut self, bytes: [u8; 8], count: usize) {
-        let length = self.buffer.len() + count;
-        self.buffer.extend_from_slice(&bytes);
-        self.buffer.truncate(length);
+    fn room(&mut self, bytes: usize) -> &mut [u8] {
+        let end = self.length + bytes;
+        if end > self.buffer.len() {
+            self.buffer.resize(end + BUFFER_BYTES, 0);
+        }
+        &mut self.buffer[self.length..end]
+    }
+
+    #[inline]
+    fn put(&mut self, text: impl AsRef<[u8]>) {
+        let text = text.as_ref();
+        self.room(text.len()).copy_from_slice(text);
+        self.length += text.len();
     }
 
     #[inline]
     fn end_line(&mut self, code: Code) {
         let ending = self.endings[code as usize];
-        self.put_some(ending, ending[7].into());
-    }
-
-    /// Appends the low `count` digits of `word`, of which there is at least one.
-    #[inline]
-    fn put_digits(&mut self, word: u64, count: usize) {
-        let length = self.buffer.len() + count;
-        let bytes = (word << (64 - count)).to_be_bytes();
-        let digits = |byte: u8| DIGITS[byte as usize];
-        if count <= 16 {
-            (self.buffer).extend_from_slice([bytes[0], bytes[1]].map(digits).as_flattened());
-        } else {
-            (self.buffer).extend_from_slice(bytes.map(digits).as_flattened());
-        }
-        self.buffer.truncate(length);
+        self.room(8).copy_from_slice(&ending.0);
+        self.length += ending.length();
     }
 }
 
-/// Identifiers count in the 94 printable characters, least significant first.
-fn ending(mut code: Code) -> [u8; 8] {
-    let (mut bytes, mut length) = ([b'\n'; 8], 0);
-    loop {
-        bytes[length] = b'!' + (code % 94) as u8;
-        length += 1;
-        match (code / 94).checked_sub(1) {
-            Some(rest) => code = rest,
-            None => break,
-        }
+/// Starts `line` with the low `count` digits of `word`, and writes up to 64 bytes in all.
+#[inline]
+fn write_digits(line: &mut [u8], word: u64, count: usize) {
+    let bytes = (word << (64 - count)).to_be_bytes();
+    let mut write = |part: std::ops::Range<usize>| {
+        part.for_each(|at| line[8 * at..][..8].copy_from_slice(&DIGITS[bytes[at] as usize]));
+    };
+    write(0..4);
+    if count > 32 {
+        write(4..8);
     }
-    bytes[7] = length as u8 + 1;
-    bytes
+}
+
+/// How many digits a number has without its leading zeros.
+#[inline]
+fn digits(word: u64) -> usize {
+    (word | 1).ilog2() as usize + 1
 }
 
 impl Format for Vcd {
@@ -93,7 +119,7 @@ impl Format for Vcd {
             Scope::Instance => "module",
             Scope::Group => "begin",
         };
-        self.put(&format!("$scope {kind} {name} $end\n"));
+        self.put(format!("$scope {kind} {name} $end\n"));
     }
 
     fn close_scope(&mut self) {
@@ -101,73 +127,76 @@ impl Format for Vcd {
     }
 
     fn declare(&mut self, name: &str, kind: Kind, code: Code) {
-        if code as usize == self.endings.len() {
-            self.endings.push(ending(code));
-        }
         let (keyword, width) = match kind {
             Kind::Wire(width) => ("wire", width),
             Kind::Register(width) => ("reg", width),
             Kind::Text => ("string", 1),
         };
-        self.put(&format!("$var {keyword} {width} "));
-        self.end_line(code);
-        self.buffer.pop();
+        let ending = Ending::new(code, width == 1 && kind != Kind::Text);
+        if code as usize == self.endings.len() {
+            self.endings.push(ending);
+        }
+        self.put(format!("$var {keyword} {width} "));
+        self.put(ending.bytes().trim_ascii());
         match width {
-            1 => self.put(&format!(" {name} $end\n")),
-            _ => self.put(&format!(" {name} [{}:0] $end\n", width - 1)),
+            1 => self.put(format!(" {name} $end\n")),
+            _ => self.put(format!(" {name} [{}:0] $end\n", width - 1)),
         }
     }
 
     fn end_declarations(&mut self) -> io::Result<()> {
-        writeln!(self.buffer, "$enddefinitions $end")
-    }
-
-    fn time(&mut self, time: u64) -> io::Result<()> {
-        if self.buffer.len() >= BUFFER_BYTES {
-            self.finish()?;
-        }
-        self.buffer.push(b'#');
-        self.put(itoa::Buffer::new().format(time));
-        self.buffer.push(b'\n');
+        self.put("$enddefinitions $end\n");
         Ok(())
     }
 
-    #[inline]
-    fn bit(&mut self, code: Code, value: bool) {
-        self.buffer.push(b'0' + u8::from(value));
-        self.end_line(code);
+    fn time(&mut self, time: u64) -> io::Result<()> {
+        if self.length >= BUFFER_BYTES {
+            self.finish()?;
+        }
+        self.put("#");
+        self.put(itoa::Buffer::new().format(time));
+        self.put("\n");
+        Ok(())
     }
 
-    #[inline]
-    fn vector(&mut self, code: Code, words: &[u64]) {
+    /// Bits and vectors take one way, since a branch between them could not be predicted.
+    #[inline(always)]
+    fn number(&mut self, code: Code, value: u64) {
+        let (ending, count) = (self.endings[code as usize], digits(value));
+        let (line, start) = (self.room(LINE), usize::from(ending.0[0] == b' '));
+        line[0] = b'b';
+        write_digits(&mut line[start..], value, count);
+        line[start + count..][..8].copy_from_slice(&ending.0);
+        self.length += start + count + ending.length();
+    }
+
+    fn wide(&mut self, code: Code, words: &[u64]) {
         let top = words.iter().rposition(|&word| word != 0).unwrap_or(0);
-        self.buffer.push(b'b');
-        self.put_digits(words[top], 64 - (words[top] | 1).leading_zeros() as usize);
-        for &word in words[..top].iter().rev() {
-            self.put_digits(word, 64);
+        self.put("b");
+        let mut count = digits(words[top]);
+        for &word in words[..=top].iter().rev() {
+            write_digits(self.room(LINE), word, count);
+            self.length += std::mem::replace(&mut count, 64);
         }
-        self.buffer.push(b' ');
         self.end_line(code);
     }
 
     /// A space would end the value. GTKWave and `wellen` both read octal escapes.
     fn text(&mut self, code: Code, text: &str) {
-        self.buffer.push(b's');
+        self.put("s");
         for byte in text.bytes() {
             if byte.is_ascii_graphic() && byte != b'\\' {
-                self.buffer.push(byte);
+                self.put([byte]);
             } else {
                 let [high, middle, low] = [6, 3, 0].map(|shift| b'0' + (byte >> shift & 7));
-                self.buffer.extend_from_slice(&[b'\\', high, middle, low]);
+                self.put([b'\\', high, middle, low]);
             }
         }
-        self.buffer.push(b' ');
         self.end_line(code);
     }
 
     fn finish(&mut self) -> io::Result<()> {
-        self.file.write_all(&self.buffer)?;
-        self.buffer.clear();
-        Ok(())
+        let length = std::mem::take(&mut self.length);
+        self.file.write_all(&self.buffer[..length])
     }
 }
