@@ -1,10 +1,11 @@
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{Args, value_parser};
 use uncore_flows::mutate::Kind;
-use uncore_signoff::mutate::{self, Campaign, Fate, Plan, Score};
+use uncore_signoff::mutate::{self, Campaign, Fate, Judged, Plan, Score};
 use uncore_signoff::{Report, Subject};
 
 use crate::choice::number;
@@ -28,9 +29,24 @@ pub struct Mutate {
     /// The time for each attempt to prove a survivor equivalent
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u64).range(1..=1_000_000))]
     seconds: u64,
+    /// Try only the survivors in this output of `--json`, which had the same `--seed`
+    #[arg(long, value_name = "FILE")]
+    retry: Option<PathBuf>,
 }
 
 impl Mutate {
+    fn earlier(&self) -> Result<Vec<Judged>> {
+        let Some(path) = &self.retry else {
+            return Ok(Vec::new());
+        };
+        let text = std::fs::read_to_string(path).with_context(|| path.display().to_string())?;
+        let report: Report<Campaign> = serde_json::from_str(&text).with_context(|| {
+            format!("{} is not what `uncore mutate --json` prints", path.display())
+        })?;
+        let campaigns = report.runs.into_iter().filter_map(|run| run.result);
+        Ok(campaigns.flat_map(|campaign| campaign.mutants).collect())
+    }
+
     pub fn run(self, json: bool) -> Result<bool> {
         let plan = Plan {
             count: self.count as usize,
@@ -40,6 +56,7 @@ impl Mutate {
                 ..Default::default()
             },
             limit: Duration::from_secs(self.seconds),
+            earlier: self.earlier()?,
         };
         let (chosen, catalogue) = (self.flow.selection.designs()?, uncore_catalogue::designs());
         let mut families: Vec<Vec<Subject>> = Vec::new();

@@ -40,6 +40,9 @@ pub struct Sim {
     /// Run random traffic until at least this many operations are checked
     #[arg(long, value_name = "N", value_parser = number, group = "length")]
     operations: Option<u64>,
+    /// Power up with noise in every register and memory, in place of zeros
+    #[arg(long)]
+    scramble: bool,
     #[command(flatten)]
     simulator: Simulator,
     #[command(flatten)]
@@ -80,6 +83,10 @@ impl Sim {
         let command = sim_command(&design, &params, &self.spell(stimulus), Engine::default());
         let options = Options {
             engine,
+            scramble: self.scramble.then_some(match stimulus {
+                Stimulus::Random { seed, .. } => seed,
+                Stimulus::Scenario(_) => DEFAULT_SEED,
+            }),
             ..self
                 .waves
                 .add_to(self.handover.options(), &design, command)?
@@ -129,7 +136,7 @@ impl Sim {
 
     /// The options that give `stimulus`.
     fn spell(&self, stimulus: Stimulus) -> String {
-        match (stimulus, &self.scenario, &self.directed) {
+        let options = match (stimulus, &self.scenario, &self.directed) {
             (Stimulus::Random { seed, length }, ..) => match length {
                 Length::Cycles(cycles) => format!("--seed {seed} --cycles {cycles}"),
                 Length::Checked(count) => format!("--seed {seed} --operations {count}"),
@@ -137,6 +144,10 @@ impl Sim {
             (_, Some(path), _) => format!("--scenario {}", quote(path)),
             (_, _, Some(name)) => format!("--directed {name}"),
             _ => String::new(),
+        };
+        match self.scramble {
+            true => format!("{options} --scramble").trim_start().to_owned(),
+            false => options,
         }
     }
 

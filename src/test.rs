@@ -76,12 +76,13 @@ impl Test {
             self.operations > 0,
             "--operations 0 would check nothing; use 1 or more"
         );
+        let engine = self.simulator.engine()?;
         let plan = Plan {
             first_seed: self.seed,
             seeds,
             operations: self.operations,
+            scrambles: engine != Engine::RustHdl,
         };
-        let engine = self.simulator.engine()?;
         let designs = self.selection.designs()?;
         let mut cases = Vec::new();
         for design in &designs {

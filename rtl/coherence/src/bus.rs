@@ -53,11 +53,13 @@ pub struct Bus {
     opening: Reg<Bit>,
     held: Vec<Reg<Bit>>,
     filled: Vec<Reg<Bit>>,
+    copied: Vec<Reg<Bit>>,
     answered: Vec<Reg<Bit>>,
     offered: Signal<Local, Miss>,
     starts: Signal<Local, Bit>,
     finishes: Signal<Local, Bit>,
     aims: Signal<Local, Bit>,
+    merges: Signal<Local, Bit>,
     good_word: Signal<Local, Bit>,
     duty: Signal<Local, Duty>,
     phases: Signal<Local, Bits<8>>,
@@ -84,6 +86,7 @@ impl Bus {
             idle: Reg::new(true),
             held: several(cpus),
             filled: several(cpus),
+            copied: several(cpus),
             answered: several(lanes),
             only_a_held_cache_gives_or_takes_words: several(cpus),
             // A line of four words is always read whole, so that a packet can stand in for the store.
@@ -141,7 +144,7 @@ impl Logic for Bus {
         self.mover.from_cache.next = self.planner.from_cache.val();
         self.mover.line.next = self.planner.burst_line.val();
         self.mover.keeps.next = self.good_word.val() && self.filling.q.val();
-        self.mover.merges.next =
+        self.merges.next =
             self.opening.q.val() && self.planner.miss.val().intent == Intent::Write;
         self.mover.stored_valid.next = self.stored_valid.val();
         self.mover.stored.next = self.stored.val();
@@ -149,7 +152,7 @@ impl Logic for Bus {
         self.delivery.next = self.mover.delivery.val();
 
         for i in 0..self.duties.len() {
-            reg_setup!(self, held[i], filled[i]);
+            reg_setup!(self, held[i], filled[i], copied[i]);
             self.planner.replies[i].next = self.replies[i].val();
             self.planner.tags[i].next = self.tags[i].val();
             self.mover.words[i].next = self.words[i].val();
@@ -165,10 +168,13 @@ impl Logic for Bus {
                         || self.planner.chosen[i].val()
                         || self.planner.owns[i].val()));
             self.filled[i].d.next = self.mover.keeps.val() && self.planner.chosen[i].val();
+            self.copied[i].d.next =
+                self.mover.keeps.val() && self.planner.chosen[i].val() && !self.merges.val();
             self.duty.next.held = self.held[i].q.val();
             self.duty.next.chosen = self.planner.chosen[i].val();
             self.duty.next.supply = self.mover.supply[i].val();
             self.duty.next.fill = self.filled[i].q.val();
+            self.duty.next.copy = self.copied[i].q.val();
             self.duties[i].next = self.duty.val();
 
             self.only_a_held_cache_gives_or_takes_words[i].holds.next =

@@ -153,12 +153,12 @@ impl Logic for Cache {
         self.contents.write_enable.next = self.lookups.stores.val() || self.duty.val().fill;
         self.contents.write_address.next = self.access.val().address;
         self.contents.write_data.next = self.access.val().data;
-        if !self.lookups.stores.val() {
+        if self.duty.val().fill {
             self.contents.write_address.next = (self.snoop.val().address & self._index_mask)
                 | bit_cast::<ADDRESS, BEAT>(self.delivery.val().beat);
-            if !self.delivery.val().merges {
-                self.contents.write_data.next = self.delivery.val().data;
-            }
+        }
+        if self.duty.val().copy {
+            self.contents.write_data.next = self.delivery.val().data;
         }
 
         self.a_write_finds_its_line_exclusive.holds.next = self.lookups.upgrades.val();

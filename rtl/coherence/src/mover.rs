@@ -36,7 +36,6 @@ pub struct Mover {
     pub arrives: Signal<Out, Bit>,
     /// A cache will keep the word that arrives, or its own write in its place.
     pub keeps: Signal<In, Bit>,
-    pub merges: Signal<In, Bit>,
     pub delivery: Signal<Out, Delivery>,
     burst: Burst,
     at_supply: Beat,
@@ -51,7 +50,6 @@ pub struct Mover {
     supplying: Vec<Reg<Bits<3>>>,
     data: DataReg<Word>,
     kept: Reg<Bit>,
-    merged: Reg<Bit>,
     opened: Reg<Bit>,
     gathered: Signal<Local, Word>,
     stages: Signal<Local, Bits<3>>,
@@ -81,7 +79,7 @@ impl Logic for Mover {
     fn update(&mut self) {
         child_setup!(self, burst, at_supply, at_store, at_fill);
         reg_setup!(self, store_line, reading_store, awaiting_store, write_back);
-        reg_setup!(self, kept, merged, opened);
+        reg_setup!(self, kept, opened);
         data_setup!(self, data);
         self.burst.start.next = self.guess.val() || self.launch.val();
         self.burst.abandon.next = self.abandon.val();
@@ -120,10 +118,8 @@ impl Logic for Mover {
         }
         self.data.d.next = self.gathered.val();
         self.kept.d.next = self.keeps.val();
-        self.merged.d.next = self.merges.val();
         self.delivery.next.data = self.data.q.val();
         self.delivery.next.beat = self.at_fill.value.val();
-        self.delivery.next.merges = self.merged.q.val();
 
         // Only a guess is cut short, so between bursts `at_supply` is at the order's word.
         self.at_supply.load.next = self.open.val();

@@ -89,8 +89,6 @@ pub struct Snoop {
 pub struct Delivery {
     pub data: Word,
     pub beat: Bits<BEAT>,
-    /// The write that missed takes this word's place.
-    pub merges: Bit,
 }
 
 /// What the bus asks of one cache.
@@ -102,8 +100,10 @@ pub struct Duty {
     pub chosen: Bit,
     /// Read a word for the bus.
     pub supply: Bit,
-    /// Keep the word that is delivered.
+    /// Write the word that is being delivered: with its data if `copy`, and otherwise with that of
+    /// the write that missed.
     pub fill: Bit,
+    pub copy: Bit,
 }
 
 /// What a cache says for one cycle, 2 after `seize`.

@@ -106,6 +106,9 @@ impl Machine {
 
     /// The table entry that leads to a physical node. Free spares and failed nodes have none.
     pub fn logical(&self, physical: usize) -> Option<usize> {
+        if self.destinations.get(physical) == Some(&physical) {
+            return Some(physical);
+        }
         self.destinations.iter().position(|&node| node == physical)
     }
 

@@ -132,7 +132,7 @@ impl Bench for PacketBench {
         for (port, links) in self.links.iter_mut().enumerate() {
             let first = self.streams.len() + port * self.lanes;
             let lanes = &mut self.terminals[first..][..self.lanes];
-            if let Some((lane, flit)) = links.observe(lanes, cycle) {
+            if let Some((lane, flit)) = links.observe(lanes, cycle)? {
                 self.ledger.arrive(first + lane, flit, cycle)?;
             }
         }

@@ -37,7 +37,6 @@ pub fn torus() -> Design {
             "1 adds the I/O gateway",
         ))
         .corners(&["x=1 spares=0", "x=5 spares=0 gateway=1", "y=2 z=2"])
-        .long_proofs(&["x=1 spares=0"])
 }
 
 /// Spare n stands in for logical node n, counted round. The failed nodes still send.

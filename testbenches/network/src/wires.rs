@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use uncore_harness::{Cycle, Value};
+use uncore_harness::{Cycle, Mismatch, Value};
 use uncore_network::{CHANNELS, Flit, LANES, Router, STOP_DELAY, TaggedFlit};
 use uncore_prim::{StreamIn, StreamOut};
 use uncore_t3d::RoutingTag;
@@ -169,13 +169,18 @@ impl Links {
     }
 
     /// Gives the flit that comes out, if any, and its lane.
-    pub fn observe(&mut self, lanes: &mut [Terminal], cycle: &mut Cycle) -> Option<(usize, Flit)> {
+    pub fn observe(&mut self, lanes: &mut [Terminal], cycle: &mut Cycle) -> Result<Option<(usize, Flit)>, Mismatch> {
+        let [stopped, arrives] = [self.stopped, self.arrives].map(|it| cycle.sim.get_u64(it));
+        let strays = (stopped | arrives) >> lanes.len();
+        if strays != 0 {
+            return Err(Mismatch::new("the bits of lanes that a link lacks", 0, strays));
+        }
         self.stops_seen.rotate_left(1);
-        self.stops_seen[STOP_DELAY - 1] = cycle.sim.get_u64(self.stopped);
+        self.stops_seen[STOP_DELAY - 1] = stopped;
         if let Some(lane) = self.sending {
             lanes[lane].flit_has_gone(cycle);
         }
-        let lane = cycle.sim.get_u64(self.arrives).checked_ilog2()?;
-        Some((lane as usize, cycle.sim.get(self.arrival)))
+        let lane = arrives.checked_ilog2();
+        Ok(lane.map(|lane| (lane as usize, cycle.sim.get(self.arrival))))
     }
 }

@@ -10,6 +10,8 @@ pub struct Plan {
     pub seeds: u64,
     /// The least number of checked operations for each seed.
     pub operations: u64,
+    /// Whether the engine can run [`Test::Scrambled`].
+    pub scrambles: bool,
 }
 
 impl Default for Plan {
@@ -18,12 +20,14 @@ impl Default for Plan {
             first_seed: 1,
             seeds: 3,
             operations: 1000,
+            scrambles: true,
         }
     }
 }
 
 impl Plan {
-    /// The scenarios and then the seeds of `design` at `params`.
+    /// The scenarios and then the seeds of `design` at `params`. At its defaults, where it must
+    /// clear all that it relies on, the first seed also runs scrambled.
     pub fn cases<'a>(&self, design: &'a Design, params: &Params) -> Vec<Case<'a>> {
         let scenarios = design.scenarios(params).into_iter();
         let scenarios = scenarios.map(|scenario| Test::Scenario(scenario.name));
@@ -36,7 +40,12 @@ impl Plan {
             params: params.clone(),
             test,
         };
-        scenarios.chain(seeds).map(case).collect()
+        let scrambles = self.scrambles && self.seeds > 0 && design.settings(params).is_empty();
+        let scrambled = scrambles.then_some(Test::Scrambled {
+            seed: self.first_seed,
+            operations: self.operations,
+        });
+        scenarios.chain(seeds).chain(scrambled).map(case).collect()
     }
 
     /// The cases at the defaults and at every corner.
@@ -52,6 +61,11 @@ pub enum Test {
     /// One of the design's own scenarios.
     Scenario(&'static str),
     Seed {
+        seed: u64,
+        operations: u64,
+    },
+    /// A seed, from a power-up with noise in every register and memory.
+    Scrambled {
         seed: u64,
         operations: u64,
     },
@@ -78,6 +92,7 @@ impl Case<'_> {
         words.push(match self.test {
             Test::Scenario(name) => name.to_owned(),
             Test::Seed { seed, .. } => format!("seed {seed}"),
+            Test::Scrambled { seed, .. } => format!("scrambled seed {seed}"),
         });
         words.join(" ")
     }
@@ -87,6 +102,9 @@ impl Case<'_> {
         let stimulus = match self.test {
             Test::Scenario(name) => format!("--directed {name}"),
             Test::Seed { seed, operations } => format!("--seed {seed} --operations {operations}"),
+            Test::Scrambled { seed, operations } => {
+                format!("--seed {seed} --operations {operations} --scramble")
+            }
         };
         sim_command(self.design, &self.params, &stimulus, engine)
     }
@@ -117,14 +135,24 @@ impl Case<'_> {
 
     fn outcome(&self, options: &Options) -> Result<Outcome> {
         let Self { design, params, .. } = self;
+        let random = |seed, operations| Stimulus::Random {
+            seed,
+            length: Length::Checked(operations),
+        };
         match self.test {
             Test::Scenario(name) => {
                 let scenario = design.scenario(params, name)?;
                 design.run(params, Stimulus::Scenario(&scenario), options)
             }
-            Test::Seed { seed, operations } => {
-                let length = Length::Checked(operations);
-                design.run(params, Stimulus::Random { seed, length }, options)
+            Test::Seed { seed, operations } => design.run(params, random(seed, operations), options),
+            Test::Scrambled { seed, operations } => {
+                // Noise that a reset clears is no toggle that a test has earned.
+                let options = Options {
+                    scramble: Some(seed),
+                    coverage: false,
+                    ..options.clone()
+                };
+                design.run(params, random(seed, operations), &options)
             }
         }
     }

@@ -32,7 +32,7 @@ impl CaseResult {
             name: case.name(),
             seed: match case.test {
                 Test::Seed { seed, .. } => Some(seed),
-                Test::Scenario(_) => None,
+                Test::Scenario(_) | Test::Scrambled { .. } => None,
             },
             failure,
             repeat: case.command(engine),

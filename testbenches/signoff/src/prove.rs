@@ -56,6 +56,7 @@ fn simulate(subject: &Subject) -> Result<Coverage> {
     let seeds = u64::from(subject.design.kind != Kind::Soak);
     let plan = uncore_regression::Plan {
         seeds,
+        scrambles: false,
         ..Default::default()
     };
     let cases = plan.cases(subject.design, &subject.params);

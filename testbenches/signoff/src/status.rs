@@ -235,7 +235,9 @@ impl Results {
                     .result
                     .as_ref()
                     .map_or("no result".to_owned(), |it| it.score.percent());
-                row.add(score, failures(&[run]));
+                let stale = (run.result.as_ref().filter(|it| it.is_retry))
+                    .map(|_| "its mutation score is from `--retry`, not a fresh seed".to_owned());
+                row.add(score, failures(&[run]).chain(stale));
             }
             None if design.kind == Kind::Soak => row.blank("none", 1),
             None => row.blank(NOT_RUN, 1),

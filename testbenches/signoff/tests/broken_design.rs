@@ -88,6 +88,7 @@ fn campaign(stride: u64, settings: &str) -> Run<Campaign> {
         seed: 1,
         tests: uncore_regression::Plan::default(),
         limit: Duration::from_secs(1),
+        earlier: Vec::new(),
     };
     let design = accumulator(stride);
     mutate::run(

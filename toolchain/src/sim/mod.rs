@@ -3,6 +3,7 @@
 mod coverage;
 mod observers;
 mod recording;
+mod scramble;
 mod view;
 mod wave;
 mod wiring;
@@ -43,6 +44,8 @@ pub struct Options {
     pub record: bool,
     /// The `rust-hdl` engine refuses this, since it does not run the netlist.
     pub edit: Option<Edit>,
+    /// Starts registers and memories with noise from this seed, in place of zeros. It is an edit.
+    pub scramble: Option<u64>,
     /// A file for the `verilator` engine to run in place of the export.
     pub verilog: Option<PathBuf>,
     /// The cycles between `jit`'s looks at which logic is busy. It changes only the speed.

@@ -7,6 +7,7 @@ use rust_hdl::prelude::{Block, Clock, Direction, In, Out, Signal};
 use uncore_cells::Packed;
 
 use super::observers::Observers;
+use super::scramble::scramble;
 use super::{Input, Options, Output, Sim};
 use crate::elaborate::{Sought, default_name, elaborate_and_find};
 use crate::engine::{Backend, ClockPin, Direct, Drive, Jit, Pins, Verilated};
@@ -107,6 +108,10 @@ fn prepare(mut netlist: Netlist, has_clock: bool, options: &Options) -> Result<A
         Some("this block has a clock; name it with `Wiring::new`")
     } else if options.edit.is_some() && options.engine == Engine::RustHdl {
         Some("the rust-hdl engine cannot run an edited netlist")
+    } else if options.scramble.is_some()
+        && (options.engine == Engine::RustHdl || options.verilog.is_some())
+    {
+        Some("only the netlist can be scrambled; use `jit`, or `verilator` without a file")
     } else {
         None
     };
@@ -116,6 +121,9 @@ fn prepare(mut netlist: Netlist, has_clock: bool, options: &Options) -> Result<A
     if let Some(edit) = &options.edit {
         edit(&mut netlist);
         netlist.verify()?;
+    }
+    if let Some(seed) = options.scramble {
+        scramble(&mut netlist, seed);
     }
     Ok(Arc::new(Hierarchy::new(netlist)))
 }

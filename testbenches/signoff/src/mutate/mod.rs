@@ -2,6 +2,7 @@
 
 mod suite;
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use rayon::prelude::*;
@@ -24,6 +25,8 @@ pub struct Plan {
     pub tests: uncore_regression::Plan,
     /// The time for each attempt at a proof of equivalence.
     pub limit: Duration,
+    /// Mutants of an earlier campaign. Those that did not survive keep their fates.
+    pub earlier: Vec<Judged>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -33,6 +36,9 @@ pub struct Campaign {
     pub seed: u64,
     pub sites: usize,
     pub tests: usize,
+    /// Only an earlier campaign's survivors were tried, so the seed is not new to the tests.
+    #[serde(default)]
+    pub is_retry: bool,
     #[serde(flatten)]
     pub score: Score,
     pub mutants: Vec<Judged>,
@@ -153,8 +159,17 @@ fn campaign(
         .collect::<Result<_>>()?;
     let suite = Suite::new(catalogue, subjects, &netlists, plan.tests)?;
     let population = Population::of(&netlists);
+    let mut settled = HashMap::new();
+    for Judged { block, signal, change, fate, .. } in &plan.earlier {
+        // Two mutants may read alike, and then both are tried if either survived.
+        let entry = settled.entry((block, signal, change)).or_insert(Some(fate));
+        entry.take_if(|_| matches!(fate, Fate::Survived { .. }));
+    }
     let judge = |mutant: Mutant| {
-        let fate = fate(&mutant, &suite, &netlists, plan.limit)?;
+        let fate = match settled.get(&(&mutant.block, &mutant.signal, &mutant.change)) {
+            Some(Some(fate)) => (*fate).clone(),
+            _ => fate(&mutant, &suite, &netlists, plan.limit)?,
+        };
         progress();
         let Mutant {
             kind,
@@ -182,6 +197,7 @@ fn campaign(
         seed: plan.seed,
         sites: population.sites(),
         tests: suite.len(),
+        is_retry: !plan.earlier.is_empty(),
         score: Score::of(&mutants),
         mutants,
     })

@@ -88,7 +88,7 @@ impl<'a> Suite<'a> {
                 _ if trial.case.design.kind == Kind::Soak => 3,
                 Test::Seed { seed, .. } if seed == plan.first_seed => 0,
                 Test::Scenario(_) => 1,
-                Test::Seed { .. } => 2,
+                Test::Seed { .. } | Test::Scrambled { .. } => 2,
             };
             let is_block = trial.case.design.kind == Kind::Block;
             (

@@ -1,10 +1,25 @@
 //! An and-inverter graph, in which equal gates are one.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// Twice a node's number, plus one if it is inverted, as in the AIGER format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Bit(u32);
+pub struct Bit(pub(super) u32);
+
+impl Bit {
+    pub fn node(self) -> usize {
+        self.0 as usize / 2
+    }
+
+    pub(super) fn of(node: usize) -> Self {
+        Self(2 * node as u32)
+    }
+
+    /// This bit, where each node has become its entry of `images`.
+    pub fn under(self, images: &[Self]) -> Self {
+        Self(images[self.node()].0 ^ (self.0 & 1))
+    }
+}
 
 impl From<bool> for Bit {
     fn from(value: bool) -> Self {
@@ -20,37 +35,59 @@ impl std::ops::Not for Bit {
     }
 }
 
-/// AIGER numbers the inputs first, then the latches, then the gates. They must be made in
-/// that order.
-#[derive(Default)]
+#[derive(Clone, Copy)]
+pub(super) enum Part {
+    Zero,
+    Input,
+    /// It starts at 0, and this is its next value.
+    Latch(Bit),
+    /// Both are earlier nodes.
+    Gate([Bit; 2]),
+}
+
+#[derive(Clone)]
 pub struct Graph {
-    inputs: usize,
-    /// Each latch's next value. All start at 0.
-    latches: Vec<Bit>,
-    /// The larger operand first.
-    gates: Vec<[Bit; 2]>,
-    known: HashMap<[Bit; 2], Bit>,
+    pub(super) nodes: Vec<Part>,
+    known: FxHashMap<[Bit; 2], Bit>,
+}
+
+impl Default for Graph {
+    fn default() -> Self {
+        Self {
+            nodes: vec![Part::Zero],
+            known: FxHashMap::default(),
+        }
+    }
 }
 
 impl Graph {
-    fn newest(&self) -> Bit {
-        Bit(2 * (self.inputs + self.latches.len() + self.gates.len()) as u32)
+    fn push(&mut self, part: Part) -> Bit {
+        self.nodes.push(part);
+        Bit::of(self.nodes.len() - 1)
     }
 
     pub fn input(&mut self) -> Bit {
-        assert!(self.latches.is_empty() && self.gates.is_empty());
-        self.inputs += 1;
-        self.newest()
+        self.push(Part::Input)
+    }
+
+    pub fn inputs(&mut self, count: usize) -> Vec<Bit> {
+        (0..count).map(|_| self.input()).collect()
     }
 
     pub fn latch(&mut self, initial: bool) -> Bit {
-        assert!(self.gates.is_empty());
-        self.latches.push(false.into());
-        Bit(self.newest().0 | u32::from(initial))
+        Bit(self.push(Part::Latch(false.into())).0 | u32::from(initial))
+    }
+
+    /// A constant is its own next value.
+    pub fn next(&self, latch: Bit) -> Bit {
+        match self.nodes[latch.node()] {
+            Part::Latch(next) => Bit(next.0 ^ (latch.0 & 1)),
+            _ => latch,
+        }
     }
 
     pub fn set_next(&mut self, latch: Bit, next: Bit) {
-        self.latches[latch.0 as usize / 2 - self.inputs - 1] = Bit(next.0 ^ (latch.0 & 1));
+        self.nodes[latch.node()] = Part::Latch(Bit(next.0 ^ (latch.0 & 1)));
     }
 
     pub fn and(&mut self, a: Bit, b: Bit) -> Bit {
@@ -64,9 +101,9 @@ impl Graph {
         if let Some(&gate) = self.known.get(&[high, low]) {
             return gate;
         }
-        self.gates.push([high, low]);
-        self.known.insert([high, low], self.newest());
-        self.newest()
+        let gate = self.push(Part::Gate([high, low]));
+        self.known.insert([high, low], gate);
+        gate
     }
 
     pub fn or(&mut self, a: Bit, b: Bit) -> Bit {
@@ -85,26 +122,65 @@ impl Graph {
         self.or(a, b)
     }
 
-    /// The graph in binary AIGER, with one output.
-    pub fn aiger(&self, output: Bit) -> Vec<u8> {
-        let (inputs, latches, gates) = (self.inputs, self.latches.len(), self.gates.len());
-        let mut text = format!("aig {} {inputs} {latches} 1 {gates}\n", self.newest().0 / 2);
-        text.extend(
-            self.latches
-                .iter()
-                .chain([&output])
-                .map(|bit| format!("{}\n", bit.0)),
-        );
-        let mut bytes = text.into_bytes();
-        for (gate, [high, low]) in (1 + (inputs + latches) as u32..).zip(&self.gates) {
-            for mut gap in [2 * gate - high.0, high.0 - low.0] {
-                while gap >= 0x80 {
-                    bytes.push(gap as u8 | 0x80);
-                    gap >>= 7;
-                }
-                bytes.push(gap as u8);
+    /// A new graph in which the first of each pair, a latch, has become the second, an earlier
+    /// node. Also gives what each node has become.
+    pub fn replacing(&self, pairs: impl Iterator<Item = [Bit; 2]>) -> (Self, Vec<Bit>) {
+        let mut instead = vec![None; self.nodes.len()];
+        pairs.for_each(|[latch, by]| instead[latch.node()] = Some(Bit(by.0 ^ (latch.0 & 1))));
+        let (mut graph, mut images) = (Self::default(), Vec::<Bit>::new());
+        for (&part, &instead) in self.nodes.iter().zip(&instead) {
+            images.push(match (part, instead) {
+                (Part::Zero, _) => false.into(),
+                (Part::Gate([a, b]), _) => graph.and(a.under(&images), b.under(&images)),
+                (_, Some(by)) => by.under(&images),
+                _ => graph.push(part),
+            });
+        }
+        for part in &mut graph.nodes {
+            if let Part::Latch(next) = part {
+                *next = next.under(&images);
             }
         }
-        bytes
+        (graph, images)
+    }
+
+    /// The latches that no input can ever raise, by a simulation with unknown values.
+    pub fn stuck_latches(&self) -> Vec<Bit> {
+        let mut readers: Vec<Vec<u32>> = vec![Vec::new(); self.nodes.len()];
+        for (node, part) in (0..).zip(&self.nodes) {
+            part.sources().iter().for_each(|it| readers[it.node()].push(node));
+        }
+        // Whether each `Bit` can be 1.
+        let mut can = vec![false; 2 * self.nodes.len()];
+        let mut pending = Vec::from_iter((0..self.nodes.len() as u32).rev());
+        while let Some(node) = pending.pop() {
+            let is_possible = |bit: Bit| can[bit.0 as usize];
+            let values = match self.nodes[node as usize] {
+                Part::Zero => [false, true],
+                Part::Input => [true, true],
+                Part::Latch(next) => [is_possible(next), true],
+                Part::Gate([a, b]) => [
+                    is_possible(a) && is_possible(b),
+                    is_possible(!a) || is_possible(!b),
+                ],
+            };
+            let known = &mut can[2 * node as usize..][..2];
+            if *known != values {
+                known.copy_from_slice(&values);
+                pending.extend(&readers[node as usize]);
+            }
+        }
+        let is_stuck = |&node: &usize| matches!(self.nodes[node], Part::Latch(_)) && !can[2 * node];
+        (0..self.nodes.len()).filter(is_stuck).map(Bit::of).collect()
+    }
+}
+
+impl Part {
+    pub(super) fn sources(&self) -> &[Bit] {
+        match self {
+            Self::Zero | Self::Input => &[],
+            Self::Latch(next) => std::slice::from_ref(next),
+            Self::Gate(operands) => operands,
+        }
     }
 }

@@ -3,10 +3,13 @@
 use rustc_hash::FxHashMap;
 use uncore_toolchain::netlist::walk::{self, Step};
 use uncore_toolchain::netlist::{
-    BigUint, Driver, ExprId, Hierarchy, Memory, Node, PropertyKind, SignalId, SignalRef, Type,
+    BigUint, Driver, ExprId, Hierarchy, Node, PropertyKind, SignalId, SignalRef, Type,
 };
 
 use super::{Bit, Graph};
+
+/// A memory of more bits than this has no latches for its words.
+const LARGEST_MEMORY: usize = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Point {
@@ -28,9 +31,12 @@ impl State {
                     }
                     Driver::Memory(index) => {
                         let memory = &design.module(place).memories[*index];
-                        let mut words = vec![BigUint::ZERO; 1 + (1 << memory.address_bits)];
-                        for (address, value) in memory.initial.iter().flatten() {
-                            words[1 + address] = value.clone();
+                        let mut words = vec![BigUint::ZERO];
+                        if signal.width() << memory.address_bits <= LARGEST_MEMORY {
+                            words.resize(1 + (1 << memory.address_bits), BigUint::ZERO);
+                            for (address, value) in memory.initial.iter().flatten() {
+                                words[1 + address] = value.clone();
+                            }
                         }
                         words
                     }
@@ -45,8 +51,48 @@ impl State {
         Self(state)
     }
 
-    pub fn latches(&self) -> impl Iterator<Item = Bit> {
-        self.0.iter().flat_map(|(_, bits)| bits).copied()
+    /// How many registers and memories there are.
+    pub fn cells(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn latches(&self, cell: usize) -> &[Bit] {
+        &self.0[cell].1
+    }
+}
+
+/// What the next edge does to a register or a memory.
+pub enum Next {
+    /// A value for each of its latches.
+    Known(Vec<Bit>),
+    /// The memory is too large to follow.
+    Open(Ports),
+}
+
+pub struct Ports {
+    pub read: Bit,
+    pub from: Vec<Bit>,
+    pub write: Bit,
+    pub to: Vec<Bit>,
+    pub data: Vec<Bit>,
+}
+
+impl Ports {
+    /// The next value of a memory's `latches`.
+    fn access(&self, graph: &mut Graph, latches: &[Bit]) -> Vec<Bit> {
+        let (mut output, mut words) = (latches[..self.data.len()].to_vec(), Vec::new());
+        for (address, word) in latches.chunks(self.data.len()).skip(1).enumerate() {
+            let address = (0..self.from.len()).map(|bit| Bit::from(address >> bit & 1 == 1));
+            let address = Vec::from_iter(address);
+            let ports = [(self.read, &self.from), (self.write, &self.to)];
+            let [is_read, is_written] = ports.map(|(enable, wanted)| {
+                let other = graph.differ(wanted, &address);
+                graph.and(enable, !other)
+            });
+            output = graph.choose(is_read, word, &output);
+            words.extend(graph.choose(is_written, &self.data, word));
+        }
+        [output, words].concat()
     }
 }
 
@@ -78,9 +124,9 @@ impl<'a> Logic<'a> {
         self.value(graph, Point::Signal(0, port))
     }
 
-    /// Whether every assertion and assumption holds, or is turned off by its reset.
-    pub fn holds(&mut self, graph: &mut Graph) -> Bit {
-        let (design, mut all) = (self.design, Bit::from(true));
+    /// For each assertion and assumption, whether it holds or is turned off by its reset.
+    pub fn rules(&mut self, graph: &mut Graph) -> Vec<Bit> {
+        let (design, mut all) = (self.design, Vec::new());
         for place in 0..design.places.len() {
             let module = design.module(place);
             for property in module
@@ -90,55 +136,32 @@ impl<'a> Logic<'a> {
             {
                 let mut bit = |signal| self.value(graph, Point::Signal(place, signal))[0];
                 let (holds, reset) = (bit(property.holds), module.reset.map_or(false.into(), bit));
-                let passes = graph.or(holds, reset);
-                all = graph.and(all, passes);
+                all.push(graph.or(holds, reset));
             }
         }
         all
     }
 
-    /// The next value of each of [`State::latches`].
-    pub fn next(&mut self, graph: &mut Graph) -> Vec<Bit> {
-        let (design, mut next) = (self.design, Vec::new());
-        for (at, bits) in &self.state.0 {
-            next.extend(match &design.signal(*at).driver {
-                Driver::Register(register) => {
-                    self.value(graph, Point::Expr(at.place, register.next))
-                }
-                Driver::Memory(index) => self.access(
-                    graph,
-                    at.place,
-                    &design.module(at.place).memories[*index],
-                    bits,
-                ),
-                _ => unreachable!("only registers and memories hold state"),
-            });
+    pub fn next(&mut self, graph: &mut Graph, cell: usize) -> Next {
+        let (design, (at, latches)) = (self.design, &self.state.0[cell]);
+        let mut value = |id| self.value(graph, Point::Expr(at.place, id));
+        let memory = match &design.signal(*at).driver {
+            Driver::Register(register) => return Next::Known(value(register.next)),
+            Driver::Memory(index) => &design.module(at.place).memories[*index],
+            _ => unreachable!("only registers and memories hold state"),
+        };
+        let [_, read, from, write, to, data] = memory.inputs().map(value);
+        let ports = Ports {
+            read: read[0],
+            from,
+            write: write[0],
+            to,
+            data,
+        };
+        match latches.len() > ports.data.len() {
+            true => Next::Known(ports.access(graph, latches)),
+            false => Next::Open(ports),
         }
-        next
-    }
-
-    fn access(
-        &mut self,
-        graph: &mut Graph,
-        place: usize,
-        memory: &Memory,
-        bits: &[Bit],
-    ) -> Vec<Bit> {
-        let [_, read, from, write, to, data] = memory
-            .inputs()
-            .map(|id| self.value(graph, Point::Expr(place, id)));
-        let (mut output, mut words) = (bits[..data.len()].to_vec(), Vec::new());
-        for (address, word) in bits.chunks(data.len()).skip(1).enumerate() {
-            let address =
-                Vec::from_iter((0..from.len()).map(|bit| Bit::from(address >> bit & 1 == 1)));
-            let [is_read, is_written] = [(&read, &from), (&write, &to)].map(|(enable, wanted)| {
-                let other = graph.differ(wanted, &address);
-                graph.and(enable[0], !other)
-            });
-            output = graph.choose(is_read, word, &output);
-            words.extend(graph.choose(is_written, &data, word));
-        }
-        [output, words].concat()
     }
 
     fn value(&mut self, graph: &mut Graph, root: Point) -> Vec<Bit> {

@@ -27,7 +27,11 @@ impl Graph {
 
     pub fn differ(&mut self, a: &[Bit], b: &[Bit]) -> Bit {
         let bits = self.pairwise(a, b, Self::xor);
-        self.reduce(&bits, Self::or)
+        self.any(&bits)
+    }
+
+    pub fn any(&mut self, bits: &[Bit]) -> Bit {
+        self.reduce(bits, Self::or)
     }
 
     fn reduce(&mut self, bits: &[Bit], join: fn(&mut Self, Bit, Bit) -> Bit) -> Bit {

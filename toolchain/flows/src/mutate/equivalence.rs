@@ -9,13 +9,15 @@ use serde::{Deserialize, Serialize};
 use uncore_toolchain::netlist::ModuleId;
 use uncore_toolchain::{Netlist, Result, file};
 
-use super::miter::miter;
+use super::miter::{Miter, Question};
 use super::{Fingerprint, Mutant};
 use crate::abc::{self, ABC};
 use crate::folder::{self, Folder};
 
-/// With more bits of logic and memory than this, ABC's first step outlasts any proof.
-const LARGEST: usize = 120_000;
+/// Most harmless faults die out within this many registers.
+const LOCAL_QUESTIONS: usize = 3;
+/// With more latches than this, ABC's first step outlasts any proof.
+const MOST_LATCHES: usize = 4000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -37,13 +39,15 @@ pub struct Prover<'a> {
     limit: Duration,
     /// By the module, with all below it, at whose ports the fault was looked for.
     results: HashMap<Fingerprint, Equivalence>,
+    /// By the model. A larger module often gives the same local one.
+    answers: HashMap<Vec<u8>, Equivalence>,
 }
 
 /// A module with all below it.
 #[derive(Clone, Copy)]
 struct Tree {
     fingerprint: Fingerprint,
-    /// Bits of logic and of memory.
+    /// Bits of logic.
     size: usize,
 }
 
@@ -51,11 +55,8 @@ fn trees(design: &Netlist) -> Vec<Tree> {
     let mut trees: Vec<Tree> = Vec::new();
     for module in &design.modules {
         let logic = module.exprs.ids().map(|id| module.exprs.width(id));
-        let memories = (module.memories.iter())
-            .map(|memory| (4 * module.signals[memory.read_data].width()) << memory.address_bits);
         let children = module.instances.iter().map(|child| trees[child.module]);
         let sizes = logic
-            .chain(memories)
             .chain(children.clone().map(|child| child.size));
         trees.push(Tree {
             fingerprint: Fingerprint::of(module).above(children.map(|child| child.fingerprint)),
@@ -72,6 +73,7 @@ impl Mutant {
             mutant: self,
             limit,
             results: HashMap::new(),
+            answers: HashMap::new(),
         }
     }
 }
@@ -121,7 +123,7 @@ impl Prover<'_> {
                 .filter_map(|child| shows[child.module]);
             let mut tried = below.chain(self.mutant.is_in(module).then_some(0)).min();
             let is_known = self.results.contains_key(&tree.fingerprint);
-            if tried.is_some_and(|size| is_known || id == design.top_id() || tree.size / 2 >= size)
+            if tried.is_some_and(|size| is_known || id == design.top_id() || tree.size / 3 >= size)
             {
                 result = self.attempt(design, id, tree)?;
                 tried = (result != Equivalence::Proved).then_some(tree.size);
@@ -132,25 +134,53 @@ impl Prover<'_> {
     }
 
     fn attempt(&mut self, design: &Netlist, id: ModuleId, tree: Tree) -> Result<Equivalence> {
-        if tree.size <= LARGEST && !self.results.contains_key(&tree.fingerprint) {
-            let result = self.mutant.compare(design.below(id), self.limit)?;
+        if !self.results.contains_key(&tree.fingerprint) {
+            let result = self.compare(design.below(id))?;
             self.results.insert(tree.fingerprint, result);
         }
-        let result = self.results.get(&tree.fingerprint);
-        Ok(result.copied().unwrap_or(Equivalence::Undecided))
+        Ok(self.results[&tree.fingerprint])
     }
-}
 
-impl Mutant {
-    fn compare(&self, healthy: Netlist, limit: Duration) -> Result<Equivalence> {
-        let (mut faulty, folder) = (healthy.clone(), Folder::empty()?);
-        self.apply(&mut faulty);
-        file::replace(&folder.path("miter.aig"), &miter(healthy, faulty))?;
-        let answers = abc::run(&folder, "miter.aig", &[], "pdr -a", limit)?;
-        Ok(match (answers.proves(0), answers.raised.is_empty()) {
+    fn compare(&mut self, healthy: Netlist) -> Result<Equivalence> {
+        let mut faulty = healthy.clone();
+        self.mutant.apply(&mut faulty);
+        let t = std::time::Instant::now(); let name = healthy.top().block.clone(); //DBG
+        let miter = Miter::new(healthy, faulty);
+        eprintln!("RUNG {name} {} ms", t.elapsed().as_millis()); //DBG
+        let (mut local, is_exact) = (miter.clone(), miter.is_exact);
+        for _ in 0..LOCAL_QUESTIONS {
+            match self.answer(local.local_question())? {
+                Equivalence::Proved => return Ok(Equivalence::Proved),
+                Equivalence::Refuted => {}
+                Equivalence::Undecided => break,
+            }
+        }
+        let whole = miter.whole_question(MOST_LATCHES);
+        Ok(match whole.map(|it| self.answer(it)).transpose()? {
+            Some(Equivalence::Proved) => Equivalence::Proved,
+            Some(Equivalence::Refuted) if is_exact => Equivalence::Refuted,
+            _ => Equivalence::Undecided,
+        })
+    }
+
+    fn answer(&mut self, question: Question) -> Result<Equivalence> {
+        let Question::Open(model) = question else {
+            return Ok(Equivalence::Proved);
+        };
+        if let Some(&answer) = self.answers.get(&model) {
+            return Ok(answer);
+        }
+        let folder = Folder::empty()?;
+        file::replace(&folder.path("miter.aig"), &model)?;
+        let t = std::time::Instant::now(); //DBG
+        let answers = abc::run(&folder, "miter.aig", &[], "pdr -a", self.limit)?;
+        let answer = match (answers.proves(0), answers.raised.is_empty()) {
             (true, _) => Equivalence::Proved,
             (false, false) => Equivalence::Refuted,
             (false, true) => Equivalence::Undecided,
-        })
+        };
+        eprintln!("ABC {} {} {} | {} {answer:?} {} ms {:?}", self.mutant.block, self.mutant.signal, self.mutant.change.chars().take(30).collect::<String>(), String::from_utf8_lossy(model.split(|b| *b == 10).next().unwrap()), t.elapsed().as_millis(), folder.path("")); //DBG
+        self.answers.insert(model, answer);
+        Ok(answer)
     }
 }

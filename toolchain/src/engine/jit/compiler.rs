@@ -21,6 +21,12 @@ pub struct Code {
     _pages: Mutex<Compiler>,
 }
 
+impl Code {
+    pub fn last(&self) -> Function {
+        *self.functions.last().expect("there is a function")
+    }
+}
+
 pub struct Compiler {
     /// Taken when the code is freed.
     module: Option<JITModule>,
@@ -57,12 +63,35 @@ impl Compiler {
         exprs: &Exprs,
         body: impl FnOnce(&mut Emitter) -> Value,
     ) -> Result<usize> {
+        self.define_after(0, exprs, body)
+    }
+
+    /// The same for a function that first calls all the earlier ones, in order.
+    pub fn define_after_the_others(
+        &mut self,
+        exprs: &Exprs,
+        body: impl FnOnce(&mut Emitter) -> Value,
+    ) -> Result<usize> {
+        self.define_after(self.defined.len(), exprs, body)
+    }
+
+    fn define_after(
+        &mut self,
+        others: usize,
+        exprs: &Exprs,
+        body: impl FnOnce(&mut Emitter) -> Value,
+    ) -> Result<usize> {
         let module = self.module.as_mut().expect("the code is not yet freed");
         let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
         context.func.signature.params = vec![AbiParam::new(types::I64); 2];
         context.func.signature.returns = vec![AbiParam::new(types::I8)];
         let mut emitter =
             Emitter::new(FunctionBuilder::new(&mut context.func, &mut scratch), exprs);
+        for &other in &self.defined[..others] {
+            let callee = module.declare_func_in_func(other, emitter.builder.func);
+            let arguments = [emitter.frame, emitter.buffer];
+            emitter.builder.ins().call(callee, &arguments);
+        }
         let result = body(&mut emitter);
         let mut builder = emitter.builder;
         builder.ins().return_(&[result]);

@@ -3,32 +3,40 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::Arc;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value, types};
-use rustc_hash::FxHashMap;
 
+use super::compiler::{Code, Compiler};
 use super::emit::Emitter;
 use super::layout::{CHUNK, Cell};
 use super::operator::Operators;
-use super::program::{Interface, Program, Wakes};
+use super::program::{Interface, Program, WakeTable, Wakes};
 use super::unit::Units;
 use super::wake::Raised;
-use super::work::Call;
+use super::work::{Call, Group};
+use crate::Result;
 
-/// More bits than this are tested a word at a time first.
+/// This many bits are tested a word at a time first.
 const LONG_RUN: usize = 256;
+/// With more bits, each long run gets a function. Compiling one takes memory, and time that grows
+/// faster than its size.
+const MOST_IN_ONE_FUNCTION: usize = 2048;
 
 /// Which groups and calls wait for their bits, and what sets those.
 pub struct Gating {
     /// The others, which run in every cycle.
     busy: Vec<bool>,
-    pub wakes: FxHashMap<usize, Wakes>,
+    pub wakes: WakeTable,
 }
 
 impl Gating {
     pub fn of_all(program: &Program) -> Self {
-        Self::without(program, &Wakes::default(), &vec![false; program.bits()])
+        Self {
+            busy: vec![false; program.bits()],
+            wakes: program.interface.wakes.clone(),
+        }
     }
 
     /// `needless` has the bits of the frame that nothing will test.
@@ -37,7 +45,7 @@ impl Gating {
         let left = all.map(|(&offset, wakes)| (offset, wakes.without(needless)));
         Self {
             busy: busy.to_vec(),
-            wakes: left.filter(|(_, wakes)| !wakes.0.is_empty()).collect(),
+            wakes: Arc::new(left.filter(|(_, wakes)| !wakes.0.is_empty()).collect()),
         }
     }
 
@@ -58,41 +66,86 @@ struct Bits<'a> {
     always: &'a [bool],
 }
 
-/// Returns whether the unit has anything to do in the next cycle.
-pub fn unit(emitter: &mut Emitter, program: &Program, gating: &Gating, units: &Units) -> Value {
-    (emitter.next, emitter.reset) = (program.next, program.reset);
-    emitter.wakes = gating.wakes.clone();
-    let (own, groups) = (&program.interface, program.groups.len());
-    let now = Bits {
-        offset: own.now,
-        always: &gating.busy,
-    };
-    now.each(emitter, 0..groups, |emitter, bit| {
-        emitter.group(
-            &program.groups[bit],
-            &gating.again(own, bit),
-            gating.busy[bit],
-        );
-    });
-    // The groups have read all registers, the children's too; only now may those move on.
-    let mut committed = BTreeSet::new();
-    now.each_byte(emitter, 0..groups, |emitter, bits| {
-        let is_certain = gating.busy[bits.clone()].contains(&true);
-        let registers = program.groups[bits]
-            .iter()
-            .flat_map(|group| group.registers());
-        let chunks = registers.map(|cell| cell.offset / CHUNK * CHUNK);
-        let chunks = BTreeSet::from_iter(chunks.filter(|chunk| !committed.contains(chunk)));
-        chunks.iter().for_each(|&chunk| commit(emitter, chunk));
-        committed.extend(chunks.into_iter().filter(|_| is_certain));
-    });
-    now.each(emitter, groups..program.bits(), |emitter, bit| {
-        let below = &program.calls[bit - groups];
-        let inner = &units[below.module].program.interface;
-        call(emitter, below, inner, &gating.again(own, bit));
-        pass_on_changes(emitter, below, inner, gating);
-    });
-    advance(emitter, own, &gating.busy)
+/// The phases of a cycle, in their order. The groups have read all registers, the children's too,
+/// before any moves on.
+#[derive(Clone, Copy)]
+enum Phase {
+    Run,
+    Commit,
+    Call,
+}
+
+/// Defines a unit's function, which returns whether it has anything to do in the next cycle.
+pub fn unit(program: &Program, gating: &Gating, units: &Units) -> Result<Code> {
+    let (mut compiler, groups) = (Compiler::new()?, program.groups.len());
+    let phases = [
+        (Phase::Run, 0..groups),
+        (Phase::Commit, 0..groups),
+        (Phase::Call, groups..program.bits()),
+    ];
+    let is_split = program.bits() > MOST_IN_ONE_FUNCTION;
+    for (phase, bits) in phases.iter().filter(|_| is_split) {
+        for part in runs(bits.clone(), LONG_RUN) {
+            compiler.define(&program.exprs, |emitter| {
+                phase.emit(emitter, part, program, gating, units);
+                emitter.builder.number(0, 1)
+            })?;
+        }
+    }
+    compiler.define_after_the_others(&program.exprs, |emitter| {
+        for (phase, bits) in phases.into_iter().filter(|_| !is_split) {
+            phase.emit(emitter, bits, program, gating, units);
+        }
+        advance(emitter, &program.interface, &gating.busy)
+    })?;
+    compiler.finish()
+}
+
+impl Phase {
+    fn emit(
+        self,
+        emitter: &mut Emitter,
+        bits: Range<usize>,
+        program: &Program,
+        gating: &Gating,
+        units: &Units,
+    ) {
+        (emitter.next, emitter.reset) = (program.next, program.reset);
+        emitter.wakes = gating.wakes.clone();
+        let own = &program.interface;
+        let now = Bits {
+            offset: own.now,
+            always: &gating.busy,
+        };
+        let mut committed = BTreeSet::new();
+        match self {
+            Self::Run => now.each(emitter, bits, |emitter, bit| {
+                let again = gating.again(own, bit);
+                emitter.group(&program.groups[bit], &again, gating.busy[bit]);
+            }),
+            Self::Commit => now.each_byte(emitter, bits, |emitter, bits| {
+                let is_certain = gating.busy[bits.clone()].contains(&true);
+                let registers = program.groups[bits].iter().flat_map(Group::registers);
+                let chunks = registers.map(|cell| cell.offset / CHUNK * CHUNK);
+                let chunks = BTreeSet::from_iter(chunks.filter(|it| !committed.contains(it)));
+                chunks.iter().for_each(|&chunk| commit(emitter, chunk));
+                committed.extend(chunks.into_iter().filter(|_| is_certain));
+            }),
+            Self::Call => now.each(emitter, bits, |emitter, bit| {
+                let below = &program.calls[bit - program.groups.len()];
+                let inner = &units[below.module].program.interface;
+                call(emitter, below, inner, &gating.again(own, bit));
+                pass_on_changes(emitter, below, inner, gating);
+            }),
+        }
+    }
+}
+
+/// `bits`, cut at the multiples of `size`.
+fn runs(bits: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
+    let starts = (bits.start / size * size..bits.end).step_by(size);
+    (starts.map(move |start| start.max(bits.start)..(start + size).min(bits.end)))
+        .filter(|run| !run.is_empty())
 }
 
 fn commit(emitter: &mut Emitter, chunk: usize) {
@@ -207,13 +260,7 @@ impl Bits<'_> {
         bits: Range<usize>,
         mut body: impl FnMut(&mut Emitter, Range<usize>),
     ) {
-        let runs = |bits: Range<usize>, size: usize| {
-            let starts = (bits.start / size * size..bits.end).step_by(size);
-            starts
-                .map(move |start| start.max(bits.start)..(start + size).min(bits.end))
-                .filter(|run| !run.is_empty())
-        };
-        let is_long = bits.len() > LONG_RUN;
+        let is_long = bits.len() >= LONG_RUN;
         for word in runs(bits, 32) {
             let mut bytes = |emitter: &mut Emitter| {
                 for byte in runs(word.clone(), 8) {

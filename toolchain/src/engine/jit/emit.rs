@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::layout::Cell;
 use super::operator::{Operators, type_of};
-use super::program::Wakes;
+use super::program::{WakeTable, Wakes};
 use super::schedule::{Branch, RegionId, Schedule, Statement, schedule};
 use super::wake::{Change, Raised};
 use super::work::{Access, Group, Target};
@@ -23,8 +23,7 @@ pub struct Emitter<'a> {
     pub buffer: Value,
     /// The distance from a register to its next value.
     pub next: usize,
-    /// What a change at each offset wakes.
-    pub wakes: FxHashMap<usize, Wakes>,
+    pub wakes: WakeTable,
     /// The offset of `reset`. Code for a reset is kept short and out of the way.
     pub reset: Option<usize>,
     exprs: &'a Exprs,
@@ -46,7 +45,7 @@ impl<'a> Emitter<'a> {
             buffer: builder.block_params(entry)[1],
             builder,
             next: 0,
-            wakes: FxHashMap::default(),
+            wakes: WakeTable::default(),
             reset: None,
             exprs,
             resetting: false,

@@ -87,7 +87,7 @@ impl Jit {
         let mut frame = Frame::new(top.program.interface.frame_size);
         let frames = sites.iter().filter_map(|it| Some((it.module, it.frame?)));
         let mut jit = Self {
-            tick: top.code.functions[0],
+            tick: top.code.last(),
             memories: Memories::new(&design, &layout, &sites, &mut frame)?,
             instances: frames.collect(),
             inputs: Vec::new(),

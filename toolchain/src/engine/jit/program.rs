@@ -2,6 +2,7 @@
 //! a change of each value must set.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,6 +19,9 @@ const LARGEST_DRIVE_GROUP: usize = 8;
 /// Bits to set in the frame, by the offset of their word.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Wakes(pub BTreeMap<usize, u64>);
+
+/// What to set when the value at an offset changes.
+pub type WakeTable = Arc<FxHashMap<usize, Wakes>>;
 
 impl Wakes {
     /// Adds bit `bit` of the words that start at `offset`.
@@ -57,8 +61,7 @@ pub struct Interface {
     /// The offset of a bit for each tap, set when it changes.
     pub changed_taps: usize,
     pub visible: Vec<usize>,
-    /// What to set when the value at an offset changes.
-    pub wakes: FxHashMap<usize, Wakes>,
+    pub wakes: WakeTable,
     pub frame_size: usize,
     inputs: std::ops::Range<usize>,
 }
@@ -146,7 +149,7 @@ pub fn plan(mut work: Work, layout: &ModuleLayout, units: &Units) -> Program {
             changed_taps,
             frame_size,
             visible: work.visible,
-            wakes,
+            wakes: Arc::new(wakes),
             inputs,
         },
     }

@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 
 use super::compiler::{Code, Function};
-use super::dispatch::Gating;
+use super::dispatch::{self, Gating};
 use super::frame::Frame;
 use super::program::Wakes;
 use super::schedule::uses;
@@ -63,7 +63,7 @@ impl Tuner {
     pub fn function(&self, units: &Units, module: ModuleId) -> Function {
         let tuned = self.tuned.as_ref().filter(|_| self.in_use);
         let code = tuned.and_then(|(_, code)| code.get(&module));
-        code.unwrap_or(&units[module].code).functions[0]
+        code.unwrap_or(&units[module].code).last()
     }
 
     /// Takes the next step after a cycle, in which the top `ran` or slept. Returns the cycles
@@ -191,7 +191,7 @@ fn compile(units: &Units, busy: &Table<bool>) -> Result<BTreeMap<ModuleId, Code>
             }
         }
         if is_tuned {
-            code.insert(id, units.compile(program, &gating)?);
+            code.insert(id, dispatch::unit(program, &gating, units)?);
         }
     }
     Ok(code)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cache::{Cache, Key};
-use super::compiler::{Code, Compiler};
+use super::compiler::Code;
 use super::dispatch::{self, Gating};
 use super::layout::Layout;
 use super::program::{self, Program};
@@ -15,7 +15,7 @@ static UNITS: Cache<Unit> = Cache::new();
 
 pub struct Unit {
     pub program: Program,
-    /// One function, in which every group waits for its bit.
+    /// In this code, every group waits for its bit.
     pub code: Code,
 }
 
@@ -54,7 +54,7 @@ impl Units {
                     let work = work::gather(netlist, &layout, tapped, id);
                     let program = program::plan(work, &layout.modules[id], &units);
                     Layout::check_size(program.interface.frame_size)?;
-                    let code = units.compile(&program, &Gating::of_all(&program))?;
+                    let code = dispatch::unit(&program, &Gating::of_all(&program), &units)?;
                     Ok(Unit { program, code })
                 })?;
                 layout.close(found.program.interface.frame_size);
@@ -73,13 +73,5 @@ impl Units {
 
     pub fn top_id(&self) -> ModuleId {
         self.0.len() - 1
-    }
-
-    pub fn compile(&self, program: &Program, gating: &Gating) -> Result<Code> {
-        let mut compiler = Compiler::new()?;
-        compiler.define(&program.exprs, |emitter| {
-            dispatch::unit(emitter, program, gating, self)
-        })?;
-        compiler.finish()
     }
 }
