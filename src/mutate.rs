@@ -41,7 +41,10 @@ impl Mutate {
         };
         let text = std::fs::read_to_string(path).with_context(|| path.display().to_string())?;
         let report: Report<Campaign> = serde_json::from_str(&text).with_context(|| {
-            format!("{} is not what `uncore mutate --json` prints", path.display())
+            format!(
+                "{} is not what `uncore mutate --json` prints",
+                path.display()
+            )
         })?;
         let campaigns = report.runs.into_iter().filter_map(|run| run.result);
         Ok(campaigns.flat_map(|campaign| campaign.mutants).collect())

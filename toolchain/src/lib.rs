@@ -3,6 +3,7 @@
 //! [`elaborate`] gives the [`Netlist`], [`verilog`] writes it, and [`Wiring`] starts a
 //! [`Sim`] of it on any [`Engine`].
 
+mod cache;
 mod elaborate;
 mod engine;
 mod error;

@@ -19,8 +19,9 @@ const LIMIT: Duration = Duration::from_secs(4 * 3600);
 #[derive(Clone, Copy)]
 pub struct Recipe<'a> {
     pub verilog: &'a str,
-    /// It comes before every C++ file, Verilator's own too.
-    pub header: &'a str,
+    /// It comes before every C++ file, Verilator's own too. That rules out the precompiled header
+    /// of a model in several files, so it needs `--output-split 0`.
+    pub header: Option<&'a str>,
     pub glue: &'a str,
     /// Split at spaces.
     pub arguments: &'a str,
@@ -41,7 +42,7 @@ impl Recipe<'_> {
         let folder = tempfile::tempdir().map_err(Error::at(&std::env::temp_dir()))?;
         let files = [
             (DESIGN, self.verilog),
-            ("first.h", self.header),
+            ("first.h", self.header.unwrap_or_default()),
             ("glue.cpp", self.glue),
         ];
         for (name, text) in files {
@@ -52,7 +53,12 @@ impl Recipe<'_> {
             .current_dir(&folder)
             .args(COMMON.split_whitespace())
             .args(self.arguments.split_whitespace())
-            .args(["-CFLAGS", "-include../first.h", DESIGN, "glue.cpp"]);
+            .args(
+                self.header
+                    .iter()
+                    .flat_map(|_| ["-CFLAGS", "-include../first.h"]),
+            )
+            .args([DESIGN, "glue.cpp"]);
         tool::run(&mut verilator, LIMIT)?.success()?;
         Ok(Build {
             product: folder.path().join("obj_dir/product"),
@@ -67,7 +73,7 @@ impl Recipe<'_> {
         let inputs = [
             &version,
             self.arguments,
-            self.header,
+            self.header.unwrap_or_default(),
             self.glue,
             self.verilog,
         ];

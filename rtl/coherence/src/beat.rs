@@ -15,6 +15,8 @@ pub struct Beat {
     pub first: Signal<In, Bits<BEAT>>,
     pub step: Signal<In, Bit>,
     pub value: Signal<Out, Bits<BEAT>>,
+    /// The next value, unless it is loaded.
+    pub coming: Signal<Out, Bits<BEAT>>,
     place: Reg<Bits<BEAT>>,
     flips: Signal<Local, Bits<BEAT>>,
     _mask: u64,
@@ -38,10 +40,13 @@ impl Logic for Beat {
         self.flips.next = (self.place.q.val() << 1) | 1;
         self.flips.next =
             self.flips.val() & ((self.place.q.val() << 2) | 3) & ((self.place.q.val() << 3) | 7);
+        self.coming.next = self.place.q.val();
+        if self.step.val() {
+            self.coming.next = (self.place.q.val() ^ self.flips.val()) & self._mask;
+        }
+        self.place.d.next = self.coming.val();
         if self.load.val() {
             self.place.d.next = self.first.val() & self._mask;
-        } else if self.step.val() {
-            self.place.d.next = (self.place.q.val() ^ self.flips.val()) & self._mask;
         }
     }
 }

@@ -125,6 +125,8 @@ impl Logic for Bus {
         self.snoop.next.granted = self.planner.granted.val();
         self.snoop.next.others = self.planner.others.val();
         self.snoop.next.posted = self.planner.miss.val().posted;
+        self.snoop.next.launch = self.launching.q.val();
+        self.snoop.next.coming_beat = self.mover.coming_beat.val();
         self.snoop.next.seize = self.stage.q.val().get_bit(SEIZING);
 
         self.aims.next = self.planner.fills.val()
@@ -144,8 +146,7 @@ impl Logic for Bus {
         self.mover.from_cache.next = self.planner.from_cache.val();
         self.mover.line.next = self.planner.burst_line.val();
         self.mover.keeps.next = self.good_word.val() && self.filling.q.val();
-        self.merges.next =
-            self.opening.q.val() && self.planner.miss.val().intent == Intent::Write;
+        self.merges.next = self.opening.q.val() && self.planner.miss.val().intent == Intent::Write;
         self.mover.stored_valid.next = self.stored_valid.val();
         self.mover.stored.next = self.stored.val();
         self.store.next = self.mover.store.val();

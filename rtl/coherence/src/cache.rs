@@ -38,6 +38,9 @@ pub struct Cache {
     tags: Tags,
     contents: LeanMemory<Word, ADDRESS>,
     fetched: DataReg<Word>,
+    /// With two lanes: the word that lane 1 or the bus reads next. Choosing between them a cycle
+    /// early leaves one LUT before the RAM.
+    prepared: Vec<DataReg<Address>>,
     /// Which lane's word is written.
     posted: Reg<Bit>,
     snooping: Reg<Bit>,
@@ -64,6 +67,7 @@ impl Cache {
             lanes: several(lanes),
             misses: several(lanes),
             answers: several(lanes),
+            prepared: several(lanes - 1),
             lookups: Lookups::new(lanes),
             tags: Tags::new(shape),
             contents: LeanMemory::new(shape.index_bits + shape.line_bits),
@@ -144,6 +148,18 @@ impl Logic for Cache {
 
         self.contents.read_enable.next = self.lookups.free.val() || self.duty.val().supply;
         self.contents.read_address.next = self.address.val();
+        for i in 0..self.prepared.len() {
+            data_setup!(self, prepared[i]);
+            self.prepared[i].d.next = self.write.val().address;
+            if self.duty.val().supply || (self.duty.val().held && self.snoop.val().launch) {
+                self.prepared[i].d.next = (self.snoop.val().address & self._index_mask)
+                    | bit_cast::<ADDRESS, BEAT>(self.snoop.val().coming_beat);
+            }
+            self.contents.read_address.next = self.lanes[0].data.val().address;
+            if self.duty.val().supply || self.lookups.turn.val() {
+                self.contents.read_address.next = self.prepared[i].q.val();
+            }
+        }
         self.fetched.d.next = self.contents.read_data.val();
         self.word.next = self.fetched.q.val();
         self.result.next = self.fetched.q.val();

@@ -29,6 +29,7 @@ pub struct Mover {
     pub busy: Signal<Out, Bit>,
     pub supply: Vec<Signal<Out, Bit>>,
     pub supply_beat: Signal<Out, Bits<BEAT>>,
+    pub coming_beat: Signal<Out, Bits<BEAT>>,
     pub words: Vec<Signal<In, Word>>,
     pub store: Signal<Out, StoreAccess>,
     pub stored_valid: Signal<In, Bit>,
@@ -126,6 +127,7 @@ impl Logic for Mover {
         self.at_supply.first.next = self.ordered.val().get_bits::<BEAT>(0);
         self.at_supply.step.next = self.write_back.q.val().get_bit(0);
         self.supply_beat.next = self.at_supply.value.val();
+        self.coming_beat.next = self.at_supply.coming.val();
         self.opened.d.next = self.open.val();
         self.at_fill.load.next = self.opened.q.val();
         self.at_fill.first.next = self.at_supply.value.val();

@@ -82,6 +82,9 @@ pub struct Snoop {
     pub posted: Bit,
     /// Look `address` up.
     pub seize: Bit,
+    /// A burst begins in the next cycle, and the word that is to be supplied then.
+    pub launch: Bit,
+    pub coming_beat: Bits<BEAT>,
 }
 
 /// The word that the bus is moving.

@@ -11,7 +11,8 @@ const TWO_ROUNDS: usize = 4 * LANES;
 /// The sending end of a link: shares it among its lanes, and registers what crosses to it.
 ///
 /// Lanes that are wanted and not stopped take turns of two cycles, with none lost between. A
-/// lane has its turn even if its packet has no flit at hand.
+/// lane has its turn even if its packet has no flit at hand, and a link's only lane has it
+/// whenever it is not stopped.
 ///
 /// - Latency: 1 cycle from `wanted` to `turn`, and from `crosses` to the link.
 /// - Reset: idle.
@@ -26,7 +27,8 @@ pub struct Outlet {
     pub word: Signal<In, Bits<WORD>>,
     pub link: LinkOut,
     chosen: Reg<Bits<LANES>>,
-    rounds: Rounds,
+    /// Empty on a link of one lane.
+    rounds: Vec<Rounds>,
     valid: Reg<Bits<LANES>>,
     flit: DataReg<Flit>,
     rules: Vec<LinkOutRules>,
@@ -35,8 +37,9 @@ pub struct Outlet {
 
 impl Outlet {
     pub fn new(geometry: Geometry) -> Self {
+        let is_shared = geometry.classes * geometry.channels > 1;
         Self {
-            rounds: Rounds::new(geometry, TWO_ROUNDS),
+            rounds: Vec::from_iter(is_shared.then(|| Rounds::new(geometry, TWO_ROUNDS))),
             rules: geometry.if_ruled(LinkOutRules::default),
             ..Self::default()
         }
@@ -46,13 +49,16 @@ impl Outlet {
 impl Logic for Outlet {
     #[hdl_gen]
     fn update(&mut self) {
-        child_setup!(self, rounds);
         reg_setup!(self, chosen, valid);
         data_setup!(self, flit);
-        self.rounds.requests.next = self.wanted.val() & !self.link.stop.val();
-        self.rounds.holder.next = self.chosen.q.val();
-        self.rounds.chance.next = true;
-        self.chosen.d.next = self.rounds.first.val();
+        self.chosen.d.next = !self.link.stop.val() & 1;
+        for i in 0..self.rounds.len() {
+            child_setup!(self, rounds[i]);
+            self.rounds[i].requests.next = self.wanted.val() & !self.link.stop.val();
+            self.rounds[i].holder.next = self.chosen.q.val();
+            self.rounds[i].chance.next = true;
+            self.chosen.d.next = self.rounds[i].first.val();
+        }
         self.turn.next = self.chosen.q.val();
 
         self.valid.d.next = self.crosses.val();

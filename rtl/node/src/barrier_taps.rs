@@ -77,27 +77,18 @@ impl Logic for BarrierTap {
 /// - Latency: none.
 #[derive(LogicBlock, Contract, Default)]
 pub struct BypassTap {
+    pub level: Signal<In, Bits<4>>,
     pub port: BypassPort,
     pub order: Signal<In, BypassOrder>,
     pub write: Signal<Out, Bit>,
     pub circuits: Signal<Out, Circuits>,
-    _level: usize,
-}
-
-impl BypassTap {
-    pub fn new(level: usize) -> Self {
-        Self {
-            _level: level,
-            ..Self::default()
-        }
-    }
 }
 
 impl Logic for BypassTap {
     #[hdl_gen]
     fn update(&mut self) {
         self.write.next = self.port.write.val()
-            || (self.order.val().write && self.order.val().level.index() == self._level);
+            || (self.order.val().write && self.order.val().level == self.level.val());
         self.circuits.next = self.order.val().circuits;
         if self.port.write.val() {
             self.circuits.next = self.port.circuits.val();

@@ -42,7 +42,8 @@ pub struct T3d {
     recovery: Recovery,
     view: Signal<Local, BarrierView>,
     _nodes: usize,
-    /// The node that controls each bypass point.
+    /// Each bypass point's level, and the node that controls it.
+    _levels: Vec<usize>,
     _owners: Vec<usize>,
 }
 
@@ -74,10 +75,8 @@ impl T3d {
             fabric: Fabric::new(torus),
             barrier_network: BarrierNetwork::without_group_rules(tree),
             barrier_taps: several(tree.pes()),
-            bypass_taps: tree
-                .points()
-                .map(|point| BypassTap::new(point.level))
-                .collect(),
+            bypass_taps: several(tree.points().count()),
+            _levels: tree.points().map(|point| point.level).collect(),
             view: Signal::default(),
             _owners: tree
                 .points()
@@ -152,6 +151,7 @@ impl Logic for T3d {
         }
         for p in 0..self.bypasses.len() {
             BypassPort::link(&mut self.bypasses[p], &mut self.bypass_taps[p].port);
+            self.bypass_taps[p].level.next = self._levels[p].to_bits();
             self.bypass_taps[p].order.next = self.nodes[self._owners[p]].bypass.val();
             self.barrier_network.points[p].write.next = self.bypass_taps[p].write.val();
             self.barrier_network.points[p].circuits.next = self.bypass_taps[p].circuits.val();

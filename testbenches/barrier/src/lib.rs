@@ -18,7 +18,7 @@ pub fn barrier() -> Design {
         .parameter(pes())
         .parameter(radix())
         .corners(&["pes=1", "pes=2", "pes=3", "pes=5", "pes=7", "pes=6 radix=4"])
-        .corners(&["pes=17 radix=4", "pes=9 radix=8", "pes=100"])
+        .corners(&["pes=17 radix=4", "pes=9 radix=8", "pes=18", "pes=100"])
         .quick_proofs(&["pes=2"])
         .long_proofs(&["pes=1", "pes=3", "pes=3 radix=4"])
 }

@@ -29,9 +29,11 @@ impl Baseline {
         };
         let recipe = Recipe {
             verilog: &verilog::write(netlist),
-            header: &format!("#define THREADS {threads}\n"),
+            header: None,
             glue: include_str!("baseline.cpp"),
-            arguments: &format!("{ARGUMENTS} --threads {threads} {tracing}"),
+            arguments: &format!(
+                "{ARGUMENTS} --threads {threads} -CFLAGS -DTHREADS={threads} {tracing}"
+            ),
         };
         let model = match plan.keeps_models {
             true => recipe.build_once()?,

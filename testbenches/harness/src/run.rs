@@ -40,14 +40,16 @@ pub(crate) fn check_for_interrupt() -> std::result::Result<(), Stop> {
     Ok(())
 }
 
-/// Gives the first edges of a run with `reset` high, but none past `deadline`.
+/// Gives the first edges of a run with `reset` high, but none past `deadline`. A scrambled run
+/// gets only one, so that nothing clears itself by waiting.
 pub(crate) fn apply_reset(
     sim: &mut Sim,
     reset: Input<Bit>,
     deadline: u64,
 ) -> uncore_toolchain::Result<()> {
     sim.set(reset, true);
-    sim.run(RESET_CYCLES.min(deadline))?;
+    let cycles = if sim.is_scrambled() { 1 } else { RESET_CYCLES };
+    sim.run(cycles.min(deadline))?;
     sim.set(reset, false);
     Ok(())
 }

@@ -20,7 +20,7 @@ pub fn local_memory() -> Design {
     Design::block_with_agents("local-memory", "t3d", summary, MemoryTests)
         .parameter(Parameter::number(
             "address-bits",
-            10,
+            11,
             sizes,
             "bits of a word's address",
         ))

@@ -38,6 +38,7 @@ pub fn mesh_router() -> Design {
 fn router(name: &str, family: &'static str, summary: &str, defaults: [u64; 3]) -> Design {
     let [axes, channels, classes] = defaults;
     let count = |name, default, most, help| Parameter::number(name, default, 1..=most, help);
+    let rules = "0 leaves out the properties that a network's routers lack";
     Design::block_with_agents(name, family, summary, RouterBench)
         .parameter(count("axes", axes, 3, "axes, each with two ports"))
         .parameter(count(
@@ -47,6 +48,8 @@ fn router(name: &str, family: &'static str, summary: &str, defaults: [u64; 3]) -
             "virtual channels of a class",
         ))
         .parameter(count("classes", classes, 2, "classes of packets"))
+        .parameter(Parameter::number("rules", 1, 0..=1, rules))
+        .corners(&["rules=0"])
 }
 
 /// The agents are the node's classes, and then each port's lanes.
@@ -54,6 +57,7 @@ fn router(name: &str, family: &'static str, summary: &str, defaults: [u64; 3]) -
 struct Lanes {
     steering: Steering,
     classes: usize,
+    has_rules: bool,
 }
 
 impl Lanes {
@@ -62,12 +66,17 @@ impl Lanes {
         Self {
             steering: Steering { axes, channels },
             classes,
+            has_rules: params.number("rules") == 1,
         }
     }
 
     fn router(self) -> Router {
         let Steering { axes, channels } = self.steering;
-        Router::with_rules(Geometry::new(axes, channels, self.classes))
+        let geometry = Geometry::new(axes, channels, self.classes);
+        match self.has_rules {
+            true => Router::with_rules(geometry),
+            false => Router::new(geometry),
+        }
     }
 
     fn count(self) -> usize {

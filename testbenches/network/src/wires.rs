@@ -169,11 +169,19 @@ impl Links {
     }
 
     /// Gives the flit that comes out, if any, and its lane.
-    pub fn observe(&mut self, lanes: &mut [Terminal], cycle: &mut Cycle) -> Result<Option<(usize, Flit)>, Mismatch> {
+    pub fn observe(
+        &mut self,
+        lanes: &mut [Terminal],
+        cycle: &mut Cycle,
+    ) -> Result<Option<(usize, Flit)>, Mismatch> {
         let [stopped, arrives] = [self.stopped, self.arrives].map(|it| cycle.sim.get_u64(it));
         let strays = (stopped | arrives) >> lanes.len();
         if strays != 0 {
-            return Err(Mismatch::new("the bits of lanes that a link lacks", 0, strays));
+            return Err(Mismatch::new(
+                "the bits of lanes that a link lacks",
+                0,
+                strays,
+            ));
         }
         self.stops_seen.rotate_left(1);
         self.stops_seen[STOP_DELAY - 1] = stopped;

@@ -144,7 +144,9 @@ impl Case<'_> {
                 let scenario = design.scenario(params, name)?;
                 design.run(params, Stimulus::Scenario(&scenario), options)
             }
-            Test::Seed { seed, operations } => design.run(params, random(seed, operations), options),
+            Test::Seed { seed, operations } => {
+                design.run(params, random(seed, operations), options)
+            }
             Test::Scrambled { seed, operations } => {
                 // Noise that a reset clears is no toggle that a test has earned.
                 let options = Options {

@@ -83,7 +83,7 @@ fn a_sound_design_passes_and_its_unhit_points_are_named() {
     let report = report(&delay(&[]));
     let design = &report.designs[0];
     assert!(report.passed && design.checked >= 3000, "{report:?}");
-    assert_eq!((design.tests, design.seeds), (4, 3));
+    assert_eq!((design.tests, design.seeds), (5, 3));
     assert_eq!(design.coverage.covers.to_string(), "1/2");
     assert_eq!(design.coverage.covers.missed, ["Delay.holds_fifteen"]);
     let toggles = design.coverage.toggles.missed_in_brief();
@@ -99,7 +99,7 @@ fn a_broken_corner_fails_the_regression_and_its_junit() {
     assert_eq!((report.passed, report.designs[0].failed), (false, 3));
     let xml = junit(&report).unwrap();
     assert!(
-        xml.contains(r#"tests="8""#) && xml.contains(r#"failures="3""#),
+        xml.contains(r#"tests="9""#) && xml.contains(r#"failures="3""#),
         "{xml}"
     );
     assert!(
@@ -127,7 +127,7 @@ fn the_search_for_a_failure_stops_at_the_first() {
     let design = delay(&["fault=design"]);
     let cases = Plan::default().all_cases(&design).unwrap();
     assert_eq!(
-        first_failure(&cases[..5], &Options::default()).unwrap(),
+        first_failure(&cases[..6], &Options::default()).unwrap(),
         None
     );
     let (place, _) = first_failure(&cases, &Options::default()).unwrap().unwrap();

@@ -12,6 +12,8 @@ pub const ABC: &str = "yosys-abc";
 /// Merges equivalent flip-flops and gates, before an engine runs. The engines refuse
 /// a model with no flip-flop left, so it adds an idle one.
 pub const SIMPLIFY: &str = "&get; &scl; &scorr; &put; addflop;";
+/// Merging has no limit of time, and takes minutes on some models with thousands of free inputs.
+pub const AS_IT_IS: &str = "addflop;";
 
 /// The result of one `pdr` or `bmc3`.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -117,8 +119,7 @@ pub fn run(
         .collect();
     let seconds = limit.as_secs();
     // A file, since a command line has a limit of length.
-    let script =
-        format!("read_aiger {graph}; fold; strash; {dropped}{SIMPLIFY} {engine} -T {seconds}");
+    let script = format!("read_aiger {graph}; fold; strash; {dropped}{engine} -T {seconds}");
     folder.write("script.abc", &script.replace("; ", "\n"))?;
     Answers::parse(
         &folder

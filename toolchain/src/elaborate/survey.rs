@@ -8,6 +8,7 @@ use super::cell::Cell;
 use super::naming::source_name;
 use super::shape::{Child, ChildKind, Shape, Types, Wire};
 use super::{Refusal, Sought, assemble, loops};
+use crate::cache::{Cache, Key};
 use crate::netlist::{Module, ModuleId};
 use crate::{Error, Result};
 
@@ -15,6 +16,10 @@ const UNCHECKED: &str = "this block uses `rust_hdl`'s own `#[hdl_gen]`, which dr
     silently; import Uncore's prelude instead of `rust_hdl`'s";
 const NO_TREE: &str = "this block has no syntax tree; write its `update` function under \
     `#[hdl_gen]`, without hand-written Verilog";
+
+static MODULES: Cache<Module, 4096> = Cache::new();
+/// A larger module is not worth the memory of a copy.
+const MOST_CHILDREN_KEPT: usize = 1000;
 
 /// The distinct modules, children first. Fills in `sought`.
 pub fn modules(
@@ -49,6 +54,7 @@ struct Survey {
     types: Types,
     known: FxHashMap<Shape, ModuleId>,
     modules: Vec<Module>,
+    keys: Vec<Key>,
     error: Option<Error>,
 }
 
@@ -113,11 +119,25 @@ impl Survey {
         if let Some(&id) = self.known.get(&shape) {
             return Ok(ChildKind::Module(id));
         }
-        let Verilog::Combinatorial(body) = block.hdl() else {
-            return Err(NO_TREE.to_owned());
+        let assemble = || {
+            let Verilog::Combinatorial(body) = block.hdl() else {
+                return Err(NO_TREE.to_owned());
+            };
+            let mut module = assemble::module(&shape, &body, &self.modules)?;
+            loops::check(&mut module, &self.modules).map(|()| module)
         };
-        let mut module = assemble::module(&shape, &body, &self.modules)?;
-        loops::check(&mut module, &self.modules)?;
+        let below = shape.children.iter().filter_map(|child| match child.kind {
+            ChildKind::Module(id) => Some(self.keys[id]),
+            ChildKind::Cell(..) => None,
+        });
+        // Two types can have one name, but only those that behave alike can have one vtable.
+        let vtable = std::ptr::from_ref(block).with_addr(0);
+        let key = Key::of((vtable, &shape, Vec::from_iter(below)));
+        let module = match shape.children.len() > MOST_CHILDREN_KEPT {
+            true => assemble()?,
+            false => Module::clone(&*MODULES.get(key, assemble)?),
+        };
+        self.keys.push(key);
         self.known.insert(shape, self.modules.len());
         self.modules.push(module);
         Ok(ChildKind::Module(self.modules.len() - 1))

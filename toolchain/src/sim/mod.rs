@@ -91,6 +91,7 @@ pub struct Sim {
     backend: Box<dyn Backend>,
     cycle: u64,
     most_cycles: u64,
+    is_scrambled: bool,
     /// Each input handle's port, width, and words in `driven`.
     inputs: Vec<(SignalId, usize, Range<usize>)>,
     driven: Vec<u64>,
@@ -152,6 +153,7 @@ impl Sim {
         Ok(Self {
             cycle: 0,
             most_cycles: options.most_cycles.unwrap_or(u64::MAX),
+            is_scrambled: options.scramble.is_some(),
             inputs,
             driven,
             scratch: Vec::new(),
@@ -170,6 +172,10 @@ impl Sim {
     #[inline]
     pub fn cycle(&self) -> u64 {
         self.cycle
+    }
+
+    pub fn is_scrambled(&self) -> bool {
+        self.is_scrambled
     }
 
     pub fn netlist(&self) -> &Netlist {

@@ -24,7 +24,8 @@ pub fn scramble(netlist: &mut Netlist, seed: u64) {
         for memory in &mut module.memories {
             let width = module.signals[memory.read_data].width();
             let addresses = 0..MOST_WORDS.min(1 << memory.address_bits);
-            (memory.initial).get_or_insert_with(|| addresses.map(|at| (at, noise(width))).collect());
+            (memory.initial)
+                .get_or_insert_with(|| addresses.map(|at| (at, noise(width))).collect());
         }
     }
 }

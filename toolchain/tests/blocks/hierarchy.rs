@@ -64,14 +64,14 @@ pub struct Chain {
     pub reset: Signal<In, Bit>,
     pub from: Sink,
     pub to: Source,
-    stages: Vec<Stage>,
+    stages: Copies<Stage>,
     _length: usize,
 }
 
 impl Chain {
     pub fn new(length: usize) -> Self {
         Self {
-            stages: (0..length).map(|_| Stage::default()).collect(),
+            stages: Copies::new(length, Stage::default),
             _length: length,
             ..Self::default()
         }
@@ -168,6 +168,80 @@ fn a_combinational_path_through_thousands_of_instances_runs() {
     assert!(!sim.get(ready), "all stages are full");
     sim.set(taken, true);
     assert!(sim.get(ready), "the last stage lets all others move");
+}
+
+#[test]
+fn a_probe_finds_its_copy_among_those_that_are_never_built() {
+    for engine in [Engine::Jit, Engine::RustHdl] {
+        let mut wiring = Wiring::new(Chain::new(9), |b| &mut b.clock);
+        let valid = wiring.input(|b| &mut b.from.valid);
+        let probes = [0, 3, 7].map(|place| wiring.probe(|b| &b.stages[place].full.q));
+        let options = Options {
+            engine,
+            ..Options::default()
+        };
+        let mut sim = wiring.start(&options).unwrap();
+        sim.set(valid, true);
+        let filled = probes.map(|full| {
+            while !sim.get(full) && sim.cycle() < 20 {
+                sim.tick().unwrap();
+            }
+            sim.cycle()
+        });
+        assert_eq!(filled, [1, 4, 8], "{engine}");
+    }
+}
+
+#[test]
+fn types_of_one_name_keep_their_own_modules_in_one_process() {
+    macro_rules! output_of {
+        ($value:literal) => {{
+            #[derive(LogicBlock, Default)]
+            struct Tie {
+                value: Signal<Out, Bits<4>>,
+            }
+
+            impl Logic for Tie {
+                #[hdl_gen]
+                fn update(&mut self) {
+                    self.value.next = bits::<4>($value);
+                }
+            }
+
+            let mut wiring = Wiring::combinational(Tie::default());
+            let value = wiring.output(|b| &b.value);
+            wiring.start(&Options::default()).unwrap().get_u64(value)
+        }};
+    }
+    assert_eq!([output_of!(3), output_of!(5)], [3, 5]);
+}
+
+#[test]
+fn a_scrambled_start_leaves_noise_where_reset_does_not_reach() {
+    let after_reset = |scramble| {
+        let mut wiring = Wiring::new(Stage::default(), |b| &mut b.clock);
+        let (reset, valid) = (
+            wiring.input(|b| &mut b.reset),
+            wiring.input(|b| &mut b.from.valid),
+        );
+        let (full, stored) = (
+            wiring.output(|b| &b.to.valid),
+            wiring.probe(|b| &b.history.read_data),
+        );
+        let options = Options {
+            scramble,
+            ..Options::default()
+        };
+        let mut sim = wiring.start(&options).unwrap();
+        sim.set(reset, true);
+        sim.set(valid, true);
+        sim.tick().unwrap();
+        assert!(!sim.get(full));
+        sim.get(stored).to_u128()
+    };
+    let [plain, one, again, other] = [None, Some(1), Some(1), Some(2)].map(after_reset);
+    assert_eq!((plain, one), (0, again));
+    assert!(one != 0 && other != one);
 }
 
 #[derive(LogicBlock)]

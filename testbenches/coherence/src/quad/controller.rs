@@ -65,8 +65,13 @@ impl Controller {
         self.queue.is_empty() && self.current.is_none() && self.ended.is_none()
     }
 
-    pub fn sees_zeros(&self, sim: &mut Sim) -> bool {
-        sim.get(self.access) == StoreAccess::default()
+    /// The data has no reset, and takes a cycle longer than the rest.
+    pub fn sees_zeros(&self, sim: &mut Sim, is_first_cycle: bool) -> bool {
+        let (access, mut zeros) = (sim.get(self.access), StoreAccess::default());
+        if is_first_cycle {
+            zeros.data = access.data;
+        }
+        access == zeros
     }
 
     pub fn will_answer(&self) -> bool {

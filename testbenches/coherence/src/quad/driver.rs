@@ -15,8 +15,6 @@ use super::ports::Port;
 use crate::processors::Progress;
 use crate::{Layout, Processors, port_wires};
 
-/// The first cycle after a run's reset.
-const FIRST_CYCLE: u64 = 4;
 /// `drained` is low from this many cycles after a posted write's request, until this many after
 /// it has landed.
 const DRAINED_FALLS: u64 = 4;
@@ -62,7 +60,7 @@ pub fn start(layout: Layout, options: &Options) -> uncore_toolchain::Result<Rig>
         misses: Misses::new(&mut wiring),
         controller: Controller::new(layout, &mut wiring),
         host: Host::Idle,
-        sweep_began: FIRST_CYCLE,
+        sweep_began: u64::MAX,
         posted: 0,
         drained_changes: VecDeque::new(),
     });
@@ -159,6 +157,7 @@ impl Driver {
 
 impl Bench for Driver {
     fn is_ready(&mut self, sim: &mut Sim) -> bool {
+        self.sweep_began = self.sweep_began.min(sim.cycle());
         sim.get(self.ready)
     }
 
@@ -214,7 +213,8 @@ impl Bench for Driver {
             expect(
                 "`store` being zero after reset",
                 true,
-                self.controller.sees_zeros(cycle.sim),
+                self.controller
+                    .sees_zeros(cycle.sim, now == self.sweep_began),
             )?;
         }
         let due = self.drained_changes.iter().filter(|change| change.0 == now);

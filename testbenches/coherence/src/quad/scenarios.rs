@@ -35,6 +35,7 @@ sync
 pub fn directed(layout: Layout) -> Vec<Directed> {
     vec![
         Directed::new("every-address-bit", every_address_bit(layout)),
+        Directed::new("every-posted-write", every_posted_write(layout)),
         Directed::new("snoop-in-every-cycle", snoop_in_every_cycle(layout)),
         Directed::new("reset-empties-the-caches", reset_empties_the_caches(layout)),
     ]
@@ -54,6 +55,26 @@ fn every_address_bit(layout: Layout) -> String {
             ),
             false => format!("{cpu} read {home} {offset} -> error\n"),
         };
+    }
+    text
+}
+
+/// Fills a write buffer behind a miss. A read then waits for the write in any place if it is to
+/// its word, and passes it if their addresses differ in any one bit.
+fn every_posted_write(layout: Layout) -> String {
+    const PLACES: u64 = 4;
+    let (mut text, home) = (String::new(), layout.0.first_home);
+    let bits = (2..layout.memory_bytes().ilog2()).map(|bit| 1_u64 << bit);
+    for (turn, difference) in bits.chain([0]).enumerate() {
+        let cpu = layout.name(turn % layout.0.cpus);
+        for place in 0..PLACES {
+            let offset = |other: u64| if other == place { 0 } else { 12 };
+            let write = |other| format!("{cpu} write {home} {} {turn}\n", offset(other));
+            text += &format!("{cpu} evict {home} 0\n{cpu} evict {home} 12\nsync\n");
+            text += &format!("host share {home} 0\n");
+            text.extend((0..PLACES).map(write));
+            text += &format!("{cpu} read {home} {difference}\nsync\n");
+        }
     }
     text
 }

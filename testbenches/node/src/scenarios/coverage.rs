@@ -49,6 +49,7 @@ fn barrier_registers(stage: Stage) -> String {
             bypasses(stage, leaves, turns),
             rounds,
             eurekas(stage),
+            modes_by_port(stage),
             by_port,
         ]
         .join(&rest)
@@ -99,7 +100,28 @@ fn bypasses(stage: Stage, leaves: &[usize], turns: &[usize]) -> String {
             text += &format!("{setter} 0\npe0 {SETTLE}\nsync\n");
         }
     }
+    if leaves[0] == 0 && stage.pes > stage.radix {
+        // A point's port and its PE write alike, in one cycle too.
+        text += &each(0..8, |delay| {
+            let arrives = [
+                "command arrive 0xFFFF",
+                RELEASED[0],
+                RELEASED[1],
+                RELEASED[2],
+            ];
+            format!("host idle {delay}\nhost bypass 0 0xFFFF\npe0 bypass 1 0xFFFF\nsync\n")
+                + &all_do(0..stage.radix, &arrives)
+                + &format!("host bypass 0 0\npe0 {SETTLE}\nsync")
+        });
+    }
     text + "pe1 bypass 1 1 -> error\n"
+}
+
+/// The host's commands reach every PE's registers.
+fn modes_by_port(stage: Stage) -> String {
+    let modes = |mode| each(0..CIRCUITS, |c| format!("host mode {c} {mode}")) + "sync\n";
+    let eurekas = all_do(0..stage.pes, &["status barrier-settings -> 0xFFFF0000"]);
+    modes("eureka") + &eurekas + &modes("barrier")
 }
 
 /// Nobody is released until `last` has arrived.

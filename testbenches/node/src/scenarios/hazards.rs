@@ -90,11 +90,16 @@ fn prefetch_order(stage: Stage) -> String {
     };
     let fill = each(0..16, |k| format!("pe0 write {} {k} {}", owner(k), 100 + k));
     let fetch = each(0..16, |k| format!("pe0 prefetch {} {k}", owner(k)));
-    let pops = each(0..16, |k| format!("pe0 pop -> {}", 100 + k));
+    let pops = each(0..16, |k| {
+        format!(
+            "pe0 status prefetches -> {}\npe0 pop -> {}",
+            16 - k,
+            100 + k
+        )
+    });
     format!(
         "pe0 pop -> error
         {fill}{fetch}pe0 prefetch 0 0 -> error
-        pe0 status prefetches -> 16
         {pops}pe0 pop -> error"
     )
 }

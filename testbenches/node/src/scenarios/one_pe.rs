@@ -5,9 +5,10 @@ use uncore_node::OVERFLOW_SLOTS;
 use super::{Named, Stage, each};
 use crate::blocks::NOTES;
 
-pub const ALL: [Named; 7] = [
+pub const ALL: [Named; 8] = [
     ("faults", faults),
     ("hits", hits),
+    ("every-line", every_line),
     ("races", races),
     ("write-limit", write_limit),
     ("returns", returns),
@@ -107,6 +108,22 @@ fn hits(stage: Stage) -> String {
             "host renumber {logical} {other}\nhost naming {naming}\nsync\npe0 fence\nsync\n{round}"
         )
     })
+}
+
+/// A peer's write drops each line of a full cache in turn, and no line one bit away from it.
+fn every_line(_stage: Stage) -> String {
+    const LINES: usize = 256;
+    let read = |line: usize| format!("pe0 read-cached 0 {}", 4 * line);
+    let drops = each(0..LINES, |line| {
+        let near = each(0..LINES.ilog2(), |bit| read(line ^ 1 << bit));
+        format!(
+            "pe1 write 0 {} 1\nsync\nhost traffic\nsync\n{near}sync\nhost traffic -> 0\nsync
+            {} -> 1\nsync",
+            4 * line,
+            read(line)
+        )
+    });
+    each(0..LINES, read) + "sync\n" + &drops
 }
 
 /// A peer's write comes at each moment of a fill, and of the read-ahead after it.

@@ -160,7 +160,14 @@ fn campaign(
     let suite = Suite::new(catalogue, subjects, &netlists, plan.tests)?;
     let population = Population::of(&netlists);
     let mut settled = HashMap::new();
-    for Judged { block, signal, change, fate, .. } in &plan.earlier {
+    for Judged {
+        block,
+        signal,
+        change,
+        fate,
+        ..
+    } in &plan.earlier
+    {
         // Two mutants may read alike, and then both are tried if either survived.
         let entry = settled.entry((block, signal, change)).or_insert(Some(fate));
         entry.take_if(|_| matches!(fate, Fate::Survived { .. }));

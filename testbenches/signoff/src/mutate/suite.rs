@@ -41,11 +41,13 @@ const BUILD_CYCLES: u64 = 10_000;
 const OVERRUN: u64 = 10;
 /// The cost of a test that takes about a twentieth of a second.
 const CHEAP: u64 = 10_000_000;
+/// The most that a corner's scenario may cost.
+const BEARABLE: u64 = 10 * CHEAP;
 
 impl<'a> Suite<'a> {
     /// Runs without a fault every test that can meet a module of `netlists`: those of the
-    /// subjects' family, and of the blocks that it borrows. Corners get one seed each, and their
-    /// scenarios if those are cheap.
+    /// subjects' family, and of the blocks and systems that it is built from. Corners get one seed each, and their
+    /// scenarios if those are short.
     pub fn new(
         catalogue: &'a [Design],
         subjects: &[Subject],
@@ -53,9 +55,12 @@ impl<'a> Suite<'a> {
         plan: Plan,
     ) -> Result<Self> {
         let modules: HashSet<Fingerprint> = netlists.iter().flat_map(fingerprints).collect();
+        let all_modules = netlists.iter().flat_map(|netlist| &netlist.modules);
+        let blocks: HashSet<String> = all_modules.map(|module| module.block.clone()).collect();
         let mut cases = Vec::new();
         for design in catalogue {
-            if design.family != subjects[0].design.family && design.kind != Kind::Block {
+            let is_foreign = design.family != subjects[0].design.family;
+            if is_foreign && design.kind != Kind::Block && !blocks.contains(&top_block(design)?) {
                 continue;
             }
             let mut corners: Vec<Params> = design.all_corners()?;
@@ -68,7 +73,11 @@ impl<'a> Suite<'a> {
             corners.retain(|corner| *corner != home);
             for (place, params) in [home].iter().chain(&corners).enumerate() {
                 let netlist = design.netlist(params, &design.top_module())?;
-                if !fingerprints(&netlist).is_disjoint(&modules) {
+                let meets = match is_foreign && design.kind != Kind::Block {
+                    true => modules.contains(&Fingerprint::of(netlist.top())),
+                    false => !fingerprints(&netlist).is_disjoint(&modules),
+                };
+                if meets {
                     let seeds = if place == 0 { plan.seeds } else { 1 };
                     let tests = Plan { seeds, ..plan }.cases(design, params);
                     cases.extend(tests.into_iter().map(|case| (case, place > 0)));
@@ -80,7 +89,8 @@ impl<'a> Suite<'a> {
             .map(|(case, is_corner)| Trial::new(case, is_corner, plan));
         let mut trials: Vec<Trial> = trials.collect::<Result<_>>()?;
         trials.retain(|trial| {
-            !trial.is_corner || trial.cost <= CHEAP || matches!(trial.case.test, Test::Seed { .. })
+            let is_seed = matches!(trial.case.test, Test::Seed { .. });
+            !trial.is_corner || trial.cost <= BEARABLE || is_seed
         });
         // One random run finds most faults, and scenarios most of the rest.
         trials.sort_by_key(|trial| {
@@ -163,6 +173,11 @@ impl<'a> Trial<'a> {
             most_cycles: OVERRUN * outcome.sim.cycle().max(BUILD_CYCLES),
         })
     }
+}
+
+fn top_block(design: &Design) -> Result<String> {
+    let netlist = design.netlist(&design.params_at("")?, &design.top_module())?;
+    Ok(netlist.top().block.clone())
 }
 
 fn fingerprints(netlist: &Netlist) -> HashSet<Fingerprint> {

@@ -31,8 +31,9 @@ impl Cone {
         self.has.get(bit.node()) == Some(&true)
     }
 
-    pub fn latches(&self) -> usize {
-        self.latches.len()
+    /// How many latches it reads.
+    pub fn leaves(&self) -> usize {
+        self.latches.len() + self.edge.len()
     }
 
     /// Takes in the logic of `root`, up to latches and inputs.
@@ -69,8 +70,8 @@ impl Cone {
     }
 
     /// In binary AIGER, which numbers the inputs first, then the latches, then the gates.
+    /// It must have `output`.
     pub fn aiger(mut self, graph: &Graph, output: Bit) -> Vec<u8> {
-        self.add(graph, output);
         self.latches.sort_unstable();
         let members = (1..graph.nodes.len()).filter(|&node| self.has[node]);
         let (gates, leaves): (Vec<usize>, Vec<usize>) =

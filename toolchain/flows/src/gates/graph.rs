@@ -148,7 +148,9 @@ impl Graph {
     pub fn stuck_latches(&self) -> Vec<Bit> {
         let mut readers: Vec<Vec<u32>> = vec![Vec::new(); self.nodes.len()];
         for (node, part) in (0..).zip(&self.nodes) {
-            part.sources().iter().for_each(|it| readers[it.node()].push(node));
+            part.sources()
+                .iter()
+                .for_each(|it| readers[it.node()].push(node));
         }
         // Whether each `Bit` can be 1.
         let mut can = vec![false; 2 * self.nodes.len()];
@@ -171,7 +173,10 @@ impl Graph {
             }
         }
         let is_stuck = |&node: &usize| matches!(self.nodes[node], Part::Latch(_)) && !can[2 * node];
-        (0..self.nodes.len()).filter(is_stuck).map(Bit::of).collect()
+        (0..self.nodes.len())
+            .filter(is_stuck)
+            .map(Bit::of)
+            .collect()
     }
 }
 

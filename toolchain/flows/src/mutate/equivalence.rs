@@ -16,8 +16,6 @@ use crate::folder::{self, Folder};
 
 /// Most harmless faults die out within this many registers.
 const LOCAL_QUESTIONS: usize = 3;
-/// With more latches than this, ABC's first step outlasts any proof.
-const MOST_LATCHES: usize = 4000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -56,8 +54,7 @@ fn trees(design: &Netlist) -> Vec<Tree> {
     for module in &design.modules {
         let logic = module.exprs.ids().map(|id| module.exprs.width(id));
         let children = module.instances.iter().map(|child| trees[child.module]);
-        let sizes = logic
-            .chain(children.clone().map(|child| child.size));
+        let sizes = logic.chain(children.clone().map(|child| child.size));
         trees.push(Tree {
             fingerprint: Fingerprint::of(module).above(children.map(|child| child.fingerprint)),
             size: sizes.fold(0, usize::saturating_add),
@@ -144,42 +141,39 @@ impl Prover<'_> {
     fn compare(&mut self, healthy: Netlist) -> Result<Equivalence> {
         let mut faulty = healthy.clone();
         self.mutant.apply(&mut faulty);
-        let t = std::time::Instant::now(); let name = healthy.top().block.clone(); //DBG
         let miter = Miter::new(healthy, faulty);
-        eprintln!("RUNG {name} {} ms", t.elapsed().as_millis()); //DBG
         let (mut local, is_exact) = (miter.clone(), miter.is_exact);
         for _ in 0..LOCAL_QUESTIONS {
-            match self.answer(local.local_question())? {
+            match self.answer(local.local_question(), abc::AS_IT_IS)? {
                 Equivalence::Proved => return Ok(Equivalence::Proved),
                 Equivalence::Refuted => {}
                 Equivalence::Undecided => break,
             }
         }
-        let whole = miter.whole_question(MOST_LATCHES);
-        Ok(match whole.map(|it| self.answer(it)).transpose()? {
-            Some(Equivalence::Proved) => Equivalence::Proved,
-            Some(Equivalence::Refuted) if is_exact => Equivalence::Refuted,
-            _ => Equivalence::Undecided,
+        Ok(match self.answer(miter.whole_question(), abc::SIMPLIFY)? {
+            Equivalence::Refuted if !is_exact => Equivalence::Undecided,
+            answer => answer,
         })
     }
 
-    fn answer(&mut self, question: Question) -> Result<Equivalence> {
-        let Question::Open(model) = question else {
-            return Ok(Equivalence::Proved);
+    fn answer(&mut self, question: Question, first_step: &str) -> Result<Equivalence> {
+        let model = match question {
+            Question::Settled => return Ok(Equivalence::Proved),
+            Question::Open(model) => model,
+            Question::TooLarge => return Ok(Equivalence::Undecided),
         };
         if let Some(&answer) = self.answers.get(&model) {
             return Ok(answer);
         }
         let folder = Folder::empty()?;
         file::replace(&folder.path("miter.aig"), &model)?;
-        let t = std::time::Instant::now(); //DBG
-        let answers = abc::run(&folder, "miter.aig", &[], "pdr -a", self.limit)?;
+        let engine = format!("{first_step} pdr -a");
+        let answers = abc::run(&folder, "miter.aig", &[], &engine, self.limit)?;
         let answer = match (answers.proves(0), answers.raised.is_empty()) {
             (true, _) => Equivalence::Proved,
             (false, false) => Equivalence::Refuted,
             (false, true) => Equivalence::Undecided,
         };
-        eprintln!("ABC {} {} {} | {} {answer:?} {} ms {:?}", self.mutant.block, self.mutant.signal, self.mutant.change.chars().take(30).collect::<String>(), String::from_utf8_lossy(model.split(|b| *b == 10).next().unwrap()), t.elapsed().as_millis(), folder.path("")); //DBG
         self.answers.insert(model, answer);
         Ok(answer)
     }

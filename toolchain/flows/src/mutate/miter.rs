@@ -9,7 +9,9 @@ use uncore_toolchain::netlist::{Hierarchy, Role, Type};
 use crate::gates::{Bit, Cone, Graph, Logic, Next, Ports, State};
 
 /// The latches around a fault that a local question keeps.
-const NEIGHBOURS: usize = 300;
+const NEIGHBOURS: usize = 400;
+/// With more latches than this, ABC's first step outlasts any proof.
+const MOST_LEAVES: usize = 4000;
 
 /// Something in the healthy design, and the same in the mutant.
 type Twins = [Bit; 2];
@@ -30,6 +32,7 @@ pub enum Question {
     Settled,
     /// A model in AIGER, whose output rises if there may be one.
     Open(Vec<u8>),
+    TooLarge,
 }
 
 impl Miter {
@@ -96,7 +99,10 @@ impl Miter {
         let graph = &mut self.graph;
         let mut strays = |enables: Twins, addresses: [&[Bit]; 2]| {
             let elsewhere = graph.differ(addresses[0], addresses[1]);
-            let (alone, elsewhere) = (graph.xor(enables[0], enables[1]), graph.and(enables[0], elsewhere));
+            let (alone, elsewhere) = (
+                graph.xor(enables[0], enables[1]),
+                graph.and(enables[0], elsewhere),
+            );
             graph.or(alone, elsewhere)
         };
         let misread = strays([right.read, wrong.read], [&right.from, &wrong.from]);
@@ -120,7 +126,11 @@ impl Miter {
 
     fn replacing(&self, pairs: impl Iterator<Item = [Bit; 2]>) -> (Self, Vec<Bit>) {
         let (graph, images) = self.graph.replacing(pairs);
-        let moved = |all: &[Twins]| all.iter().map(|it| it.map(|bit| bit.under(&images))).collect();
+        let moved = |all: &[Twins]| {
+            all.iter()
+                .map(|it| it.map(|bit| bit.under(&images)))
+                .collect()
+        };
         let miter = Self {
             graph,
             latches: moved(&self.latches),
@@ -149,8 +159,8 @@ impl Miter {
         local.ask(cone, shows, legal)
     }
 
-    /// Whether any output differs, unless that takes more than `most` latches.
-    pub fn whole_question(mut self, most: usize) -> Option<Question> {
+    /// Whether any output differs.
+    pub fn whole_question(mut self) -> Question {
         let (shows, legal) = (self.differ(&self.outputs.clone()), self.legal());
         // Outside legal runs the mutant follows the healthy design. Their registers are then equal
         // in all states or in none, which is what lets ABC merge them.
@@ -160,7 +170,7 @@ impl Miter {
             self.graph.set_next(twins[1], follows);
         }
         let cone = Cone::new(&self.graph, &[shows, legal.0], usize::MAX);
-        (cone.latches() <= most).then(|| self.ask(cone, shows, legal))
+        self.ask(cone, shows, legal)
     }
 
     fn differ(&mut self, all: &[Twins]) -> Bit {
@@ -185,6 +195,10 @@ impl Miter {
             cone.follow(&self.graph, was_legal);
         }
         let counts = self.graph.and(shows, legal);
-        Question::Open(cone.aiger(&self.graph, counts))
+        cone.add(&self.graph, counts);
+        match cone.leaves() <= MOST_LEAVES {
+            true => Question::Open(cone.aiger(&self.graph, counts)),
+            false => Question::TooLarge,
+        }
     }
 }

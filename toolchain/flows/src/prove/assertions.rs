@@ -48,7 +48,7 @@ impl Proof {
     ) -> Result<()> {
         let graph = step.build()?;
         for span in SPANS {
-            let engine = format!("bmc3 -g -v -S {span} -F {}", span + 1);
+            let engine = format!("{SIMPLIFY} bmc3 -g -v -S {span} -F {}", span + 1);
             let answers = abc::run(step.folder, &graph, &[], &engine, settings.limit)?;
             if !answers.raised.is_empty() {
                 continue;

@@ -34,7 +34,8 @@ pub(super) fn reach(model: &Model, covers: &mut [Finding], settings: &Settings) 
         if open.is_empty() {
             break;
         }
-        let answers = abc::run(model.folder, &graph, &settled, engine, settings.limit)?;
+        let script = format!("{} {engine}", abc::SIMPLIFY);
+        let answers = abc::run(model.folder, &graph, &settled, &script, settings.limit)?;
         for output in open {
             covers[outputs[output]].status = match answers.raised.get(&output) {
                 Some(&cycle) if engine != DEEP => Status::Reached { cycle },

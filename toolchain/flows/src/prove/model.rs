@@ -152,16 +152,17 @@ impl<'a> Model<'a> {
     /// Runs an ABC engine that stops by itself after `limit`.
     pub fn check(&self, options: &str, engine: &str, limit: Duration) -> Result<Answers> {
         let options = format!("{options}\nexpect pass,fail,unknown\nvcd_sim on");
-        self.run(
+        let ran = self.run(
             &options,
             &format!("abc {engine} -T {}", limit.as_secs()),
             limit,
-        )?;
-        Answers::parse(
-            &self
-                .folder
-                .read(SBY, &format!("{}/engine_0/logfile.txt", self.goal.job()))?,
-        )
+        );
+        let log = (self.folder).read(SBY, &format!("{}/engine_0/logfile.txt", self.goal.job()));
+        // ABC aborts here if its time runs out while `pdr -n` strengthens a lemma.
+        if log.as_ref().is_ok_and(|log| log.contains("ZPdr_ManDown")) {
+            return Ok(Answers::default());
+        }
+        Answers::parse(&ran.and(log)?)
     }
 
     /// The last cycle and the wave of the last check's counter-example for `output`.

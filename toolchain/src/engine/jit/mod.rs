@@ -11,7 +11,6 @@
 
 #![allow(unsafe_code)]
 
-mod cache;
 mod compiler;
 mod dispatch;
 mod emit;
@@ -36,7 +35,6 @@ mod work;
 use std::ops::Range;
 use std::sync::Arc;
 
-use cache::Key;
 use compiler::Function;
 use flatten::Site;
 use frame::Frame;
@@ -49,6 +47,7 @@ use unit::Units;
 
 use super::{Backend, Stop, Trace, Watch};
 use crate::Result;
+use crate::cache::Key;
 use crate::netlist::{Driver, Hierarchy, ModuleId, Signal, SignalId};
 
 /// The cycles between surveys of what is busy. They take about as long as compiling does.

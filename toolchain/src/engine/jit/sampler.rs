@@ -3,7 +3,6 @@
 
 use std::sync::Arc;
 
-use super::cache::{Cache, Key};
 use super::compiler::{Code, Compiler};
 use super::flatten::Flat;
 use super::frame::Frame;
@@ -13,10 +12,11 @@ use super::operator::Operators;
 use super::program::Wakes;
 use super::work::{Group, Target, Update};
 use crate::Result;
+use crate::cache::{Cache, Key};
 use crate::engine::{WORDS_PER_BLOCK, Watch};
 use crate::netlist::{Hierarchy, Node};
 
-static SAMPLERS: Cache<Sampler> = Cache::new();
+static SAMPLERS: Cache<Sampler, 256> = Cache::new();
 
 pub struct Sampler {
     blocks: Vec<Block>,

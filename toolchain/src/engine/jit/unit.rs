@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use super::cache::{Cache, Key};
 use super::compiler::Code;
 use super::dispatch::{self, Gating};
 use super::layout::Layout;
 use super::program::{self, Program};
 use super::work;
-use crate::Result;
+use crate::cache::{Cache, Key};
 use crate::netlist::{ModuleId, Netlist, SignalId};
+use crate::{Error, Result};
 
-static UNITS: Cache<Unit> = Cache::new();
+/// Room for all the corners of a family.
+static UNITS: Cache<Unit, 256> = Cache::new();
 
 pub struct Unit {
     pub program: Program,
@@ -55,7 +56,7 @@ impl Units {
                     let program = program::plan(work, &layout.modules[id], &units);
                     Layout::check_size(program.interface.frame_size)?;
                     let code = dispatch::unit(&program, &Gating::of_all(&program), &units)?;
-                    Ok(Unit { program, code })
+                    Ok::<_, Error>(Unit { program, code })
                 })?;
                 layout.close(found.program.interface.frame_size);
                 unit = Some(found);

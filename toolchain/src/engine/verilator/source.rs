@@ -69,7 +69,7 @@ impl Source {
     pub fn library(&self) -> Result<PathBuf> {
         let recipe = Recipe {
             verilog: &self.text,
-            header: HOOKS,
+            header: Some(HOOKS),
             glue: GLUE,
             arguments: &format!("{ARGUMENTS} --top-module {}", self.top),
         };
