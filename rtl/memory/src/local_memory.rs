@@ -22,7 +22,8 @@ pub enum Storage {
 /// in each half of a word and reports two, and leaves what is stored as it is.
 ///
 /// - Latency: 3 cycles from a read to its reply in block RAM, and 12 in SDRAM.
-/// - Rate: an access a cycle in block RAM, where a flip takes 3.
+/// - Rate: an access a cycle in block RAM, where a flip takes 3, and a read or a flip waits one
+///   after a write.
 /// - Reset: a sweep writes zeros, after which `cleared` and `request.ready` rise.
 #[derive(LogicBlock, Contract, Default)]
 pub struct LocalMemory {

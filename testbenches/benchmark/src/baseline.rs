@@ -10,7 +10,9 @@ use uncore_toolchain::{Netlist, verilog};
 
 use crate::{Plan, Run, Simulator, process};
 
+/// Short C++ functions compile many times sooner, and run no slower.
 const ARGUMENTS: &str = "-O3 --x-assign fast --x-initial fast -Wno-UNOPTTHREADS \
+    --output-split-cfuncs 500 \
     -CFLAGS -march=native -MAKEFLAGS OPT_FAST=-O3 -MAKEFLAGS OPT_GLOBAL=-O3";
 
 pub struct Baseline {

@@ -43,6 +43,8 @@ pub struct MemoryBench {
     /// When block RAM ends its sweep, and its latest flip.
     cleared_from: Option<u64>,
     ready_from: u64,
+    /// The cycle in which the latest write reaches block RAM, and keeps reads out.
+    lands: u64,
 }
 
 impl MemoryBench {
@@ -67,6 +69,7 @@ impl MemoryBench {
             resetting: false,
             cleared_from: None,
             ready_from: 0,
+            lands: u64::MAX,
         }
     }
 
@@ -80,8 +83,10 @@ impl MemoryBench {
                 expected: addresses.map(|address| self.contents.read(address)),
             });
         }
+        self.lands = cycle.sim.cycle() + 1;
         if request.access == Access::Flip {
             self.ready_from = cycle.sim.cycle() + 3;
+            self.lands = self.ready_from;
         }
         for word in (0..2).filter(|&word| request.words.get_bit(word)) {
             let value = [request.even, request.odd][word].to_u64();
@@ -97,11 +102,15 @@ impl MemoryBench {
     fn check_ready(&mut self, cycle: &mut Cycle) -> Result<bool, Mismatch> {
         let now = cycle.sim.cycle();
         let sweep = if self.sweeps { self.words / 2 + 1 } else { 0 };
-        let swept = now >= *self.cleared_from.get_or_insert(now + sweep);
+        let cleared_from = *self.cleared_from.get_or_insert(now + sweep);
+        let swept = now >= cleared_from;
+        let offered = self.jobs.front().and_then(|job| job.request);
+        let reads = self.offering && offered.is_some_and(|it| it.access != Access::Write);
+        let waits = reads && (now == self.lands || (self.sweeps && now == cleared_from));
         let (cleared, ready) = (cycle.sim.get(self.cleared), cycle.sim.get(self.ready));
         let expected = match self.chips {
             Some(_) => (cleared && swept || ready, ready),
-            None => (swept, swept && now >= self.ready_from),
+            None => (swept, swept && now >= self.ready_from && !waits),
         };
         if expected != (cleared, ready) {
             let [expected, actual] = [expected, (cleared, ready)].map(|pair| format!("{pair:?}"));
