@@ -27,11 +27,8 @@ fn shards_and_jobs_change_no_result() {
     let shell = Shell::new();
     let run = |options| tests(shell.json(&format!("test load-gate --seeds 2 {options}"), 0));
     let (whole, odd, even) = (run("--jobs 1"), run("--shard 1/2"), run("--shard 2/2 -j 3"));
-    let dealt = odd.into_iter().zip(even).flat_map(<[Value; 2]>::from);
-    assert_eq!(
-        (dealt.collect::<Vec<_>>(), 12),
-        (whole.clone(), whole.len())
-    );
+    let dealt = |first| Vec::from_iter(whole.iter().skip(first).step_by(2).cloned());
+    assert_eq!((odd, even, whole.len()), (dealt(0), dealt(1), 13));
 }
 
 #[test]

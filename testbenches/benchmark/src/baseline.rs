@@ -5,15 +5,17 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use uncore_toolchain::netlist::Hierarchy;
 use uncore_toolchain::verilator::{Build, Recipe};
-use uncore_toolchain::{Netlist, verilog};
+use uncore_toolchain::verilog;
 
 use crate::{Plan, Run, Simulator, process};
 
-/// Short C++ functions compile many times sooner, and run no slower.
-const ARGUMENTS: &str = "-O3 --x-assign fast --x-initial fast -Wno-UNOPTTHREADS \
-    --output-split-cfuncs 500 \
-    -CFLAGS -march=native -MAKEFLAGS OPT_FAST=-O3 -MAKEFLAGS OPT_GLOBAL=-O3";
+const OPTIONS: &str = "-O3 --x-assign fast --x-initial fast -Wno-UNOPTTHREADS";
+const COMPILER: &str = "-CFLAGS -march=native -MAKEFLAGS OPT_FAST=-O3 -MAKEFLAGS OPT_GLOBAL=-O3";
+/// A design of more instances than this gets short C++ functions. They compile many times sooner,
+/// and at that size run no slower.
+const MOST_UNSPLIT: usize = 400;
 
 pub struct Baseline {
     model: Build,
@@ -22,20 +24,24 @@ pub struct Baseline {
 
 impl Baseline {
     /// A model that `traces` must be given a wave.
-    pub fn build(netlist: &Netlist, threads: usize, traces: bool, plan: &Plan) -> Result<Self> {
+    pub fn build(design: &Hierarchy, threads: usize, traces: bool, plan: &Plan) -> Result<Self> {
         // Our waves have no memories in them.
         let tracing = if traces {
-            "--trace-vcd --trace-max-array 1"
+            "--trace-vcd --trace-max-array 1 --output-split-ctrace 500"
         } else {
             ""
         };
+        let splitting = if design.places.len() > MOST_UNSPLIT {
+            "--output-split-cfuncs 500"
+        } else {
+            ""
+        };
+        let threading = format!("--threads {threads} -CFLAGS -DTHREADS={threads}");
         let recipe = Recipe {
-            verilog: &verilog::write(netlist),
+            verilog: &verilog::write(&design.netlist),
             header: None,
             glue: include_str!("baseline.cpp"),
-            arguments: &format!(
-                "{ARGUMENTS} --threads {threads} -CFLAGS -DTHREADS={threads} {tracing}"
-            ),
+            arguments: &format!("{OPTIONS} {splitting} {COMPILER} {threading} {tracing}"),
         };
         let model = match plan.keeps_models {
             true => recipe.build_once()?,

@@ -13,8 +13,8 @@ use baseline::Baseline;
 use ours::Ours;
 use serde::Serialize;
 use uncore_harness::{Design, Params};
+use uncore_toolchain::Engine;
 use uncore_toolchain::netlist::Hierarchy;
-use uncore_toolchain::{Engine, Netlist};
 
 /// The simulators take turns this often, and each is given its best time.
 const ROUNDS: usize = 3;
@@ -137,10 +137,10 @@ fn race(jit: &Ours, baseline: &Baseline, cycles: Option<u64>, wave: Option<&Path
     })
 }
 
-fn fastest_baseline(netlist: &Netlist, plan: &Plan) -> Result<Baseline> {
+fn fastest_baseline(design: &Hierarchy, plan: &Plan) -> Result<Baseline> {
     let mut trials = Vec::new();
     for threads in 1..=plan.threads {
-        let baseline = Baseline::build(netlist, threads, false, plan)?;
+        let baseline = Baseline::build(design, threads, false, plan)?;
         trials.push((rough_rate(&baseline, None)?, baseline));
     }
     let fastest = trials.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
@@ -156,11 +156,11 @@ pub fn compare(design: &Design, params: &Params, plan: &Plan) -> Result<Comparis
         params,
         engine,
     };
-    let baseline = fastest_baseline(&whole.netlist, plan)?;
+    let baseline = fastest_baseline(&whole, plan)?;
     let with_wave = plan.waves.then(|| {
         let (folder, tracing) = (
             tempfile::tempdir()?,
-            Baseline::build(&whole.netlist, baseline.threads, true, plan)?,
+            Baseline::build(&whole, baseline.threads, true, plan)?,
         );
         race(
             &ours(Engine::Jit),

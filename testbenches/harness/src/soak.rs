@@ -37,8 +37,7 @@ impl<B: Block + 'static> Soak for SoakBlock<B> {
     }
 }
 
-/// A soak design has no inputs, so a second run can look more closely, or further, and leave
-/// the first with exactly the edges that were asked for.
+/// A soak design has no inputs, so a second run can look more closely at an error.
 pub(crate) fn run(
     block: &dyn Soak,
     params: &Params,
@@ -71,9 +70,7 @@ pub(crate) fn run(
             mismatch.what += &format!(", which first rose in cycle {cycle}");
         }
     } else if stop.is_none() && end - first.last_progress >= SUSPICIOUS_CYCLES {
-        stop = start(&unseen, end)?
-            .watch(u64::MAX, first.checked + 1)
-            .err();
+        stop = first.await_progress().err();
     }
     Ok(Ending {
         sim: first.sim,
@@ -101,40 +98,63 @@ impl Watcher {
             let left = deadline - self.sim.cycle();
             let stride = left.checked_sub(SUSPICIOUS_CYCLES).filter(|&rest| rest > 0);
             self.sim.run(stride.unwrap_or(left).min(STRIDE))?;
-            let more = self.output("completed")?.wrapping_sub(self.checked as u32);
-            self.checked += u64::from(more);
-            let errors = self.output("errors")?;
-            if errors > 0 {
-                return Err(Mismatch::new("output `errors`", 0, errors).into());
-            }
-            let cycles = self.sim.cycle() - self.last_progress;
+            let (outputs, now) = (self.sim.outputs(), self.sim.cycle());
+            let more = self.progress(&outputs, now)?;
+            self.checked += more;
             if more > 0 {
-                self.last_progress = self.sim.cycle();
-            } else if cycles >= self.patience {
-                let waiting = format!("the generators wait, with `completed` at {}", self.checked);
-                return Err(Cause::Stall { cycles, waiting }.into());
+                self.last_progress = now;
             }
         }
         Ok(())
+    }
+
+    /// Looks past the run's end, until an operation completes.
+    fn await_progress(&mut self) -> Result<(), Stop> {
+        let mut now = self.sim.cycle();
+        loop {
+            check_for_interrupt()?;
+            let outputs = self.sim.look_ahead(SUSPICIOUS_CYCLES)?;
+            now += SUSPICIOUS_CYCLES;
+            if self.progress(&outputs, now)? > 0 {
+                return Ok(());
+            }
+        }
+    }
+
+    /// The operations that `outputs` show beyond those checked, unless they show a failure.
+    fn progress(&self, outputs: &[(String, u64)], now: u64) -> Result<u64, Stop> {
+        let more = (self.output(outputs, "completed")?).wrapping_sub(self.checked as u32);
+        let (errors, cycles) = (self.output(outputs, "errors")?, now - self.last_progress);
+        if errors > 0 {
+            return Err(Mismatch::new("output `errors`", 0, errors).into());
+        }
+        if more == 0 && cycles >= self.patience {
+            let waiting = format!("the generators wait, with `completed` at {}", self.checked);
+            return Err(Cause::Stall { cycles, waiting }.into());
+        }
+        Ok(more.into())
     }
 
     /// Goes cycle by cycle through the stride that ended at `seen`.
     fn first_error(mut self, seen: u64) -> Result<u64, Error> {
         let earlier = (seen - self.sim.cycle()).saturating_sub(STRIDE);
         self.sim.run(earlier)?;
-        while self.sim.cycle() < seen && self.output("errors")? == 0 {
+        while self.sim.cycle() < seen {
+            let outputs = self.sim.outputs();
+            if self.output(&outputs, "errors")? > 0 {
+                break;
+            }
             self.sim.tick()?;
         }
         Ok(self.sim.cycle())
     }
 
-    fn output(&mut self, name: &str) -> Result<u32, Error> {
-        let mut outputs = self.sim.outputs().into_iter();
+    fn output(&self, outputs: &[(String, u64)], name: &str) -> Result<u32, Error> {
         let missing = || Error::Refused {
             instance: self.sim.netlist().name().to_owned(),
             reason: format!("a soak design must have the output `{name}`"),
         };
-        let (_, value) = outputs.find(|(port, _)| port == name).ok_or_else(missing)?;
-        Ok(value as u32)
+        let found = outputs.iter().find(|(port, _)| port == name);
+        Ok(found.ok_or_else(missing)?.1 as u32)
     }
 }

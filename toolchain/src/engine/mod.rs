@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub(crate) use jit::Jit;
 pub(crate) use rust_hdl::{ClockPin, Direct, Drive, Pins};
-pub(crate) use trace::Trace;
+pub(crate) use trace::{Changes, Trace};
 pub(crate) use verilator::Verilated;
 
 use crate::Result;

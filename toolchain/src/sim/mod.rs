@@ -92,6 +92,8 @@ pub struct Sim {
     cycle: u64,
     most_cycles: u64,
     is_scrambled: bool,
+    /// The cycle that [`Self::look_ahead`] has reached.
+    ahead: Option<u64>,
     /// Each input handle's port, width, and words in `driven`.
     inputs: Vec<(SignalId, usize, Range<usize>)>,
     driven: Vec<u64>,
@@ -153,6 +155,7 @@ impl Sim {
         Ok(Self {
             cycle: 0,
             most_cycles: options.most_cycles.unwrap_or(u64::MAX),
+            ahead: None,
             is_scrambled: options.scramble.is_some(),
             inputs,
             driven,
@@ -244,13 +247,35 @@ impl Sim {
 
     /// The exported name and the value of each output of up to 64 bits.
     pub fn outputs(&mut self) -> Vec<(String, u64)> {
-        let view = &mut self.views[PORTS];
-        let words = view.read_all(&mut *self.backend).to_vec();
-        let ports = view.watch.signals.iter().map(|&at| self.design.signal(at));
-        (ports.zip(&view.watch.starts))
+        let words = self.views[PORTS].read_all(&mut *self.backend).to_vec();
+        self.outputs_in(&words)
+    }
+
+    fn outputs_in(&self, words: &[u64]) -> Vec<(String, u64)> {
+        let watch = &self.views[PORTS].watch;
+        let ports = watch.signals.iter().map(|&at| self.design.signal(at));
+        (ports.zip(&watch.starts))
             .filter(|(port, _)| port.role == Role::Output && port.width() <= 64)
             .map(|(port, &start)| (port.name.clone(), words[start]))
             .collect()
+    }
+
+    /// What [`Self::outputs`] would be after `cycles` more edges than the last call gave. Nothing
+    /// else sees those edges, so the run is over: it can be read, but not driven or ticked.
+    pub fn look_ahead(&mut self, cycles: u64) -> Result<Vec<(String, u64)>> {
+        let backend = &mut *self.backend;
+        if self.ahead.is_none() {
+            self.observers.close(self.cycle, backend)?;
+            for view in &mut self.views {
+                view.read_all(backend);
+            }
+            self.most_cycles = self.cycle;
+        }
+        let ahead = self.ahead.get_or_insert(self.cycle);
+        let (verdict, reached) = (backend.run(ahead, cycles), *ahead);
+        verdict.map_err(|stop| self.explain(stop, reached - 1))?;
+        let words = self.views[PORTS].afresh(&mut *self.backend);
+        Ok(self.outputs_in(&words))
     }
 
     /// Ends the cycle with a rising edge. Fails if a property does not hold at it.
@@ -281,7 +306,7 @@ impl Sim {
                 }
                 unobserved => backend.run(&mut self.cycle, count.min(unobserved)),
             };
-            verdict.map_err(|stop| self.explain(stop))?;
+            verdict.map_err(|stop| self.explain(stop, self.cycle - 1))?;
         }
         Ok(())
     }
@@ -294,8 +319,7 @@ impl Sim {
     }
 
     #[cold]
-    fn explain(&self, stop: Stop) -> Error {
-        let cycle = self.cycle - 1;
+    fn explain(&self, stop: Stop, cycle: u64) -> Error {
         match stop {
             Stop::Evaluation(reason) => Error::Evaluation { cycle, reason },
             Stop::Property(place, index) => {

@@ -14,6 +14,7 @@ pub struct Observers {
     /// Each with its words in the trace.
     pub coverage: Option<(Collector, Range<usize>)>,
     pub wave: Option<(Wave, Range<usize>)>,
+    is_closed: bool,
 }
 
 impl Observers {
@@ -33,6 +34,7 @@ impl Observers {
             coverage: coverage.map(|collector| (collector, 0..middle)),
             wave: wave.map(|wave| (wave, middle..end)),
             trace,
+            is_closed: false,
         })
     }
 
@@ -40,7 +42,7 @@ impl Observers {
         match &mut self.wave {
             Some((wave, words)) if wave.untraced(0) == 0 => {
                 backend.peek(&mut self.trace)?;
-                wave.power_up((&mut self.trace, words.clone()))
+                wave.power_up(self.trace.take_changes().within(words.clone()))
             }
             _ => Ok(()),
         }
@@ -57,32 +59,41 @@ impl Observers {
 
     /// Takes in the trace, which has the values of `cycle`.
     pub fn observe(&mut self, cycle: u64) -> Result<()> {
+        let changes = self.trace.take_changes();
         if let Some((collector, words)) = &mut self.coverage {
-            collector.observe(&mut self.trace, words.clone());
+            collector.observe(changes.within(words.clone()));
         }
         match &mut self.wave {
             Some((wave, words)) if wave.untraced(cycle) == 0 => {
-                wave.cycle(cycle, (&mut self.trace, words.clone()))
+                wave.cycle(cycle, changes.within(words.clone()))
             }
             _ => Ok(()),
         }
     }
 
-    /// Ends the wave with `cycle`, which has had no edge.
+    /// Gives the wave its last cycle, which has had no edge, unless it has that already.
+    pub fn close(&mut self, cycle: u64, backend: &mut dyn Backend) -> Result<()> {
+        let was_closed = std::mem::replace(&mut self.is_closed, true);
+        match &mut self.wave {
+            // A run that ends before the wave's first cycle leaves its last one there.
+            Some((wave, words))
+                if !was_closed && (wave.untraced(cycle) == 0 || wave.is_empty()) =>
+            {
+                backend.peek(&mut self.trace)?;
+                wave.cycle(cycle, self.trace.take_changes().within(words.clone()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Ends the wave with `cycle`.
     pub fn finish(
         &mut self,
         cycle: u64,
         caption: Option<(usize, &str)>,
         backend: &mut dyn Backend,
     ) -> Result<()> {
-        let Some((mut wave, words)) = self.wave.take() else {
-            return Ok(());
-        };
-        // A run that ends before the wave's first cycle leaves its last one there.
-        if wave.untraced(cycle) == 0 || wave.is_empty() {
-            backend.peek(&mut self.trace)?;
-            wave.cycle(cycle, (&mut self.trace, words))?;
-        }
-        wave.finish(caption)
+        self.close(cycle, backend)?;
+        (self.wave.take()).map_or(Ok(()), |(wave, _)| wave.finish(caption))
     }
 }

@@ -50,6 +50,15 @@ impl View {
         &self.words[words]
     }
 
+    /// The present values, which it does not keep.
+    pub fn afresh(&self, backend: &mut dyn Backend) -> Vec<u64> {
+        let (mut words, mut block) = (self.watch.buffer(), 0);
+        while block < self.sampled.len() {
+            block = backend.sample(self.id, block, &mut words).end;
+        }
+        words
+    }
+
     pub fn read_all(&mut self, backend: &mut dyn Backend) -> &[u64] {
         self.read(0..self.words.len(), backend)
     }

@@ -93,6 +93,32 @@ fn wide_values_and_their_copies_reach_the_wave_whole() {
 }
 
 #[test]
+fn a_look_ahead_shows_later_outputs_and_changes_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let [plain, looked] = [false, true].map(|looks| {
+        let path = folder.path().join(format!("{looks}.vcd"));
+        let mut wiring = Wiring::new(Chain::new(6), |b| &mut b.clock);
+        let valid = wiring.input(|b| &mut b.from.valid);
+        let options = Options {
+            wave: Some(path.clone()),
+            ..Options::default()
+        };
+        let mut sim = wiring.start(&options).unwrap();
+        sim.set(valid, true);
+        sim.run(2).unwrap();
+        if looks {
+            let arrived = ("to_valid".to_owned(), 1);
+            assert!(!sim.look_ahead(3).unwrap().contains(&arrived));
+            assert!(sim.look_ahead(1).unwrap().contains(&arrived));
+            assert!(sim.tick().is_err());
+        }
+        sim.finish().unwrap();
+        (sim.cycle(), sim.outputs(), std::fs::read(path).unwrap())
+    });
+    assert_eq!(plain, looked);
+}
+
+#[test]
 fn coverage_counts_hits_and_names_misses() {
     let (sim, _) = overrun(&Options {
         coverage: true,

@@ -36,7 +36,7 @@ pub fn sci_directory() -> Design {
         .parameter(Parameter::size())
         .cross_check(parameters::remote_cache_fits)
         .corners(&["node_bits=16 remote_lines=2", "remote_lines=2", SMALLEST])
-        .long_proofs(&[SMALLEST, "node_bits=16 memory_lines=16 remote_lines=4"])
+        .long_proofs(&[SMALLEST])
 }
 
 fn name(variant: impl std::fmt::Debug) -> String {

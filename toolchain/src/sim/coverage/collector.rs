@@ -1,13 +1,12 @@
 //! Counts coverage from the changes in a trace, so that what holds still costs nothing.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use super::Coverage;
 use super::transitions::transitions;
-use crate::engine::Trace;
+use crate::engine::Changes;
 use crate::netlist::{Driver, Hierarchy, Module, PropertyKind, Role, SignalId, SignalRef, Type};
 
 #[derive(Default)]
@@ -129,22 +128,29 @@ impl Collector {
         self.sources.clone()
     }
 
-    /// Counts a cycle. `part` of the trace has [`Self::signals`].
-    pub fn observe(&mut self, trace: &mut Trace, part: Range<usize>) {
-        trace.take_changes(part, |index, words| {
-            let (word, new) = (&mut self.words[index], words[index]);
-            if self.cycles > 0 {
-                word.toggled[0] |= !word.last & new;
-                word.toggled[1] |= word.last & !new;
-            }
-            word.last = new;
-            if word.has_listeners {
-                for &counter in &self.listeners[index] {
-                    self.counters[counter].update(self.cycles, words);
-                }
-            }
-        });
+    /// Counts a cycle, from the changes of [`Self::signals`].
+    pub fn observe(&mut self, changes: Changes) {
+        let words = changes.words;
+        match self.cycles {
+            0 => (0..words.len()).for_each(|index| self.change(index, words)),
+            _ => changes.places().for_each(|index| self.change(index, words)),
+        }
         self.cycles += 1;
+    }
+
+    #[inline]
+    fn change(&mut self, index: usize, words: &[u64]) {
+        let (word, new) = (&mut self.words[index], words[index]);
+        if self.cycles > 0 {
+            word.toggled[0] |= !word.last & new;
+            word.toggled[1] |= word.last & !new;
+        }
+        word.last = new;
+        if word.has_listeners {
+            for &counter in &self.listeners[index] {
+                self.counters[counter].update(self.cycles, words);
+            }
+        }
     }
 
     pub fn report(&self, design: &Hierarchy) -> Coverage {

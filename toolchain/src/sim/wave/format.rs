@@ -1,13 +1,9 @@
-//! What VCD and FST have in common: how a change of a signal becomes changes of variables.
+//! What VCD and FST have in common.
 
 use std::io;
-use std::sync::Arc;
 
-use uncore_cells::packed::take;
-
-use super::Values;
-use super::header::{Header, Word};
-use crate::netlist::Enum;
+use super::header::{Header, Source, Word};
+use crate::engine::Changes;
 
 /// The number of a value in the file, from 0 in the order of first declaration. Declarations
 /// that show the same value share a code.
@@ -27,15 +23,6 @@ pub enum Kind {
     Text,
 }
 
-/// A signal, or a field of one.
-pub struct Variable {
-    pub code: Code,
-    pub offset: usize,
-    pub width: usize,
-    pub is_whole: bool,
-    pub states: Option<Arc<Enum>>,
-}
-
 /// A file being written. Declarations come first, then times in rising order with their changes.
 pub trait Format {
     fn open_scope(&mut self, name: &str, scope: Scope);
@@ -52,58 +39,23 @@ pub trait Format {
     fn text(&mut self, code: Code, text: &str);
     fn finish(&mut self) -> io::Result<()>;
 
-    /// Writes the variables that differ between the trace and what is `written`, and updates that.
-    fn changes(&mut self, header: &Header, written: &mut [u64], (trace, part): Values) {
-        trace.take_changes(part, |word, words| {
-            // It may have changed back, or been written with an earlier word of its source.
-            if words[word] == written[word] {
-                return;
+    /// Writes what has changed, or else `all`.
+    fn changes(&mut self, header: &Header, written: &mut [u64], changes: Changes, all: bool) {
+        let words = changes.words;
+        let write = |word: usize| match header.words[word] {
+            Word::Plain(code) => self.number(code, words[word]),
+            // It has been written with an earlier word of its source.
+            Word::Of(_) if words[word] == written[word] => {}
+            Word::Of(source) => {
+                let Source { word, code, parts } = header.composites[source as usize];
+                let (parts, first) = (&header.parts[parts as usize], word as usize);
+                let new = &words[first..][..parts.words()];
+                parts.write(self, code, &mut written[first..][..new.len()], new);
             }
-            match header.words[word] {
-                Word::Plain(code) => {
-                    written[word] = words[word];
-                    self.number(code, words[word]);
-                }
-                Word::Of(source) => {
-                    let (first, variables) = &header.variables[source as usize];
-                    let range = *first..first + variables[0].width.div_ceil(64);
-                    let (old, new) = (&mut written[range.clone()], &words[range]);
-                    variables.iter().for_each(|it| it.write(self, old, new));
-                    match (old, new) {
-                        ([old], [new]) => *old = *new,
-                        (old, new) => old.copy_from_slice(new),
-                    }
-                }
-            }
-        });
-    }
-}
-
-impl Variable {
-    /// Writes it if it differs between its signal's `old` and `new` words.
-    #[inline]
-    fn write(&self, format: &mut (impl Format + ?Sized), old: &[u64], new: &[u64]) {
-        let (code, offset, width) = (self.code, self.offset, self.width);
-        if width <= 64 {
-            let value = take(new, offset, width);
-            match &self.states {
-                _ if value == take(old, offset, width) => {}
-                Some(states) => {
-                    let name = states.variants.get(value as usize);
-                    format.text(code, name.map_or("?", String::as_str));
-                }
-                None => format.number(code, value),
-            }
-        } else if self.is_whole {
-            format.wide(code, new);
-        } else if !field(new, self).eq(field(old, self)) {
-            format.wide(code, &Vec::from_iter(field(new, self)));
+        };
+        match all {
+            true => (0..words.len()).for_each(write),
+            false => changes.places().for_each(write),
         }
     }
-}
-
-fn field<'a>(words: &'a [u64], variable: &Variable) -> impl Iterator<Item = u64> + 'a {
-    let end = variable.offset + variable.width;
-    let lows = (variable.offset..end).step_by(64);
-    lows.map(move |low| take(words, low, (end - low).min(64)))
 }

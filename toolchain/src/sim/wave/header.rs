@@ -2,18 +2,27 @@
 
 use rustc_hash::FxHashMap;
 
-use super::format::{Code, Format, Kind, Scope, Variable};
+use super::format::{Code, Format, Kind, Scope};
 use super::limits::Reach;
+use super::parts::Parts;
 use super::{CAPTION_SCOPE, Caption};
-use crate::netlist::{Driver, Signal, SignalRef, Type};
+use crate::netlist::{Driver, Hierarchy, Signal, SignalRef, Type};
 
 /// What a word of a sample holds.
 #[derive(Clone, Copy)]
 pub enum Word {
     /// One variable, which is a number.
     Plain(Code),
-    /// Any other source, or a part of one, by its place in [`Header::variables`].
+    /// Any other source, or a part of one, by its place in [`Header::composites`].
     Of(u32),
+}
+
+/// A source's first word, its first code, and its place in [`Header::parts`].
+#[derive(Clone, Copy)]
+pub struct Source {
+    pub word: u32,
+    pub code: Code,
+    pub parts: u32,
 }
 
 #[derive(Default)]
@@ -21,8 +30,9 @@ pub struct Header {
     /// The signals to watch. One that only copies another is left out, and shares its codes.
     pub sources: Vec<SignalRef>,
     pub words: Vec<Word>,
-    /// A source's first word and its variables: the whole signal, and then its fields.
-    pub variables: Vec<(usize, Box<[Variable]>)>,
+    pub composites: Vec<Source>,
+    /// One for each of their types.
+    pub parts: Vec<Parts>,
     /// All clocks are one variable.
     pub clock: Option<Code>,
     pub first_caption: Code,
@@ -35,6 +45,7 @@ impl Header {
         let mut header = Self::default();
         format.open_scope(reach.design.netlist.name(), Scope::Instance);
         header.declare_place(format, reach, 0);
+        header.lay_out(reach.design);
         header.first_caption = header.codes;
         if !captions.is_empty() {
             format.open_scope(CAPTION_SCOPE, Scope::Group);
@@ -69,32 +80,42 @@ impl Header {
 
     fn first_code(&mut self, source: SignalRef, ty: &Type) -> Code {
         *self.first_codes.entry(source).or_insert_with(|| {
-            let leaves = ty.leaves().into_iter().map(|leaf| (leaf.offset, leaf.ty));
-            let parts = [(0, ty.clone())].into_iter().chain(leaves);
-            let variables = parts
-                .zip(self.codes..)
-                .map(|((offset, ty), code)| Variable {
-                    code,
-                    offset,
-                    width: ty.width(),
-                    is_whole: code == self.codes,
-                    states: match ty {
-                        Type::Enum(states) => Some(states),
-                        _ => None,
-                    },
-                });
-            let (first, variables) = (self.codes, Box::from_iter(variables));
-            self.codes += variables.len() as Code;
+            let first = self.codes;
+            self.codes += 1 + ty.leaves().len() as Code;
             self.sources.push(source);
-            if matches!(ty, Type::Bits(..=64) | Type::Signed(..=64)) {
-                self.words.push(Word::Plain(first));
-            } else {
-                let (start, word) = (self.words.len(), Word::Of(self.variables.len() as u32));
-                self.words.resize(start + ty.width().div_ceil(64), word);
-                self.variables.push((start, variables));
-            }
             first
         })
+    }
+
+    /// Gives the sources their words. Those that are written alike go together, so that the
+    /// writer's branches can be predicted.
+    fn lay_out(&mut self, design: &Hierarchy) {
+        let class = |ty: &Type| match ty {
+            Type::Bits(..=32) | Type::Signed(..=32) => 0,
+            Type::Bits(..=64) | Type::Signed(..=64) => 1,
+            Type::Enum(_) => 2,
+            _ => 2 + ty.width(),
+        };
+        (self.sources).sort_by_cached_key(|&at| class(&design.signal(at).ty));
+        let mut parts_of: FxHashMap<&Type, usize> = FxHashMap::default();
+        for at in &self.sources {
+            let (ty, code) = (&design.signal(*at).ty, self.first_codes[at]);
+            if class(ty) < 2 {
+                self.words.push(Word::Plain(code));
+                continue;
+            }
+            let parts = *parts_of.entry(ty).or_insert_with(|| {
+                self.parts.push(Parts::of(ty));
+                self.parts.len() - 1
+            });
+            let (start, word) = (self.words.len(), Word::Of(self.composites.len() as u32));
+            self.words.resize(start + self.parts[parts].words(), word);
+            self.composites.push(Source {
+                word: start as u32,
+                code,
+                parts: parts as u32,
+            });
+        }
     }
 }
 

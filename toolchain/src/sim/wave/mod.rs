@@ -5,11 +5,12 @@ mod format;
 mod fst;
 mod header;
 mod limits;
+mod parts;
 mod vcd;
 
 use std::fs::File;
 use std::io;
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use format::{Code, Format};
@@ -18,7 +19,7 @@ use limits::Reach;
 pub use limits::WaveLimits;
 
 use super::Options;
-use crate::engine::Trace;
+use crate::engine::Changes;
 use crate::netlist::{Hierarchy, SignalRef};
 use crate::{Error, Result, file};
 
@@ -37,15 +38,12 @@ pub struct Caption {
     pub text: String,
 }
 
-/// A trace, and the words of it that hold a wave's signals.
-pub type Values<'a> = (&'a mut Trace, Range<usize>);
-
 pub struct Wave {
     path: PathBuf,
     format: Box<dyn Format>,
     header: Header,
     cycles: RangeInclusive<u64>,
-    /// The values as the file has them.
+    /// The values of structs, enums and wide signals, as the file has them.
     written: Vec<u64>,
     captions: Vec<String>,
     unwritten_captions: Vec<usize>,
@@ -106,7 +104,7 @@ impl Wave {
     }
 
     /// Writes the values before any input is driven.
-    pub fn power_up(&mut self, words: Values) -> Result<()> {
+    pub fn power_up(&mut self, words: Changes) -> Result<()> {
         self.write(|wave| {
             wave.edge(0, false)?;
             wave.values(0, words);
@@ -114,7 +112,7 @@ impl Wave {
         })
     }
 
-    pub fn cycle(&mut self, cycle: u64, words: Values) -> Result<()> {
+    pub fn cycle(&mut self, cycle: u64, words: Changes) -> Result<()> {
         self.write(|wave| {
             let (start, middle) = (cycle * PERIOD_NS, cycle * PERIOD_NS + PERIOD_NS / 2);
             if cycle == 0 {
@@ -152,11 +150,12 @@ impl Wave {
         Ok(())
     }
 
-    fn values(&mut self, cycle: u64, (trace, part): Values) {
-        if self.last_cycle.replace(cycle).is_none() {
-            self.written = trace.words[part.clone()].iter().map(|word| !word).collect();
+    fn values(&mut self, cycle: u64, changes: Changes) {
+        let is_first = self.last_cycle.replace(cycle).is_none();
+        if is_first {
+            self.written = changes.words.iter().map(|word| !word).collect();
         }
-        (self.format).changes(&self.header, &mut self.written, (trace, part));
+        (self.format).changes(&self.header, &mut self.written, changes, is_first);
         for index in self.unwritten_captions.drain(..) {
             let code = self.header.first_caption + index as Code;
             self.format.text(code, &self.captions[index]);

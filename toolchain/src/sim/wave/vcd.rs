@@ -74,9 +74,14 @@ impl Vcd {
     fn room(&mut self, bytes: usize) -> &mut [u8] {
         let end = self.length + bytes;
         if end > self.buffer.len() {
-            self.buffer.resize(end + BUFFER_BYTES, 0);
+            self.grow(end);
         }
         &mut self.buffer[self.length..end]
+    }
+
+    #[cold]
+    fn grow(&mut self, end: usize) {
+        self.buffer.resize(end + BUFFER_BYTES, 0);
     }
 
     #[inline]
@@ -95,15 +100,13 @@ impl Vcd {
 }
 
 /// Starts `line` with the low `count` digits of `word`, and writes up to 64 bytes in all.
-#[inline]
+#[inline(always)]
 fn write_digits(line: &mut [u8], word: u64, count: usize) {
     let bytes = (word << (64 - count)).to_be_bytes();
-    let mut write = |part: std::ops::Range<usize>| {
-        part.for_each(|at| line[8 * at..][..8].copy_from_slice(&DIGITS[bytes[at] as usize]));
-    };
-    write(0..4);
+    let (groups, _) = line[..64].as_chunks_mut();
+    (0..4).for_each(|at| groups[at] = DIGITS[bytes[at] as usize]);
     if count > 32 {
-        write(4..8);
+        (4..8).for_each(|at| groups[at] = DIGITS[bytes[at] as usize]);
     }
 }
 
