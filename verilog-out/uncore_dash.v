@@ -1371,26 +1371,21 @@ module uncore_dash__router (
 );
     wire [1:0] part;
     wire [3:0] stop;
-    wire [3:0] wanted;
     wire [3:0] crosses;
     wire [17:0] word;
     wire planes_0_inject_ready;
     wire planes_0_eject_valid;
     wire [17:0] planes_0_eject_data;
     wire [1:0] planes_0_ports_0_stop;
-    wire [1:0] planes_0_ports_0_wanted;
     wire [1:0] planes_0_ports_0_crosses;
     wire [17:0] planes_0_ports_0_word;
     wire [1:0] planes_0_ports_1_stop;
-    wire [1:0] planes_0_ports_1_wanted;
     wire [1:0] planes_0_ports_1_crosses;
     wire [17:0] planes_0_ports_1_word;
     wire [1:0] planes_0_ports_2_stop;
-    wire [1:0] planes_0_ports_2_wanted;
     wire [1:0] planes_0_ports_2_crosses;
     wire [17:0] planes_0_ports_2_word;
     wire [1:0] planes_0_ports_3_stop;
-    wire [1:0] planes_0_ports_3_wanted;
     wire [1:0] planes_0_ports_3_crosses;
     wire [17:0] planes_0_ports_3_word;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
@@ -1414,6 +1409,14 @@ module uncore_dash__router (
     wire [3:0] outlets_3_link_valid;
     wire [17:0] outlets_3_link_flit;
 
+`ifdef FORMAL
+    wire [3:0] wanted;
+    wire [1:0] planes_0_ports_0_wanted;
+    wire [1:0] planes_0_ports_1_wanted;
+    wire [1:0] planes_0_ports_2_wanted;
+    wire [1:0] planes_0_ports_3_wanted;
+`endif
+
     assign inject_0_ready = planes_0_inject_ready;
     assign eject_0_valid = planes_0_eject_valid;
     assign eject_0_data = planes_0_eject_data;
@@ -1431,7 +1434,6 @@ module uncore_dash__router (
     assign link_out_3_flit = outlets_3_link_flit;
     assign part = planes_0_ports_3_crosses;
     assign stop = {2'd0, planes_0_ports_3_stop};
-    assign wanted = {2'd0, planes_0_ports_3_wanted};
     assign crosses = {2'd0, part};
     assign word = planes_0_ports_3_word;
 
@@ -1448,7 +1450,6 @@ module uncore_dash__router (
         .ports_0_flit(link_in_0_flit),
         .ports_0_terminus(terminus_0),
         .ports_0_stop(planes_0_ports_0_stop),
-        .ports_0_wanted(planes_0_ports_0_wanted),
         .ports_0_turn(outlets_0_turn[1:0]),
         .ports_0_crosses(planes_0_ports_0_crosses),
         .ports_0_word(planes_0_ports_0_word),
@@ -1456,7 +1457,6 @@ module uncore_dash__router (
         .ports_1_flit(link_in_1_flit),
         .ports_1_terminus(terminus_1),
         .ports_1_stop(planes_0_ports_1_stop),
-        .ports_1_wanted(planes_0_ports_1_wanted),
         .ports_1_turn(outlets_1_turn[1:0]),
         .ports_1_crosses(planes_0_ports_1_crosses),
         .ports_1_word(planes_0_ports_1_word),
@@ -1464,7 +1464,6 @@ module uncore_dash__router (
         .ports_2_flit(link_in_2_flit),
         .ports_2_terminus(terminus_2),
         .ports_2_stop(planes_0_ports_2_stop),
-        .ports_2_wanted(planes_0_ports_2_wanted),
         .ports_2_turn(outlets_2_turn[1:0]),
         .ports_2_crosses(planes_0_ports_2_crosses),
         .ports_2_word(planes_0_ports_2_word),
@@ -1472,81 +1471,100 @@ module uncore_dash__router (
         .ports_3_flit(link_in_3_flit),
         .ports_3_terminus(terminus_3),
         .ports_3_stop(planes_0_ports_3_stop),
-        .ports_3_wanted(planes_0_ports_3_wanted),
         .ports_3_turn(outlets_3_turn[1:0]),
         .ports_3_crosses(planes_0_ports_3_crosses),
         .ports_3_word(planes_0_ports_3_word)
+`ifdef FORMAL
+        , .ports_0_wanted(planes_0_ports_0_wanted)
+        , .ports_1_wanted(planes_0_ports_1_wanted)
+        , .ports_2_wanted(planes_0_ports_2_wanted)
+        , .ports_3_wanted(planes_0_ports_3_wanted)
+`endif
     );
 
     uncore_dash__outlet outlets_0 (
         .clock(clock),
         .reset(reset),
-        .wanted({2'd0, planes_0_ports_0_wanted}),
         .turn(outlets_0_turn),
         .crosses({2'd0, planes_0_ports_0_crosses}),
         .word(planes_0_ports_0_word),
         .link_valid(outlets_0_link_valid),
         .link_flit(outlets_0_link_flit),
         .link_stop(link_out_0_stop)
+`ifdef FORMAL
+        , .wanted({2'd0, planes_0_ports_0_wanted})
+`endif
     );
 
     uncore_dash__outlet outlets_1 (
         .clock(clock),
         .reset(reset),
-        .wanted({2'd0, planes_0_ports_1_wanted}),
         .turn(outlets_1_turn),
         .crosses({2'd0, planes_0_ports_1_crosses}),
         .word(planes_0_ports_1_word),
         .link_valid(outlets_1_link_valid),
         .link_flit(outlets_1_link_flit),
         .link_stop(link_out_1_stop)
+`ifdef FORMAL
+        , .wanted({2'd0, planes_0_ports_1_wanted})
+`endif
     );
 
     uncore_dash__outlet outlets_2 (
         .clock(clock),
         .reset(reset),
-        .wanted({2'd0, planes_0_ports_2_wanted}),
         .turn(outlets_2_turn),
         .crosses({2'd0, planes_0_ports_2_crosses}),
         .word(planes_0_ports_2_word),
         .link_valid(outlets_2_link_valid),
         .link_flit(outlets_2_link_flit),
         .link_stop(link_out_2_stop)
+`ifdef FORMAL
+        , .wanted({2'd0, planes_0_ports_2_wanted})
+`endif
     );
 
     uncore_dash__outlet outlets_3 (
         .clock(clock),
         .reset(reset),
-        .wanted(wanted),
         .turn(outlets_3_turn),
         .crosses(crosses),
         .word(word),
         .link_valid(outlets_3_link_valid),
         .link_flit(outlets_3_link_flit),
         .link_stop(link_out_3_stop)
+`ifdef FORMAL
+        , .wanted(wanted)
+`endif
     );
+
+`ifdef FORMAL
+    assign wanted = {2'd0, planes_0_ports_3_wanted};
+`endif
 endmodule
 
 /// The sending end of a link: shares it among its lanes, and registers what crosses to it.
 ///
 /// Lanes that are wanted and not stopped take turns of two cycles, with none lost between. A
-/// lane has its turn even if its packet has no flit at hand.
+/// lane has its turn even if its packet has no flit at hand, and a link's only lane has it
+/// whenever it is not stopped.
 ///
 /// - Latency: 1 cycle from `wanted` to `turn`, and from `crosses` to the link.
 /// - Reset: idle.
 module uncore_dash__outlet (
     input  wire clock,
     input  wire reset,
-    input  wire [3:0] wanted,
     output wire [3:0] turn,
     input  wire [3:0] crosses,
     input  wire [17:0] word,
     output wire [3:0] link_valid,
     output wire [17:0] link_flit,
     input  wire [3:0] link_stop
+`ifdef FORMAL
+    , input  wire [3:0] wanted
+`endif
 );
     reg  [3:0] chosen;
-    wire [3:0] rounds_first;
     reg  [3:0] valid;
     reg  [17:0] flit;
 
@@ -1560,7 +1578,7 @@ module uncore_dash__outlet (
 
     always @(posedge clock) begin
         if (reset) chosen <= 4'd0;
-        else chosen <= rounds_first;
+        else chosen <= ~link_stop & 4'd1;
     end
 
     always @(posedge clock) begin
@@ -1571,17 +1589,6 @@ module uncore_dash__outlet (
     always @(posedge clock) begin
         flit <= word;
     end
-
-    uncore_dash__rounds rounds (
-        .clock(clock),
-        .reset(reset),
-        .requests(wanted & ~link_stop),
-        .first(rounds_first),
-        .holder(chosen)
-`ifdef FORMAL
-        , .chance(1'b1)
-`endif
-    );
 
 `ifdef FORMAL
     assign a_wanted_lane_is_stopped_holds = (wanted & link_stop) != 4'd0;
@@ -1615,7 +1622,6 @@ module uncore_dash__plane (
     input  wire [1:0] ports_0_terminus,
     /* verilator lint_on UNUSEDSIGNAL */
     output wire [1:0] ports_0_stop,
-    output wire [1:0] ports_0_wanted,
     input  wire [1:0] ports_0_turn,
     output wire [1:0] ports_0_crosses,
     output wire [17:0] ports_0_word,
@@ -1627,7 +1633,6 @@ module uncore_dash__plane (
     input  wire [1:0] ports_1_terminus,
     /* verilator lint_on UNUSEDSIGNAL */
     output wire [1:0] ports_1_stop,
-    output wire [1:0] ports_1_wanted,
     input  wire [1:0] ports_1_turn,
     output wire [1:0] ports_1_crosses,
     output wire [17:0] ports_1_word,
@@ -1639,7 +1644,6 @@ module uncore_dash__plane (
     input  wire [1:0] ports_2_terminus,
     /* verilator lint_on UNUSEDSIGNAL */
     output wire [1:0] ports_2_stop,
-    output wire [1:0] ports_2_wanted,
     input  wire [1:0] ports_2_turn,
     output wire [1:0] ports_2_crosses,
     output wire [17:0] ports_2_word,
@@ -1651,10 +1655,15 @@ module uncore_dash__plane (
     input  wire [1:0] ports_3_terminus,
     /* verilator lint_on UNUSEDSIGNAL */
     output wire [1:0] ports_3_stop,
-    output wire [1:0] ports_3_wanted,
     input  wire [1:0] ports_3_turn,
     output wire [1:0] ports_3_crosses,
     output wire [17:0] ports_3_word
+`ifdef FORMAL
+    , output wire [1:0] ports_0_wanted
+    , output wire [1:0] ports_1_wanted
+    , output wire [1:0] ports_2_wanted
+    , output wire [1:0] ports_3_wanted
+`endif
 );
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     wire [3:0] called;
@@ -1666,7 +1675,6 @@ module uncore_dash__plane (
     wire [17:0] injector_home_word;
     wire lanes_0_stop;
     wire lanes_0_ahead_asks;
-    wire lanes_0_ahead_eager;
     wire [17:0] lanes_0_ahead_word;
     wire lanes_0_ahead_moves;
     wire lanes_0_aside_asks;
@@ -1674,7 +1682,6 @@ module uncore_dash__plane (
     wire [18:0] lanes_0_aside_word;
     wire lanes_1_stop;
     wire lanes_1_ahead_asks;
-    wire lanes_1_ahead_eager;
     wire [17:0] lanes_1_ahead_word;
     wire lanes_1_ahead_moves;
     wire lanes_1_aside_asks;
@@ -1682,7 +1689,6 @@ module uncore_dash__plane (
     wire [18:0] lanes_1_aside_word;
     wire lanes_2_stop;
     wire lanes_2_ahead_asks;
-    wire lanes_2_ahead_eager;
     wire [17:0] lanes_2_ahead_word;
     wire lanes_2_ahead_moves;
     wire lanes_2_aside_asks;
@@ -1690,7 +1696,6 @@ module uncore_dash__plane (
     wire [18:0] lanes_2_aside_word;
     wire lanes_3_stop;
     wire lanes_3_ahead_asks;
-    wire lanes_3_ahead_eager;
     wire [17:0] lanes_3_ahead_word;
     wire lanes_3_ahead_moves;
     wire lanes_3_aside_asks;
@@ -1715,22 +1720,18 @@ module uncore_dash__plane (
     wire [17:0] turnouts_1_home_word;
     wire [3:0] switches_0_called;
     wire switches_0_lanes_0_called;
-    wire [1:0] switches_0_wanted;
     wire [1:0] switches_0_crosses;
     wire [17:0] switches_0_word;
     wire [3:0] switches_1_called;
     wire switches_1_lanes_0_called;
-    wire [1:0] switches_1_wanted;
     wire [1:0] switches_1_crosses;
     wire [17:0] switches_1_word;
     wire [3:0] switches_2_called;
     wire switches_2_lanes_0_called;
-    wire [1:0] switches_2_wanted;
     wire [1:0] switches_2_crosses;
     wire [17:0] switches_2_word;
     wire [3:0] switches_3_called;
     wire switches_3_lanes_0_called;
-    wire [1:0] switches_3_wanted;
     wire [1:0] switches_3_crosses;
     wire [17:0] switches_3_word;
     wire ejector_offers_0_ready;
@@ -1739,23 +1740,30 @@ module uncore_dash__plane (
     wire ejector_joined_valid;
     wire [17:0] ejector_joined_data;
 
+`ifdef FORMAL
+    wire lanes_0_ahead_eager;
+    wire lanes_1_ahead_eager;
+    wire lanes_2_ahead_eager;
+    wire lanes_3_ahead_eager;
+    wire [1:0] switches_0_wanted;
+    wire [1:0] switches_1_wanted;
+    wire [1:0] switches_2_wanted;
+    wire [1:0] switches_3_wanted;
+`endif
+
     assign inject_ready = injector_inject_ready;
     assign eject_valid = ejector_joined_valid;
     assign eject_data = ejector_joined_data;
     assign ports_0_stop = {1'b0, lanes_0_stop};
-    assign ports_0_wanted = switches_0_wanted;
     assign ports_0_crosses = switches_0_crosses;
     assign ports_0_word = switches_0_word;
     assign ports_1_stop = {1'b0, lanes_1_stop};
-    assign ports_1_wanted = switches_1_wanted;
     assign ports_1_crosses = switches_1_crosses;
     assign ports_1_word = switches_1_word;
     assign ports_2_stop = {1'b0, lanes_2_stop};
-    assign ports_2_wanted = switches_2_wanted;
     assign ports_2_crosses = switches_2_crosses;
     assign ports_2_word = switches_2_word;
     assign ports_3_stop = {1'b0, lanes_3_stop};
-    assign ports_3_wanted = switches_3_wanted;
     assign ports_3_crosses = switches_3_crosses;
     assign ports_3_word = switches_3_word;
     assign called = switches_0_called | switches_1_called | switches_2_called | switches_3_called;
@@ -1782,7 +1790,6 @@ module uncore_dash__plane (
         .terminus(ports_0_terminus[0]),
         .stop(lanes_0_stop),
         .ahead_asks(lanes_0_ahead_asks),
-        .ahead_eager(lanes_0_ahead_eager),
         .ahead_word(lanes_0_ahead_word),
         .ahead_moves(lanes_0_ahead_moves),
         .ahead_called(switches_0_lanes_0_called),
@@ -1790,6 +1797,9 @@ module uncore_dash__plane (
         .aside_valid(lanes_0_aside_valid),
         .aside_word(lanes_0_aside_word),
         .aside_ready(funnels_0_offers_0_ready)
+`ifdef FORMAL
+        , .ahead_eager(lanes_0_ahead_eager)
+`endif
     );
 
     uncore_dash__input_lane lanes_1 (
@@ -1800,7 +1810,6 @@ module uncore_dash__plane (
         .terminus(ports_1_terminus[0]),
         .stop(lanes_1_stop),
         .ahead_asks(lanes_1_ahead_asks),
-        .ahead_eager(lanes_1_ahead_eager),
         .ahead_word(lanes_1_ahead_word),
         .ahead_moves(lanes_1_ahead_moves),
         .ahead_called(switches_1_lanes_0_called),
@@ -1808,6 +1817,9 @@ module uncore_dash__plane (
         .aside_valid(lanes_1_aside_valid),
         .aside_word(lanes_1_aside_word),
         .aside_ready(funnels_0_offers_1_ready)
+`ifdef FORMAL
+        , .ahead_eager(lanes_1_ahead_eager)
+`endif
     );
 
     uncore_dash__input_lane_2 lanes_2 (
@@ -1818,7 +1830,6 @@ module uncore_dash__plane (
         .terminus(ports_2_terminus[0]),
         .stop(lanes_2_stop),
         .ahead_asks(lanes_2_ahead_asks),
-        .ahead_eager(lanes_2_ahead_eager),
         .ahead_word(lanes_2_ahead_word),
         .ahead_moves(lanes_2_ahead_moves),
         .ahead_called(switches_2_lanes_0_called),
@@ -1826,6 +1837,9 @@ module uncore_dash__plane (
         .aside_valid(lanes_2_aside_valid),
         .aside_word(lanes_2_aside_word),
         .aside_ready(funnels_1_offers_0_ready)
+`ifdef FORMAL
+        , .ahead_eager(lanes_2_ahead_eager)
+`endif
     );
 
     uncore_dash__input_lane_2 lanes_3 (
@@ -1836,7 +1850,6 @@ module uncore_dash__plane (
         .terminus(ports_3_terminus[0]),
         .stop(lanes_3_stop),
         .ahead_asks(lanes_3_ahead_asks),
-        .ahead_eager(lanes_3_ahead_eager),
         .ahead_word(lanes_3_ahead_word),
         .ahead_moves(lanes_3_ahead_moves),
         .ahead_called(switches_3_lanes_0_called),
@@ -1844,6 +1857,9 @@ module uncore_dash__plane (
         .aside_valid(lanes_3_aside_valid),
         .aside_word(lanes_3_aside_word),
         .aside_ready(funnels_1_offers_1_ready)
+`ifdef FORMAL
+        , .ahead_eager(lanes_3_ahead_eager)
+`endif
     );
 
     uncore_dash__funnel funnels_0 (
@@ -1910,14 +1926,16 @@ module uncore_dash__plane (
         .feeds_0(injector_feed),
         .called(switches_0_called),
         .lanes_0_asks(lanes_0_ahead_asks),
-        .lanes_0_eager(lanes_0_ahead_eager),
         .lanes_0_word(lanes_0_ahead_word),
         .lanes_0_moves(lanes_0_ahead_moves),
         .lanes_0_called(switches_0_lanes_0_called),
-        .wanted(switches_0_wanted),
         .turn(ports_0_turn),
         .crosses(switches_0_crosses),
         .word(switches_0_word)
+`ifdef FORMAL
+        , .lanes_0_eager(lanes_0_ahead_eager)
+        , .wanted(switches_0_wanted)
+`endif
     );
 
     uncore_dash__switch_2 switches_1 (
@@ -1926,14 +1944,16 @@ module uncore_dash__plane (
         .feeds_0(injector_feed),
         .called(switches_1_called),
         .lanes_0_asks(lanes_1_ahead_asks),
-        .lanes_0_eager(lanes_1_ahead_eager),
         .lanes_0_word(lanes_1_ahead_word),
         .lanes_0_moves(lanes_1_ahead_moves),
         .lanes_0_called(switches_1_lanes_0_called),
-        .wanted(switches_1_wanted),
         .turn(ports_1_turn),
         .crosses(switches_1_crosses),
         .word(switches_1_word)
+`ifdef FORMAL
+        , .lanes_0_eager(lanes_1_ahead_eager)
+        , .wanted(switches_1_wanted)
+`endif
     );
 
     uncore_dash__switch_3 switches_2 (
@@ -1943,14 +1963,16 @@ module uncore_dash__plane (
         .feeds_1(turnouts_0_feed_0),
         .called(switches_2_called),
         .lanes_0_asks(lanes_2_ahead_asks),
-        .lanes_0_eager(lanes_2_ahead_eager),
         .lanes_0_word(lanes_2_ahead_word),
         .lanes_0_moves(lanes_2_ahead_moves),
         .lanes_0_called(switches_2_lanes_0_called),
-        .wanted(switches_2_wanted),
         .turn(ports_2_turn),
         .crosses(switches_2_crosses),
         .word(switches_2_word)
+`ifdef FORMAL
+        , .lanes_0_eager(lanes_2_ahead_eager)
+        , .wanted(switches_2_wanted)
+`endif
     );
 
     uncore_dash__switch_4 switches_3 (
@@ -1960,14 +1982,16 @@ module uncore_dash__plane (
         .feeds_1(turnouts_0_feed_0),
         .called(switches_3_called),
         .lanes_0_asks(lanes_3_ahead_asks),
-        .lanes_0_eager(lanes_3_ahead_eager),
         .lanes_0_word(lanes_3_ahead_word),
         .lanes_0_moves(lanes_3_ahead_moves),
         .lanes_0_called(switches_3_lanes_0_called),
-        .wanted(switches_3_wanted),
         .turn(ports_3_turn),
         .crosses(switches_3_crosses),
         .word(switches_3_word)
+`ifdef FORMAL
+        , .lanes_0_eager(lanes_3_ahead_eager)
+        , .wanted(switches_3_wanted)
+`endif
     );
 
     uncore_dash__funnel_2 ejector (
@@ -1989,6 +2013,13 @@ module uncore_dash__plane (
         .joined_ready(eject_ready),
         .joined_data(ejector_joined_data)
     );
+
+`ifdef FORMAL
+    assign ports_0_wanted = switches_0_wanted;
+    assign ports_1_wanted = switches_1_wanted;
+    assign ports_2_wanted = switches_2_wanted;
+    assign ports_3_wanted = switches_3_wanted;
+`endif
 endmodule
 
 /// Joins the packets of up to four sources into one stream, and keeps each whole.
@@ -2094,16 +2125,18 @@ module uncore_dash__switch_4 (
     input  wire [31:0] feeds_1,
     output wire [3:0] called,
     input  wire lanes_0_asks,
-    input  wire lanes_0_eager,
     input  wire [17:0] lanes_0_word,
     input  wire lanes_0_moves,
     output wire lanes_0_called,
-    output wire [1:0] wanted,
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [1:0] turn,
     /* verilator lint_on UNUSEDSIGNAL */
     output wire [1:0] crosses,
     output wire [17:0] word
+`ifdef FORMAL
+    , input  wire lanes_0_eager
+    , output wire [1:0] wanted
+`endif
 );
     wire [1:0] called_lanes;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
@@ -2123,7 +2156,6 @@ module uncore_dash__switch_4 (
 
     assign called = turn[0] ? {owners_0_owner[3], 1'b0, owners_0_owner[1:0]} : 4'd0;
     assign lanes_0_called = turn[0] && owners_0_owner[2];
-    assign wanted = {1'b0, ({2'd0, feed[3], feeds_0[3]} != 4'd0) || lanes_0_eager};
     assign crosses = {1'b0, (owners_0_owner & moves) != 4'd0};
     assign word = (set_for_feed[0] ? feeds_0[30:13] : 18'd0) | (set_for_feed[1] ? feed[30:13] :
             18'd0) | chosen;
@@ -2149,6 +2181,10 @@ module uncore_dash__switch_4 (
         .ends(moves & tails),
         .owner(owners_0_owner)
     );
+
+`ifdef FORMAL
+    assign wanted = {1'b0, ({2'd0, feed[3], feeds_0[3]} != 4'd0) || lanes_0_eager};
+`endif
 endmodule
 
 /// One port's part of the crossbar, for one class.
@@ -2170,16 +2206,18 @@ module uncore_dash__switch_3 (
     input  wire [31:0] feeds_1,
     output wire [3:0] called,
     input  wire lanes_0_asks,
-    input  wire lanes_0_eager,
     input  wire [17:0] lanes_0_word,
     input  wire lanes_0_moves,
     output wire lanes_0_called,
-    output wire [1:0] wanted,
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [1:0] turn,
     /* verilator lint_on UNUSEDSIGNAL */
     output wire [1:0] crosses,
     output wire [17:0] word
+`ifdef FORMAL
+    , input  wire lanes_0_eager
+    , output wire [1:0] wanted
+`endif
 );
     wire [1:0] called_lanes;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
@@ -2199,7 +2237,6 @@ module uncore_dash__switch_3 (
 
     assign called = turn[0] ? {owners_0_owner[3], 1'b0, owners_0_owner[1:0]} : 4'd0;
     assign lanes_0_called = turn[0] && owners_0_owner[2];
-    assign wanted = {1'b0, ({2'd0, feed[2], feeds_0[2]} != 4'd0) || lanes_0_eager};
     assign crosses = {1'b0, (owners_0_owner & moves) != 4'd0};
     assign word = (set_for_feed[0] ? feeds_0[30:13] : 18'd0) | (set_for_feed[1] ? feed[30:13] :
             18'd0) | chosen;
@@ -2225,6 +2262,10 @@ module uncore_dash__switch_3 (
         .ends(moves & tails),
         .owner(owners_0_owner)
     );
+
+`ifdef FORMAL
+    assign wanted = {1'b0, ({2'd0, feed[2], feeds_0[2]} != 4'd0) || lanes_0_eager};
+`endif
 endmodule
 
 /// Gives an outgoing lane, or a funnel, to one packet at a time, from its first flit to its tail.
@@ -2297,16 +2338,18 @@ module uncore_dash__switch_2 (
     input  wire [31:0] feeds_0,
     output wire [3:0] called,
     input  wire lanes_0_asks,
-    input  wire lanes_0_eager,
     input  wire [17:0] lanes_0_word,
     input  wire lanes_0_moves,
     output wire lanes_0_called,
-    output wire [1:0] wanted,
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [1:0] turn,
     /* verilator lint_on UNUSEDSIGNAL */
     output wire [1:0] crosses,
     output wire [17:0] word
+`ifdef FORMAL
+    , input  wire lanes_0_eager
+    , output wire [1:0] wanted
+`endif
 );
     wire [1:0] called_lanes;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
@@ -2326,7 +2369,6 @@ module uncore_dash__switch_2 (
 
     assign called = turn[0] ? {owners_0_owner[3:2], 1'b0, owners_0_owner[0]} : 4'd0;
     assign lanes_0_called = turn[0] && owners_0_owner[1];
-    assign wanted = {1'b0, ({3'd0, feed[1]} != 4'd0) || lanes_0_eager};
     assign crosses = {1'b0, (owners_0_owner & moves) != 4'd0};
     assign word = (set_for_feed[0] ? feed[30:13] : 18'd0) | chosen;
     assign called_lanes = {1'b0, lanes_0_called};
@@ -2351,6 +2393,10 @@ module uncore_dash__switch_2 (
         .ends(moves & tails),
         .owner(owners_0_owner)
     );
+
+`ifdef FORMAL
+    assign wanted = {1'b0, ({3'd0, feed[1]} != 4'd0) || lanes_0_eager};
+`endif
 endmodule
 
 /// One port's part of the crossbar, for one class.
@@ -2369,16 +2415,18 @@ module uncore_dash__switch (
     input  wire [31:0] feeds_0,
     output wire [3:0] called,
     input  wire lanes_0_asks,
-    input  wire lanes_0_eager,
     input  wire [17:0] lanes_0_word,
     input  wire lanes_0_moves,
     output wire lanes_0_called,
-    output wire [1:0] wanted,
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [1:0] turn,
     /* verilator lint_on UNUSEDSIGNAL */
     output wire [1:0] crosses,
     output wire [17:0] word
+`ifdef FORMAL
+    , input  wire lanes_0_eager
+    , output wire [1:0] wanted
+`endif
 );
     wire [1:0] called_lanes;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
@@ -2398,7 +2446,6 @@ module uncore_dash__switch (
 
     assign called = turn[0] ? {owners_0_owner[3:2], 1'b0, owners_0_owner[0]} : 4'd0;
     assign lanes_0_called = turn[0] && owners_0_owner[1];
-    assign wanted = {1'b0, ({3'd0, feed[0]} != 4'd0) || lanes_0_eager};
     assign crosses = {1'b0, (owners_0_owner & moves) != 4'd0};
     assign word = (set_for_feed[0] ? feed[30:13] : 18'd0) | chosen;
     assign called_lanes = {1'b0, lanes_0_called};
@@ -2423,6 +2470,10 @@ module uncore_dash__switch (
         .ends(moves & tails),
         .owner(owners_0_owner)
     );
+
+`ifdef FORMAL
+    assign wanted = {1'b0, ({3'd0, feed[0]} != 4'd0) || lanes_0_eager};
+`endif
 endmodule
 
 /// Sends the packets that leave one axis on to a later axis, or to the node.
@@ -2762,7 +2813,6 @@ module uncore_dash__input_lane_2 (
     input  wire terminus,
     output wire stop,
     output wire ahead_asks,
-    output wire ahead_eager,
     output wire [17:0] ahead_word,
     output wire ahead_moves,
     input  wire ahead_called,
@@ -2770,6 +2820,9 @@ module uncore_dash__input_lane_2 (
     output wire aside_valid,
     output wire [18:0] aside_word,
     input  wire aside_ready
+`ifdef FORMAL
+    , output wire ahead_eager
+`endif
 );
     wire [17:0] incoming;
     wire [19:0] stored;
@@ -2786,12 +2839,14 @@ module uncore_dash__input_lane_2 (
     reg  inside_;
     reg  keeps_on;
     reg  turns;
-    reg  eager;
     reg  connected;
+
+`ifdef FORMAL
+    reg  eager;
+`endif
 
     assign stop = backlog_stop;
     assign ahead_asks = keeps_on || (backlog_offers && !turns && !oldest[19]);
-    assign ahead_eager = eager;
     assign ahead_word = oldest[17:0];
     assign ahead_moves = connected && backlog_offers;
     assign aside_asks = turns || (backlog_offers && oldest[19]);
@@ -2823,11 +2878,6 @@ module uncore_dash__input_lane_2 (
     end
 
     always @(posedge clock) begin
-        if (reset) eager <= 1'b0;
-        else eager <= (leads && !leg_ends) || ahead_asks;
-    end
-
-    always @(posedge clock) begin
         if (reset) connected <= 1'b0;
         else connected <= ahead_called && !(at_the_tail && connected);
     end
@@ -2843,6 +2893,15 @@ module uncore_dash__input_lane_2 (
         .oldest(backlog_oldest),
         .take(connected || aside_ready)
     );
+
+`ifdef FORMAL
+    assign ahead_eager = eager;
+
+    always @(posedge clock) begin
+        if (reset) eager <= 1'b0;
+        else eager <= (leads && !leg_ends) || ahead_asks;
+    end
+`endif
 endmodule
 
 /// One lane of an incoming link: counts each header's hops down, and buffers the flits.
@@ -2862,7 +2921,6 @@ module uncore_dash__input_lane (
     input  wire terminus,
     output wire stop,
     output wire ahead_asks,
-    output wire ahead_eager,
     output wire [17:0] ahead_word,
     output wire ahead_moves,
     input  wire ahead_called,
@@ -2870,6 +2928,9 @@ module uncore_dash__input_lane (
     output wire aside_valid,
     output wire [18:0] aside_word,
     input  wire aside_ready
+`ifdef FORMAL
+    , output wire ahead_eager
+`endif
 );
     localparam [17:0] LATER_HOPS = 18'hf0;
 
@@ -2888,12 +2949,14 @@ module uncore_dash__input_lane (
     reg  inside_;
     reg  keeps_on;
     reg  turns;
-    reg  eager;
     reg  connected;
+
+`ifdef FORMAL
+    reg  eager;
+`endif
 
     assign stop = backlog_stop;
     assign ahead_asks = keeps_on || (backlog_offers && !turns && !oldest[19]);
-    assign ahead_eager = eager;
     assign ahead_word = oldest[17:0];
     assign ahead_moves = connected && backlog_offers;
     assign aside_asks = turns || (backlog_offers && oldest[19]);
@@ -2925,11 +2988,6 @@ module uncore_dash__input_lane (
     end
 
     always @(posedge clock) begin
-        if (reset) eager <= 1'b0;
-        else eager <= (leads && !leg_ends) || ahead_asks;
-    end
-
-    always @(posedge clock) begin
         if (reset) connected <= 1'b0;
         else connected <= ahead_called && !(at_the_tail && connected);
     end
@@ -2945,6 +3003,15 @@ module uncore_dash__input_lane (
         .oldest(backlog_oldest),
         .take(connected || aside_ready)
     );
+
+`ifdef FORMAL
+    assign ahead_eager = eager;
+
+    always @(posedge clock) begin
+        if (reset) eager <= 1'b0;
+        else eager <= (leads && !leg_ends) || ahead_asks;
+    end
+`endif
 endmodule
 
 /// The flits of one lane that have arrived and wait: eight in LUT RAM, and the oldest in the
@@ -7559,12 +7626,12 @@ module uncore_dash__quad (
     wire [40:0] queue_parked_data;
     wire queue_none_parked;
     wire bus_order_ready;
-    wire [41:0] bus_snoop;
-    wire [36:0] bus_delivery;
-    wire [3:0] bus_duties_0;
-    wire [3:0] bus_duties_1;
-    wire [3:0] bus_duties_2;
-    wire [3:0] bus_duties_3;
+    wire [46:0] bus_snoop;
+    wire [35:0] bus_delivery;
+    wire [4:0] bus_duties_0;
+    wire [4:0] bus_duties_1;
+    wire [4:0] bus_duties_2;
+    wire [4:0] bus_duties_3;
     wire bus_answers_0;
     wire bus_answers_1;
     wire bus_answers_2;
@@ -8209,12 +8276,12 @@ module uncore_dash__bus (
     input  wire order_valid,
     output wire order_ready,
     input  wire [43:0] order_data,
-    output wire [41:0] snoop,
-    output wire [36:0] delivery,
-    output wire [3:0] duties_0,
-    output wire [3:0] duties_1,
-    output wire [3:0] duties_2,
-    output wire [3:0] duties_3,
+    output wire [46:0] snoop,
+    output wire [35:0] delivery,
+    output wire [4:0] duties_0,
+    output wire [4:0] duties_1,
+    output wire [4:0] duties_2,
+    output wire [4:0] duties_3,
     output wire answers_0,
     output wire answers_1,
     output wire answers_2,
@@ -8257,8 +8324,9 @@ module uncore_dash__bus (
     wire starts;
     wire finishes;
     wire aims;
+    wire merges;
     wire good_word;
-    wire [3:0] duty;
+    wire [4:0] duty;
     wire planner_brings;
     wire planner_fills;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
@@ -8293,9 +8361,10 @@ module uncore_dash__bus (
     wire mover_supply_2;
     wire mover_supply_3;
     wire [3:0] mover_supply_beat;
+    wire [3:0] mover_coming_beat;
     wire [69:0] mover_store;
     wire mover_arrives;
-    wire [36:0] mover_delivery;
+    wire [35:0] mover_delivery;
     reg  idle;
     reg  [3:0] stage;
     reg  working;
@@ -8312,6 +8381,10 @@ module uncore_dash__bus (
     reg  filled_1;
     reg  filled_2;
     reg  filled_3;
+    reg  copied_0;
+    reg  copied_1;
+    reg  copied_2;
+    reg  copied_3;
     reg  answered_0;
     reg  answered_1;
     reg  answered_2;
@@ -8336,12 +8409,12 @@ module uncore_dash__bus (
 
     assign answered_7_part = (good_word && opening) || (finishes && !planner_fills);
     assign order_ready = ending;
-    assign snoop = {stage[0], planner_miss[38], planner_others, planner_granted, planner_miss[35:0]
-            | {32'd0, mover_supply_beat}};
+    assign snoop = {mover_coming_beat, launching, stage[0], planner_miss[38], planner_others,
+            planner_granted, planner_miss[35:0] | {32'd0, mover_supply_beat}};
     assign delivery = mover_delivery;
-    assign duties_0 = {filled_0, mover_supply_0, planner_chosen_0, held_0};
-    assign duties_1 = {filled_1, mover_supply_1, planner_chosen_1, held_1};
-    assign duties_2 = {filled_2, mover_supply_2, planner_chosen_2, held_2};
+    assign duties_0 = {copied_0, filled_0, mover_supply_0, planner_chosen_0, held_0};
+    assign duties_1 = {copied_1, filled_1, mover_supply_1, planner_chosen_1, held_1};
+    assign duties_2 = {copied_2, filled_2, mover_supply_2, planner_chosen_2, held_2};
     assign duties_3 = duty;
     assign answers_0 = answered_0;
     assign answers_1 = answered_1;
@@ -8356,8 +8429,9 @@ module uncore_dash__bus (
     assign starts = idle && order_valid;
     assign finishes = working && !mover_busy && !planner_moves;
     assign aims = planner_fills && (stage[0] || (launching && !planner_displaces));
+    assign merges = opening && (planner_miss[40:39] == INTENT_WRITE);
     assign good_word = mover_arrives && !planner_objects;
-    assign duty = {filled_3, mover_supply_3, planner_chosen_3, held_3};
+    assign duty = {copied_3, filled_3, mover_supply_3, planner_chosen_3, held_3};
 
     always @(posedge clock) begin
         if (reset) idle <= 1'b1;
@@ -8441,6 +8515,26 @@ module uncore_dash__bus (
     always @(posedge clock) begin
         if (reset) filled_3 <= 1'b0;
         else filled_3 <= good_word && filling && planner_chosen_3;
+    end
+
+    always @(posedge clock) begin
+        if (reset) copied_0 <= 1'b0;
+        else copied_0 <= good_word && filling && planner_chosen_0 && !merges;
+    end
+
+    always @(posedge clock) begin
+        if (reset) copied_1 <= 1'b0;
+        else copied_1 <= good_word && filling && planner_chosen_1 && !merges;
+    end
+
+    always @(posedge clock) begin
+        if (reset) copied_2 <= 1'b0;
+        else copied_2 <= good_word && filling && planner_chosen_2 && !merges;
+    end
+
+    always @(posedge clock) begin
+        if (reset) copied_3 <= 1'b0;
+        else copied_3 <= good_word && filling && planner_chosen_3 && !merges;
     end
 
     always @(posedge clock) begin
@@ -8548,6 +8642,7 @@ module uncore_dash__bus (
         .supply_2(mover_supply_2),
         .supply_3(mover_supply_3),
         .supply_beat(mover_supply_beat),
+        .coming_beat(mover_coming_beat),
         .words_0(words_0),
         .words_1(words_1),
         .words_2(words_2),
@@ -8557,7 +8652,6 @@ module uncore_dash__bus (
         .stored(stored),
         .arrives(mover_arrives),
         .keeps(good_word && filling),
-        .merges(opening && (planner_miss[40:39] == INTENT_WRITE)),
         .delivery(mover_delivery)
     );
 
@@ -8628,6 +8722,7 @@ module uncore_dash__mover (
     output wire supply_2,
     output wire supply_3,
     output wire [3:0] supply_beat,
+    output wire [3:0] coming_beat,
     input  wire [31:0] words_0,
     input  wire [31:0] words_1,
     input  wire [31:0] words_2,
@@ -8637,8 +8732,7 @@ module uncore_dash__mover (
     input  wire [31:0] stored,
     output wire arrives,
     input  wire keeps,
-    input  wire merges,
-    output wire [36:0] delivery
+    output wire [35:0] delivery
 );
     localparam [35:0] LINE_MASK = 36'hc0003ffc;
 
@@ -8647,8 +8741,15 @@ module uncore_dash__mover (
     wire burst_more;
     wire burst_busy;
     wire [3:0] at_supply_value;
+    wire [3:0] at_supply_coming;
     wire [3:0] at_store_value;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire [3:0] at_store_coming;
+    /* verilator lint_on UNUSEDSIGNAL */
     wire [3:0] at_fill_value;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire [3:0] at_fill_coming;
+    /* verilator lint_on UNUSEDSIGNAL */
     reg  [35:0] store_line;
     reg  reading_store;
     reg  awaiting_store;
@@ -8659,7 +8760,6 @@ module uncore_dash__mover (
     reg  [2:0] supplying_3;
     reg  [31:0] data;
     reg  kept;
-    reg  merged;
     reg  opened;
     wire [31:0] gathered_part;
     wire [31:0] gathered_part_2;
@@ -8682,9 +8782,10 @@ module uncore_dash__mover (
     assign supply_2 = supplying_2[0];
     assign supply_3 = stages[0];
     assign supply_beat = at_supply_value;
+    assign coming_beat = at_supply_coming;
     assign store = {write_back[3], reading_store, store_line | {32'd0, at_store_value}, data};
     assign arrives = write_back[2] || (awaiting_store && stored_valid);
-    assign delivery = {merged, at_fill_value, data};
+    assign delivery = {at_fill_value, data};
     assign gathered = stages[2] ? (gathered_part_2 | words_3) : gathered_part_2;
     assign stages = supplying_3;
 
@@ -8745,11 +8846,6 @@ module uncore_dash__mover (
     end
 
     always @(posedge clock) begin
-        if (reset) merged <= 1'b0;
-        else merged <= merges;
-    end
-
-    always @(posedge clock) begin
         if (reset) opened <= 1'b0;
         else opened <= open;
     end
@@ -8770,7 +8866,8 @@ module uncore_dash__mover (
         .load(open),
         .first(ordered[3:0]),
         .step(write_back[0]),
-        .value(at_supply_value)
+        .value(at_supply_value),
+        .coming(at_supply_coming)
     );
 
     uncore_dash__beat at_store (
@@ -8779,7 +8876,8 @@ module uncore_dash__mover (
         .load(open || launch),
         .first(launch ? at_supply_value : ordered[3:0]),
         .step(reading_store || write_back[3]),
-        .value(at_store_value)
+        .value(at_store_value),
+        .coming(at_store_coming)
     );
 
     uncore_dash__beat at_fill (
@@ -8788,7 +8886,8 @@ module uncore_dash__mover (
         .load(opened),
         .first(at_supply_value),
         .step(kept),
-        .value(at_fill_value)
+        .value(at_fill_value),
+        .coming(at_fill_coming)
     );
 
 `ifdef FORMAL
@@ -8813,7 +8912,8 @@ module uncore_dash__beat (
     input  wire load,
     input  wire [3:0] first,
     input  wire step,
-    output wire [3:0] value
+    output wire [3:0] value,
+    output wire [3:0] coming
 );
     localparam [3:0] MASK = 4'd3;
 
@@ -8821,13 +8921,14 @@ module uncore_dash__beat (
     reg  [3:0] place;
 
     assign value = place;
+    assign coming = step ? ((place ^ flips) & MASK) : place;
     assign flips = ({place[2:0], 1'b0} | 4'd1) & ({place[1:0], 2'd0} | 4'd3) & ({place[0], 3'd0} |
             4'd7);
 
     always @(posedge clock) begin
         if (reset) place <= 4'd0;
         else if (load) place <= first & MASK;
-        else if (step) place <= (place ^ flips) & MASK;
+        else place <= coming;
     end
 endmodule
 
@@ -10036,9 +10137,9 @@ module uncore_dash__cache (
     output wire misses_1,
     input  wire answers_0,
     input  wire answers_1,
-    input  wire [41:0] snoop,
-    input  wire [36:0] delivery,
-    input  wire [3:0] duty,
+    input  wire [46:0] snoop,
+    input  wire [35:0] delivery,
+    input  wire [4:0] duty,
     output wire [2:0] reply,
     output wire [35:0] tag,
     output wire [31:0] word
@@ -10074,6 +10175,7 @@ module uncore_dash__cache (
     wire tags_high_matches;
     wire [31:0] contents_read_data;
     reg  [31:0] fetched;
+    reg  [35:0] prepared_0;
     reg  posted;
     reg  snooping;
     reg  [2:0] replied;
@@ -10107,6 +10209,12 @@ module uncore_dash__cache (
 
     always @(posedge clock) begin
         fetched <= contents_read_data;
+    end
+
+    always @(posedge clock) begin
+        if (duty[2] || (duty[0] && snoop[42])) prepared_0 <= (snoop[35:0] & INDEX_MASK) | {32'd0,
+                snoop[46:43]};
+        else prepared_0 <= write[67:32];
     end
 
     always @(posedge clock) begin
@@ -10178,12 +10286,11 @@ module uncore_dash__cache (
     uncore_dash__lean_memory_2 contents (
         .clock(clock),
         .write_enable(lookups_stores || duty[3]),
-        .write_address(!lookups_stores ? ((snoop[35:0] & INDEX_MASK) | {32'd0, delivery[35:32]}) :
+        .write_address(duty[3] ? ((snoop[35:0] & INDEX_MASK) | {32'd0, delivery[35:32]}) :
                 access[67:32]),
-        .write_data(!lookups_stores ? (!delivery[36] ? delivery[31:0] : access[31:0]) :
-                access[31:0]),
+        .write_data(duty[4] ? delivery[31:0] : access[31:0]),
         .read_enable(lookups_free || duty[2]),
-        .read_address(address),
+        .read_address((duty[2] || lookups_turn) ? prepared_0 : lanes_0_data[67:32]),
         .read_data(contents_read_data)
 `ifdef FORMAL
         , .reset(reset)

@@ -8,7 +8,8 @@
 /// in each half of a word and reports two, and leaves what is stored as it is.
 ///
 /// - Latency: 3 cycles from a read to its reply in block RAM, and 12 in SDRAM.
-/// - Rate: an access a cycle in block RAM, where a flip takes 3.
+/// - Rate: an access a cycle in block RAM, where a flip takes 3, and a read or a flip waits one
+///   after a write.
 /// - Reset: a sweep writes zeros, after which `cleared` and `request.ready` rise.
 module uncore_local_memory (
     input  wire clock,
@@ -76,7 +77,9 @@ endmodule
 
 /// Storage in block RAM: the even words in one memory and the odd ones in another.
 ///
-/// - Latency: 1 cycle; it is always ready.
+/// A write waits a cycle in registers, which keeps the encoder's logic off the long way to the RAM.
+///
+/// - Latency: 1 cycle. It is ready, except for a read in the cycle after a write.
 /// - Reset: keeps its contents.
 module uncore_local_memory__block_store (
     input  wire clock,
@@ -91,26 +94,49 @@ module uncore_local_memory__block_store (
     output wire [77:0] port_even,
     output wire [77:0] port_odd
 );
+    wire reads;
     wire [77:0] words_0_read_data;
     wire [77:0] words_1_read_data;
     reg  answers;
+    reg  [1:0] writing;
+    reg  [21:0] written_beat;
+    reg  [77:0] written_0;
+    reg  [77:0] written_1;
 
-    assign port_ready = 1'b1;
+    assign port_ready = !port_read || reads;
     assign port_answers = answers;
     assign port_even = words_0_read_data;
     assign port_odd = words_1_read_data;
+    assign reads = port_read && (writing == 2'd0);
 
     always @(posedge clock) begin
         if (reset) answers <= 1'b0;
-        else answers <= port_read;
+        else answers <= reads;
+    end
+
+    always @(posedge clock) begin
+        if (reset) writing <= 2'd0;
+        else writing <= port_write;
+    end
+
+    always @(posedge clock) begin
+        written_beat <= port_beat;
+    end
+
+    always @(posedge clock) begin
+        written_0 <= port_new_even;
+    end
+
+    always @(posedge clock) begin
+        written_1 <= port_new_odd;
     end
 
     uncore_local_memory__lean_memory words_0 (
         .clock(clock),
-        .write_enable(port_write[0]),
-        .write_address(port_beat),
-        .write_data(port_new_even),
-        .read_enable(port_read),
+        .write_enable(writing[0]),
+        .write_address(written_beat),
+        .write_data(written_0),
+        .read_enable(reads),
         .read_address(port_beat),
         .read_data(words_0_read_data)
 `ifdef FORMAL
@@ -120,10 +146,10 @@ module uncore_local_memory__block_store (
 
     uncore_local_memory__lean_memory words_1 (
         .clock(clock),
-        .write_enable(port_write[1]),
-        .write_address(port_beat),
-        .write_data(port_new_odd),
-        .read_enable(port_read),
+        .write_enable(writing[1]),
+        .write_address(written_beat),
+        .write_data(written_1),
+        .read_enable(reads),
         .read_address(port_beat),
         .read_data(words_1_read_data)
 `ifdef FORMAL
@@ -141,7 +167,7 @@ endmodule
 /// - Latency: `read_data` changes on the edge at which `read_enable` is high, and holds.
 /// - Reset: only turns the assertion off. Hardware must clear what it relies on.
 ///
-/// Parameters: address_bits = 9
+/// Parameters: address_bits = 10
 module uncore_local_memory__lean_memory (
     input  wire clock,
     input  wire write_enable,
@@ -159,10 +185,10 @@ module uncore_local_memory__lean_memory (
 `endif
 );
     reg  [77:0] words_read_data;
-    (* no_rw_check *) reg  [77:0] words [0:511];
+    (* no_rw_check *) reg  [77:0] words [0:1023];
 
 `ifdef FORMAL
-    localparam [21:0] USED_BITS = 22'h1ff;
+    localparam [21:0] USED_BITS = 22'h3ff;
 
     wire no_word_is_read_while_written_holds;
 `endif
@@ -170,8 +196,8 @@ module uncore_local_memory__lean_memory (
     assign read_data = words_read_data;
 
     always @(posedge clock) begin
-        if (write_enable) words[write_address[8:0]] <= write_data;
-        if (read_enable) words_read_data <= words[read_address[8:0]];
+        if (write_enable) words[write_address[9:0]] <= write_data;
+        if (read_enable) words_read_data <= words[read_address[9:0]];
     end
 
 `ifdef FORMAL
@@ -189,7 +215,7 @@ endmodule
 ///
 /// - Latency: none to the storage, and 2 cycles from its answer to the reply.
 ///
-/// Parameters: beat_bits = 9
+/// Parameters: beat_bits = 10
 module uncore_local_memory__checker (
     input  wire clock,
     input  wire reset,
@@ -275,14 +301,14 @@ module uncore_local_memory__checker (
     always @(posedge clock) begin
         if (reset) sweeping <= 1'b1;
         else if (store_ready && !serving && !fetching) begin
-            if (!sweeping || own_beat[9]) sweeping <= 1'b0;
+            if (!sweeping || own_beat[10]) sweeping <= 1'b0;
         end
     end
 
     always @(posedge clock) begin
         if (reset) serving <= 1'b0;
         else if (store_ready && !serving && !fetching) begin
-            if (!sweeping || own_beat[9]) serving <= 1'b1;
+            if (!sweeping || own_beat[10]) serving <= 1'b1;
             else serving <= serving_part;
         end
         else serving <= serving_part;
@@ -307,7 +333,7 @@ module uncore_local_memory__checker (
     always @(posedge clock) begin
         if (reset) own_words <= 2'd3;
         else if (store_ready && !serving && !fetching) begin
-            if (!sweeping || own_beat[9]) own_words <= 2'd0;
+            if (!sweeping || own_beat[10]) own_words <= 2'd0;
             else if (fetching && store_answers) own_words <= flip_words;
         end
         else if (fetching && store_answers) own_words <= flip_words;

@@ -64,26 +64,21 @@ module uncore_mesh_router (
 );
     wire [1:0] part;
     wire [3:0] stop;
-    wire [3:0] wanted;
     wire [3:0] crosses;
     wire [17:0] word;
     wire planes_0_inject_ready;
     wire planes_0_eject_valid;
     wire [17:0] planes_0_eject_data;
     wire [1:0] planes_0_ports_0_stop;
-    wire [1:0] planes_0_ports_0_wanted;
     wire [1:0] planes_0_ports_0_crosses;
     wire [17:0] planes_0_ports_0_word;
     wire [1:0] planes_0_ports_1_stop;
-    wire [1:0] planes_0_ports_1_wanted;
     wire [1:0] planes_0_ports_1_crosses;
     wire [17:0] planes_0_ports_1_word;
     wire [1:0] planes_0_ports_2_stop;
-    wire [1:0] planes_0_ports_2_wanted;
     wire [1:0] planes_0_ports_2_crosses;
     wire [17:0] planes_0_ports_2_word;
     wire [1:0] planes_0_ports_3_stop;
-    wire [1:0] planes_0_ports_3_wanted;
     wire [1:0] planes_0_ports_3_crosses;
     wire [17:0] planes_0_ports_3_word;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
@@ -107,6 +102,14 @@ module uncore_mesh_router (
     wire [3:0] outlets_3_link_valid;
     wire [17:0] outlets_3_link_flit;
 
+`ifdef FORMAL
+    wire [3:0] wanted;
+    wire [1:0] planes_0_ports_0_wanted;
+    wire [1:0] planes_0_ports_1_wanted;
+    wire [1:0] planes_0_ports_2_wanted;
+    wire [1:0] planes_0_ports_3_wanted;
+`endif
+
     assign inject_0_ready = planes_0_inject_ready;
     assign eject_0_valid = planes_0_eject_valid;
     assign eject_0_data = planes_0_eject_data;
@@ -124,7 +127,6 @@ module uncore_mesh_router (
     assign link_out_3_flit = outlets_3_link_flit;
     assign part = planes_0_ports_3_crosses;
     assign stop = {2'd0, planes_0_ports_3_stop};
-    assign wanted = {2'd0, planes_0_ports_3_wanted};
     assign crosses = {2'd0, part};
     assign word = planes_0_ports_3_word;
 
@@ -141,7 +143,6 @@ module uncore_mesh_router (
         .ports_0_flit(link_in_0_flit),
         .ports_0_terminus(terminus_0),
         .ports_0_stop(planes_0_ports_0_stop),
-        .ports_0_wanted(planes_0_ports_0_wanted),
         .ports_0_turn(outlets_0_turn[1:0]),
         .ports_0_crosses(planes_0_ports_0_crosses),
         .ports_0_word(planes_0_ports_0_word),
@@ -149,7 +150,6 @@ module uncore_mesh_router (
         .ports_1_flit(link_in_1_flit),
         .ports_1_terminus(terminus_1),
         .ports_1_stop(planes_0_ports_1_stop),
-        .ports_1_wanted(planes_0_ports_1_wanted),
         .ports_1_turn(outlets_1_turn[1:0]),
         .ports_1_crosses(planes_0_ports_1_crosses),
         .ports_1_word(planes_0_ports_1_word),
@@ -157,7 +157,6 @@ module uncore_mesh_router (
         .ports_2_flit(link_in_2_flit),
         .ports_2_terminus(terminus_2),
         .ports_2_stop(planes_0_ports_2_stop),
-        .ports_2_wanted(planes_0_ports_2_wanted),
         .ports_2_turn(outlets_2_turn[1:0]),
         .ports_2_crosses(planes_0_ports_2_crosses),
         .ports_2_word(planes_0_ports_2_word),
@@ -165,61 +164,76 @@ module uncore_mesh_router (
         .ports_3_flit(link_in_3_flit),
         .ports_3_terminus(terminus_3),
         .ports_3_stop(planes_0_ports_3_stop),
-        .ports_3_wanted(planes_0_ports_3_wanted),
         .ports_3_turn(outlets_3_turn[1:0]),
         .ports_3_crosses(planes_0_ports_3_crosses),
         .ports_3_word(planes_0_ports_3_word)
+`ifdef FORMAL
+        , .ports_0_wanted(planes_0_ports_0_wanted)
+        , .ports_1_wanted(planes_0_ports_1_wanted)
+        , .ports_2_wanted(planes_0_ports_2_wanted)
+        , .ports_3_wanted(planes_0_ports_3_wanted)
+`endif
     );
 
     uncore_mesh_router__outlet outlets_0 (
         .clock(clock),
         .reset(reset),
-        .wanted({2'd0, planes_0_ports_0_wanted}),
         .turn(outlets_0_turn),
         .crosses({2'd0, planes_0_ports_0_crosses}),
         .word(planes_0_ports_0_word),
         .link_valid(outlets_0_link_valid),
         .link_flit(outlets_0_link_flit),
         .link_stop(link_out_0_stop)
+`ifdef FORMAL
+        , .wanted({2'd0, planes_0_ports_0_wanted})
+`endif
     );
 
     uncore_mesh_router__outlet outlets_1 (
         .clock(clock),
         .reset(reset),
-        .wanted({2'd0, planes_0_ports_1_wanted}),
         .turn(outlets_1_turn),
         .crosses({2'd0, planes_0_ports_1_crosses}),
         .word(planes_0_ports_1_word),
         .link_valid(outlets_1_link_valid),
         .link_flit(outlets_1_link_flit),
         .link_stop(link_out_1_stop)
+`ifdef FORMAL
+        , .wanted({2'd0, planes_0_ports_1_wanted})
+`endif
     );
 
     uncore_mesh_router__outlet outlets_2 (
         .clock(clock),
         .reset(reset),
-        .wanted({2'd0, planes_0_ports_2_wanted}),
         .turn(outlets_2_turn),
         .crosses({2'd0, planes_0_ports_2_crosses}),
         .word(planes_0_ports_2_word),
         .link_valid(outlets_2_link_valid),
         .link_flit(outlets_2_link_flit),
         .link_stop(link_out_2_stop)
+`ifdef FORMAL
+        , .wanted({2'd0, planes_0_ports_2_wanted})
+`endif
     );
 
     uncore_mesh_router__outlet outlets_3 (
         .clock(clock),
         .reset(reset),
-        .wanted(wanted),
         .turn(outlets_3_turn),
         .crosses(crosses),
         .word(word),
         .link_valid(outlets_3_link_valid),
         .link_flit(outlets_3_link_flit),
         .link_stop(link_out_3_stop)
+`ifdef FORMAL
+        , .wanted(wanted)
+`endif
     );
 
 `ifdef FORMAL
+    assign wanted = {2'd0, planes_0_ports_3_wanted};
+
     uncore_mesh_router__stream_in_rules inject_rules_0 (
         .clock(clock),
         .reset(reset),
@@ -356,23 +370,25 @@ endmodule
 /// The sending end of a link: shares it among its lanes, and registers what crosses to it.
 ///
 /// Lanes that are wanted and not stopped take turns of two cycles, with none lost between. A
-/// lane has its turn even if its packet has no flit at hand.
+/// lane has its turn even if its packet has no flit at hand, and a link's only lane has it
+/// whenever it is not stopped.
 ///
 /// - Latency: 1 cycle from `wanted` to `turn`, and from `crosses` to the link.
 /// - Reset: idle.
 module uncore_mesh_router__outlet (
     input  wire clock,
     input  wire reset,
-    input  wire [3:0] wanted,
     output wire [3:0] turn,
     input  wire [3:0] crosses,
     input  wire [17:0] word,
     output wire [3:0] link_valid,
     output wire [17:0] link_flit,
     input  wire [3:0] link_stop
+`ifdef FORMAL
+    , input  wire [3:0] wanted
+`endif
 );
     reg  [3:0] chosen;
-    wire [3:0] rounds_first;
     reg  [3:0] valid;
     reg  [17:0] flit;
 
@@ -386,7 +402,7 @@ module uncore_mesh_router__outlet (
 
     always @(posedge clock) begin
         if (reset) chosen <= 4'd0;
-        else chosen <= rounds_first;
+        else chosen <= ~link_stop & 4'd1;
     end
 
     always @(posedge clock) begin
@@ -397,17 +413,6 @@ module uncore_mesh_router__outlet (
     always @(posedge clock) begin
         flit <= word;
     end
-
-    uncore_mesh_router__rounds_2 rounds (
-        .clock(clock),
-        .reset(reset),
-        .requests(wanted & ~link_stop),
-        .first(rounds_first),
-        .holder(chosen)
-`ifdef FORMAL
-        , .chance(1'b1)
-`endif
-    );
 
 `ifdef FORMAL
     assign a_wanted_lane_is_stopped_holds = (wanted & link_stop) != 4'd0;
@@ -452,102 +457,6 @@ module uncore_mesh_router__link_out_rules (
 endmodule
 `endif
 
-/// Picks among rivals in rounds: the lowest that has not had its turn is next, and a round ends
-/// when none such is left.
-///
-/// The order is kept a cycle late, off the path from request to grant. The round-robin `Arbiter`
-/// cannot do that, and its carry chains leave no time for the logic around it.
-///
-/// - Latency: none to `first`. A rival stands back from the cycle after it was first `holder`.
-/// - Reset: a new round.
-module uncore_mesh_router__rounds_2 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [3:0] requests,
-    output wire [3:0] first,
-    input  wire [3:0] holder
-`ifdef FORMAL
-    , input  wire chance
-`endif
-);
-    wire [3:0] due;
-    reg  [3:0] were_due;
-    reg  [3:0] served;
-
-`ifdef FORMAL
-    wire a_served_rival_stands_back_holds;
-`endif
-
-    assign first = due & ~({due[2:0], 1'b0} | {due[1:0], 2'd0} | {due[0], 3'd0});
-    assign due = requests & ~served;
-
-    always @(posedge clock) begin
-        if (reset) were_due <= 4'd0;
-        else were_due <= due;
-    end
-
-    always @(posedge clock) begin
-        if (reset) served <= 4'd0;
-        else if ((were_due & ~holder) != 4'd0) served <= served | holder;
-        else served <= 4'd0;
-    end
-
-`ifdef FORMAL
-    assign a_served_rival_stands_back_holds = requests != due;
-
-    uncore_mesh_router__patience_rules_2 patience_0 (
-        .clock(clock),
-        .reset(reset),
-        .waiting(requests & ~holder),
-        .chance(chance)
-    );
-
-    always @(posedge clock) if (!reset) begin
-        a_served_rival_stands_back: cover (a_served_rival_stands_back_holds);
-    end
-`endif
-endmodule
-
-`ifdef FORMAL
-/// Asserts that nobody starves: no one waits through more than `limit` chances in a row.
-///
-/// It watches one requester at a time, and moves on only when that one does not wait. So it
-/// would come to rest on any that waited for ever.
-///
-/// Parameters: limit = 16
-module uncore_mesh_router__patience_rules_2 (
-    input  wire clock,
-    input  wire reset,
-    input  wire [3:0] waiting,
-    input  wire chance
-);
-    localparam [4:0] LIMIT = 5'h10;
-
-    reg  [3:0] watched;
-    reg  [4:0] missed;
-    wire nobody_starves_holds;
-
-    assign nobody_starves_holds = missed <= LIMIT;
-
-    always @(posedge clock) begin
-        if (reset) watched <= 4'd1;
-        else if ((waiting & watched) == 4'd0) begin
-            if (waiting != 4'd0) watched <= {watched[2:0], watched[3]};
-        end
-    end
-
-    always @(posedge clock) begin
-        if (reset) missed <= 5'd0;
-        else if ((waiting & watched) != 4'd0) missed <= missed + {4'd0, chance};
-        else missed <= 5'd0;
-    end
-
-    always @(posedge clock) if (!reset) begin
-        nobody_starves: assert (nobody_starves_holds);
-    end
-endmodule
-`endif
-
 /// All of a router that belongs to one class of packets. Classes share nothing but the links.
 ///
 /// The packets that leave an axis pass one funnel and one turnout. So no lane has more than four
@@ -571,7 +480,6 @@ module uncore_mesh_router__plane (
     input  wire [1:0] ports_0_terminus,
     /* verilator lint_on UNUSEDSIGNAL */
     output wire [1:0] ports_0_stop,
-    output wire [1:0] ports_0_wanted,
     input  wire [1:0] ports_0_turn,
     output wire [1:0] ports_0_crosses,
     output wire [17:0] ports_0_word,
@@ -583,7 +491,6 @@ module uncore_mesh_router__plane (
     input  wire [1:0] ports_1_terminus,
     /* verilator lint_on UNUSEDSIGNAL */
     output wire [1:0] ports_1_stop,
-    output wire [1:0] ports_1_wanted,
     input  wire [1:0] ports_1_turn,
     output wire [1:0] ports_1_crosses,
     output wire [17:0] ports_1_word,
@@ -595,7 +502,6 @@ module uncore_mesh_router__plane (
     input  wire [1:0] ports_2_terminus,
     /* verilator lint_on UNUSEDSIGNAL */
     output wire [1:0] ports_2_stop,
-    output wire [1:0] ports_2_wanted,
     input  wire [1:0] ports_2_turn,
     output wire [1:0] ports_2_crosses,
     output wire [17:0] ports_2_word,
@@ -607,10 +513,15 @@ module uncore_mesh_router__plane (
     input  wire [1:0] ports_3_terminus,
     /* verilator lint_on UNUSEDSIGNAL */
     output wire [1:0] ports_3_stop,
-    output wire [1:0] ports_3_wanted,
     input  wire [1:0] ports_3_turn,
     output wire [1:0] ports_3_crosses,
     output wire [17:0] ports_3_word
+`ifdef FORMAL
+    , output wire [1:0] ports_0_wanted
+    , output wire [1:0] ports_1_wanted
+    , output wire [1:0] ports_2_wanted
+    , output wire [1:0] ports_3_wanted
+`endif
 );
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     wire [3:0] called;
@@ -622,7 +533,6 @@ module uncore_mesh_router__plane (
     wire [17:0] injector_home_word;
     wire lanes_0_stop;
     wire lanes_0_ahead_asks;
-    wire lanes_0_ahead_eager;
     wire [17:0] lanes_0_ahead_word;
     wire lanes_0_ahead_moves;
     wire lanes_0_aside_asks;
@@ -630,7 +540,6 @@ module uncore_mesh_router__plane (
     wire [18:0] lanes_0_aside_word;
     wire lanes_1_stop;
     wire lanes_1_ahead_asks;
-    wire lanes_1_ahead_eager;
     wire [17:0] lanes_1_ahead_word;
     wire lanes_1_ahead_moves;
     wire lanes_1_aside_asks;
@@ -638,7 +547,6 @@ module uncore_mesh_router__plane (
     wire [18:0] lanes_1_aside_word;
     wire lanes_2_stop;
     wire lanes_2_ahead_asks;
-    wire lanes_2_ahead_eager;
     wire [17:0] lanes_2_ahead_word;
     wire lanes_2_ahead_moves;
     wire lanes_2_aside_asks;
@@ -646,7 +554,6 @@ module uncore_mesh_router__plane (
     wire [18:0] lanes_2_aside_word;
     wire lanes_3_stop;
     wire lanes_3_ahead_asks;
-    wire lanes_3_ahead_eager;
     wire [17:0] lanes_3_ahead_word;
     wire lanes_3_ahead_moves;
     wire lanes_3_aside_asks;
@@ -671,22 +578,18 @@ module uncore_mesh_router__plane (
     wire [17:0] turnouts_1_home_word;
     wire [3:0] switches_0_called;
     wire switches_0_lanes_0_called;
-    wire [1:0] switches_0_wanted;
     wire [1:0] switches_0_crosses;
     wire [17:0] switches_0_word;
     wire [3:0] switches_1_called;
     wire switches_1_lanes_0_called;
-    wire [1:0] switches_1_wanted;
     wire [1:0] switches_1_crosses;
     wire [17:0] switches_1_word;
     wire [3:0] switches_2_called;
     wire switches_2_lanes_0_called;
-    wire [1:0] switches_2_wanted;
     wire [1:0] switches_2_crosses;
     wire [17:0] switches_2_word;
     wire [3:0] switches_3_called;
     wire switches_3_lanes_0_called;
-    wire [1:0] switches_3_wanted;
     wire [1:0] switches_3_crosses;
     wire [17:0] switches_3_word;
     wire ejector_offers_0_ready;
@@ -695,23 +598,30 @@ module uncore_mesh_router__plane (
     wire ejector_joined_valid;
     wire [17:0] ejector_joined_data;
 
+`ifdef FORMAL
+    wire lanes_0_ahead_eager;
+    wire lanes_1_ahead_eager;
+    wire lanes_2_ahead_eager;
+    wire lanes_3_ahead_eager;
+    wire [1:0] switches_0_wanted;
+    wire [1:0] switches_1_wanted;
+    wire [1:0] switches_2_wanted;
+    wire [1:0] switches_3_wanted;
+`endif
+
     assign inject_ready = injector_inject_ready;
     assign eject_valid = ejector_joined_valid;
     assign eject_data = ejector_joined_data;
     assign ports_0_stop = {1'b0, lanes_0_stop};
-    assign ports_0_wanted = switches_0_wanted;
     assign ports_0_crosses = switches_0_crosses;
     assign ports_0_word = switches_0_word;
     assign ports_1_stop = {1'b0, lanes_1_stop};
-    assign ports_1_wanted = switches_1_wanted;
     assign ports_1_crosses = switches_1_crosses;
     assign ports_1_word = switches_1_word;
     assign ports_2_stop = {1'b0, lanes_2_stop};
-    assign ports_2_wanted = switches_2_wanted;
     assign ports_2_crosses = switches_2_crosses;
     assign ports_2_word = switches_2_word;
     assign ports_3_stop = {1'b0, lanes_3_stop};
-    assign ports_3_wanted = switches_3_wanted;
     assign ports_3_crosses = switches_3_crosses;
     assign ports_3_word = switches_3_word;
     assign called = switches_0_called | switches_1_called | switches_2_called | switches_3_called;
@@ -738,7 +648,6 @@ module uncore_mesh_router__plane (
         .terminus(ports_0_terminus[0]),
         .stop(lanes_0_stop),
         .ahead_asks(lanes_0_ahead_asks),
-        .ahead_eager(lanes_0_ahead_eager),
         .ahead_word(lanes_0_ahead_word),
         .ahead_moves(lanes_0_ahead_moves),
         .ahead_called(switches_0_lanes_0_called),
@@ -746,6 +655,9 @@ module uncore_mesh_router__plane (
         .aside_valid(lanes_0_aside_valid),
         .aside_word(lanes_0_aside_word),
         .aside_ready(funnels_0_offers_0_ready)
+`ifdef FORMAL
+        , .ahead_eager(lanes_0_ahead_eager)
+`endif
     );
 
     uncore_mesh_router__input_lane lanes_1 (
@@ -756,7 +668,6 @@ module uncore_mesh_router__plane (
         .terminus(ports_1_terminus[0]),
         .stop(lanes_1_stop),
         .ahead_asks(lanes_1_ahead_asks),
-        .ahead_eager(lanes_1_ahead_eager),
         .ahead_word(lanes_1_ahead_word),
         .ahead_moves(lanes_1_ahead_moves),
         .ahead_called(switches_1_lanes_0_called),
@@ -764,6 +675,9 @@ module uncore_mesh_router__plane (
         .aside_valid(lanes_1_aside_valid),
         .aside_word(lanes_1_aside_word),
         .aside_ready(funnels_0_offers_1_ready)
+`ifdef FORMAL
+        , .ahead_eager(lanes_1_ahead_eager)
+`endif
     );
 
     uncore_mesh_router__input_lane_2 lanes_2 (
@@ -774,7 +688,6 @@ module uncore_mesh_router__plane (
         .terminus(ports_2_terminus[0]),
         .stop(lanes_2_stop),
         .ahead_asks(lanes_2_ahead_asks),
-        .ahead_eager(lanes_2_ahead_eager),
         .ahead_word(lanes_2_ahead_word),
         .ahead_moves(lanes_2_ahead_moves),
         .ahead_called(switches_2_lanes_0_called),
@@ -782,6 +695,9 @@ module uncore_mesh_router__plane (
         .aside_valid(lanes_2_aside_valid),
         .aside_word(lanes_2_aside_word),
         .aside_ready(funnels_1_offers_0_ready)
+`ifdef FORMAL
+        , .ahead_eager(lanes_2_ahead_eager)
+`endif
     );
 
     uncore_mesh_router__input_lane_2 lanes_3 (
@@ -792,7 +708,6 @@ module uncore_mesh_router__plane (
         .terminus(ports_3_terminus[0]),
         .stop(lanes_3_stop),
         .ahead_asks(lanes_3_ahead_asks),
-        .ahead_eager(lanes_3_ahead_eager),
         .ahead_word(lanes_3_ahead_word),
         .ahead_moves(lanes_3_ahead_moves),
         .ahead_called(switches_3_lanes_0_called),
@@ -800,6 +715,9 @@ module uncore_mesh_router__plane (
         .aside_valid(lanes_3_aside_valid),
         .aside_word(lanes_3_aside_word),
         .aside_ready(funnels_1_offers_1_ready)
+`ifdef FORMAL
+        , .ahead_eager(lanes_3_ahead_eager)
+`endif
     );
 
     uncore_mesh_router__funnel funnels_0 (
@@ -866,14 +784,16 @@ module uncore_mesh_router__plane (
         .feeds_0(injector_feed),
         .called(switches_0_called),
         .lanes_0_asks(lanes_0_ahead_asks),
-        .lanes_0_eager(lanes_0_ahead_eager),
         .lanes_0_word(lanes_0_ahead_word),
         .lanes_0_moves(lanes_0_ahead_moves),
         .lanes_0_called(switches_0_lanes_0_called),
-        .wanted(switches_0_wanted),
         .turn(ports_0_turn),
         .crosses(switches_0_crosses),
         .word(switches_0_word)
+`ifdef FORMAL
+        , .lanes_0_eager(lanes_0_ahead_eager)
+        , .wanted(switches_0_wanted)
+`endif
     );
 
     uncore_mesh_router__switch_2 switches_1 (
@@ -882,14 +802,16 @@ module uncore_mesh_router__plane (
         .feeds_0(injector_feed),
         .called(switches_1_called),
         .lanes_0_asks(lanes_1_ahead_asks),
-        .lanes_0_eager(lanes_1_ahead_eager),
         .lanes_0_word(lanes_1_ahead_word),
         .lanes_0_moves(lanes_1_ahead_moves),
         .lanes_0_called(switches_1_lanes_0_called),
-        .wanted(switches_1_wanted),
         .turn(ports_1_turn),
         .crosses(switches_1_crosses),
         .word(switches_1_word)
+`ifdef FORMAL
+        , .lanes_0_eager(lanes_1_ahead_eager)
+        , .wanted(switches_1_wanted)
+`endif
     );
 
     uncore_mesh_router__switch_3 switches_2 (
@@ -899,14 +821,16 @@ module uncore_mesh_router__plane (
         .feeds_1(turnouts_0_feed_0),
         .called(switches_2_called),
         .lanes_0_asks(lanes_2_ahead_asks),
-        .lanes_0_eager(lanes_2_ahead_eager),
         .lanes_0_word(lanes_2_ahead_word),
         .lanes_0_moves(lanes_2_ahead_moves),
         .lanes_0_called(switches_2_lanes_0_called),
-        .wanted(switches_2_wanted),
         .turn(ports_2_turn),
         .crosses(switches_2_crosses),
         .word(switches_2_word)
+`ifdef FORMAL
+        , .lanes_0_eager(lanes_2_ahead_eager)
+        , .wanted(switches_2_wanted)
+`endif
     );
 
     uncore_mesh_router__switch_4 switches_3 (
@@ -916,14 +840,16 @@ module uncore_mesh_router__plane (
         .feeds_1(turnouts_0_feed_0),
         .called(switches_3_called),
         .lanes_0_asks(lanes_3_ahead_asks),
-        .lanes_0_eager(lanes_3_ahead_eager),
         .lanes_0_word(lanes_3_ahead_word),
         .lanes_0_moves(lanes_3_ahead_moves),
         .lanes_0_called(switches_3_lanes_0_called),
-        .wanted(switches_3_wanted),
         .turn(ports_3_turn),
         .crosses(switches_3_crosses),
         .word(switches_3_word)
+`ifdef FORMAL
+        , .lanes_0_eager(lanes_3_ahead_eager)
+        , .wanted(switches_3_wanted)
+`endif
     );
 
     uncore_mesh_router__funnel_2 ejector (
@@ -945,6 +871,13 @@ module uncore_mesh_router__plane (
         .joined_ready(eject_ready),
         .joined_data(ejector_joined_data)
     );
+
+`ifdef FORMAL
+    assign ports_0_wanted = switches_0_wanted;
+    assign ports_1_wanted = switches_1_wanted;
+    assign ports_2_wanted = switches_2_wanted;
+    assign ports_3_wanted = switches_3_wanted;
+`endif
 endmodule
 
 /// Joins the packets of up to four sources into one stream, and keeps each whole.
@@ -1063,16 +996,18 @@ module uncore_mesh_router__switch_4 (
     input  wire [31:0] feeds_1,
     output wire [3:0] called,
     input  wire lanes_0_asks,
-    input  wire lanes_0_eager,
     input  wire [17:0] lanes_0_word,
     input  wire lanes_0_moves,
     output wire lanes_0_called,
-    output wire [1:0] wanted,
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [1:0] turn,
     /* verilator lint_on UNUSEDSIGNAL */
     output wire [1:0] crosses,
     output wire [17:0] word
+`ifdef FORMAL
+    , input  wire lanes_0_eager
+    , output wire [1:0] wanted
+`endif
 );
     wire [1:0] called_lanes;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
@@ -1092,7 +1027,6 @@ module uncore_mesh_router__switch_4 (
 
     assign called = turn[0] ? {owners_0_owner[3], 1'b0, owners_0_owner[1:0]} : 4'd0;
     assign lanes_0_called = turn[0] && owners_0_owner[2];
-    assign wanted = {1'b0, ({2'd0, feed[3], feeds_0[3]} != 4'd0) || lanes_0_eager};
     assign crosses = {1'b0, (owners_0_owner & moves) != 4'd0};
     assign word = (set_for_feed[0] ? feeds_0[30:13] : 18'd0) | (set_for_feed[1] ? feed[30:13] :
             18'd0) | chosen;
@@ -1120,6 +1054,8 @@ module uncore_mesh_router__switch_4 (
     );
 
 `ifdef FORMAL
+    assign wanted = {1'b0, ({2'd0, feed[3], feeds_0[3]} != 4'd0) || lanes_0_eager};
+
     uncore_mesh_router__crossing_rules rules_0 (
         .clock(clock),
         .reset(reset),
@@ -1150,16 +1086,18 @@ module uncore_mesh_router__switch_3 (
     input  wire [31:0] feeds_1,
     output wire [3:0] called,
     input  wire lanes_0_asks,
-    input  wire lanes_0_eager,
     input  wire [17:0] lanes_0_word,
     input  wire lanes_0_moves,
     output wire lanes_0_called,
-    output wire [1:0] wanted,
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [1:0] turn,
     /* verilator lint_on UNUSEDSIGNAL */
     output wire [1:0] crosses,
     output wire [17:0] word
+`ifdef FORMAL
+    , input  wire lanes_0_eager
+    , output wire [1:0] wanted
+`endif
 );
     wire [1:0] called_lanes;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
@@ -1179,7 +1117,6 @@ module uncore_mesh_router__switch_3 (
 
     assign called = turn[0] ? {owners_0_owner[3], 1'b0, owners_0_owner[1:0]} : 4'd0;
     assign lanes_0_called = turn[0] && owners_0_owner[2];
-    assign wanted = {1'b0, ({2'd0, feed[2], feeds_0[2]} != 4'd0) || lanes_0_eager};
     assign crosses = {1'b0, (owners_0_owner & moves) != 4'd0};
     assign word = (set_for_feed[0] ? feeds_0[30:13] : 18'd0) | (set_for_feed[1] ? feed[30:13] :
             18'd0) | chosen;
@@ -1207,6 +1144,8 @@ module uncore_mesh_router__switch_3 (
     );
 
 `ifdef FORMAL
+    assign wanted = {1'b0, ({2'd0, feed[2], feeds_0[2]} != 4'd0) || lanes_0_eager};
+
     uncore_mesh_router__crossing_rules rules_0 (
         .clock(clock),
         .reset(reset),
@@ -1288,16 +1227,18 @@ module uncore_mesh_router__switch_2 (
     input  wire [31:0] feeds_0,
     output wire [3:0] called,
     input  wire lanes_0_asks,
-    input  wire lanes_0_eager,
     input  wire [17:0] lanes_0_word,
     input  wire lanes_0_moves,
     output wire lanes_0_called,
-    output wire [1:0] wanted,
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [1:0] turn,
     /* verilator lint_on UNUSEDSIGNAL */
     output wire [1:0] crosses,
     output wire [17:0] word
+`ifdef FORMAL
+    , input  wire lanes_0_eager
+    , output wire [1:0] wanted
+`endif
 );
     wire [1:0] called_lanes;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
@@ -1317,7 +1258,6 @@ module uncore_mesh_router__switch_2 (
 
     assign called = turn[0] ? {owners_0_owner[3:2], 1'b0, owners_0_owner[0]} : 4'd0;
     assign lanes_0_called = turn[0] && owners_0_owner[1];
-    assign wanted = {1'b0, ({3'd0, feed[1]} != 4'd0) || lanes_0_eager};
     assign crosses = {1'b0, (owners_0_owner & moves) != 4'd0};
     assign word = (set_for_feed[0] ? feed[30:13] : 18'd0) | chosen;
     assign called_lanes = {1'b0, lanes_0_called};
@@ -1344,6 +1284,8 @@ module uncore_mesh_router__switch_2 (
     );
 
 `ifdef FORMAL
+    assign wanted = {1'b0, ({3'd0, feed[1]} != 4'd0) || lanes_0_eager};
+
     uncore_mesh_router__crossing_rules rules_0 (
         .clock(clock),
         .reset(reset),
@@ -1371,16 +1313,18 @@ module uncore_mesh_router__switch (
     input  wire [31:0] feeds_0,
     output wire [3:0] called,
     input  wire lanes_0_asks,
-    input  wire lanes_0_eager,
     input  wire [17:0] lanes_0_word,
     input  wire lanes_0_moves,
     output wire lanes_0_called,
-    output wire [1:0] wanted,
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
     input  wire [1:0] turn,
     /* verilator lint_on UNUSEDSIGNAL */
     output wire [1:0] crosses,
     output wire [17:0] word
+`ifdef FORMAL
+    , input  wire lanes_0_eager
+    , output wire [1:0] wanted
+`endif
 );
     wire [1:0] called_lanes;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
@@ -1400,7 +1344,6 @@ module uncore_mesh_router__switch (
 
     assign called = turn[0] ? {owners_0_owner[3:2], 1'b0, owners_0_owner[0]} : 4'd0;
     assign lanes_0_called = turn[0] && owners_0_owner[1];
-    assign wanted = {1'b0, ({3'd0, feed[0]} != 4'd0) || lanes_0_eager};
     assign crosses = {1'b0, (owners_0_owner & moves) != 4'd0};
     assign word = (set_for_feed[0] ? feed[30:13] : 18'd0) | chosen;
     assign called_lanes = {1'b0, lanes_0_called};
@@ -1427,6 +1370,8 @@ module uncore_mesh_router__switch (
     );
 
 `ifdef FORMAL
+    assign wanted = {1'b0, ({3'd0, feed[0]} != 4'd0) || lanes_0_eager};
+
     uncore_mesh_router__crossing_rules rules_0 (
         .clock(clock),
         .reset(reset),
@@ -1888,7 +1833,6 @@ module uncore_mesh_router__input_lane_2 (
     input  wire terminus,
     output wire stop,
     output wire ahead_asks,
-    output wire ahead_eager,
     output wire [17:0] ahead_word,
     output wire ahead_moves,
     input  wire ahead_called,
@@ -1896,6 +1840,9 @@ module uncore_mesh_router__input_lane_2 (
     output wire aside_valid,
     output wire [18:0] aside_word,
     input  wire aside_ready
+`ifdef FORMAL
+    , output wire ahead_eager
+`endif
 );
     wire [17:0] incoming;
     wire [19:0] stored;
@@ -1912,17 +1859,16 @@ module uncore_mesh_router__input_lane_2 (
     reg  inside_;
     reg  keeps_on;
     reg  turns;
-    reg  eager;
     reg  connected;
 
 `ifdef FORMAL
+    reg  eager;
     wire a_packet_wants_one_way_0_holds;
     wire a_leg_is_cut_short_0_holds;
 `endif
 
     assign stop = backlog_stop;
     assign ahead_asks = keeps_on || (backlog_offers && !turns && !oldest[19]);
-    assign ahead_eager = eager;
     assign ahead_word = oldest[17:0];
     assign ahead_moves = connected && backlog_offers;
     assign aside_asks = turns || (backlog_offers && oldest[19]);
@@ -1954,11 +1900,6 @@ module uncore_mesh_router__input_lane_2 (
     end
 
     always @(posedge clock) begin
-        if (reset) eager <= 1'b0;
-        else eager <= (leads && !leg_ends) || ahead_asks;
-    end
-
-    always @(posedge clock) begin
         if (reset) connected <= 1'b0;
         else connected <= ahead_called && !(at_the_tail && connected);
     end
@@ -1976,8 +1917,14 @@ module uncore_mesh_router__input_lane_2 (
     );
 
 `ifdef FORMAL
+    assign ahead_eager = eager;
     assign a_packet_wants_one_way_0_holds = !(ahead_asks && aside_asks);
     assign a_leg_is_cut_short_0_holds = leads && terminus && (hops != 4'd1);
+
+    always @(posedge clock) begin
+        if (reset) eager <= 1'b0;
+        else eager <= (leads && !leg_ends) || ahead_asks;
+    end
 
     always @(posedge clock) if (!reset) begin
         a_packet_wants_one_way_0: assert (a_packet_wants_one_way_0_holds);
@@ -2003,7 +1950,6 @@ module uncore_mesh_router__input_lane (
     input  wire terminus,
     output wire stop,
     output wire ahead_asks,
-    output wire ahead_eager,
     output wire [17:0] ahead_word,
     output wire ahead_moves,
     input  wire ahead_called,
@@ -2011,6 +1957,9 @@ module uncore_mesh_router__input_lane (
     output wire aside_valid,
     output wire [18:0] aside_word,
     input  wire aside_ready
+`ifdef FORMAL
+    , output wire ahead_eager
+`endif
 );
     localparam [17:0] LATER_HOPS = 18'hf0;
 
@@ -2029,17 +1978,16 @@ module uncore_mesh_router__input_lane (
     reg  inside_;
     reg  keeps_on;
     reg  turns;
-    reg  eager;
     reg  connected;
 
 `ifdef FORMAL
+    reg  eager;
     wire a_packet_wants_one_way_0_holds;
     wire a_leg_is_cut_short_0_holds;
 `endif
 
     assign stop = backlog_stop;
     assign ahead_asks = keeps_on || (backlog_offers && !turns && !oldest[19]);
-    assign ahead_eager = eager;
     assign ahead_word = oldest[17:0];
     assign ahead_moves = connected && backlog_offers;
     assign aside_asks = turns || (backlog_offers && oldest[19]);
@@ -2071,11 +2019,6 @@ module uncore_mesh_router__input_lane (
     end
 
     always @(posedge clock) begin
-        if (reset) eager <= 1'b0;
-        else eager <= (leads && !leg_ends) || ahead_asks;
-    end
-
-    always @(posedge clock) begin
         if (reset) connected <= 1'b0;
         else connected <= ahead_called && !(at_the_tail && connected);
     end
@@ -2093,8 +2036,14 @@ module uncore_mesh_router__input_lane (
     );
 
 `ifdef FORMAL
+    assign ahead_eager = eager;
     assign a_packet_wants_one_way_0_holds = !(ahead_asks && aside_asks);
     assign a_leg_is_cut_short_0_holds = leads && terminus && (hops != 4'd1);
+
+    always @(posedge clock) begin
+        if (reset) eager <= 1'b0;
+        else eager <= (leads && !leg_ends) || ahead_asks;
+    end
 
     always @(posedge clock) if (!reset) begin
         a_packet_wants_one_way_0: assert (a_packet_wants_one_way_0_holds);

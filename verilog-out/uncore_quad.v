@@ -135,12 +135,12 @@ module uncore_quad (
     wire [40:0] queue_parked_data;
     wire queue_none_parked;
     wire bus_order_ready;
-    wire [41:0] bus_snoop;
-    wire [36:0] bus_delivery;
-    wire [3:0] bus_duties_0;
-    wire [3:0] bus_duties_1;
-    wire [3:0] bus_duties_2;
-    wire [3:0] bus_duties_3;
+    wire [46:0] bus_snoop;
+    wire [35:0] bus_delivery;
+    wire [4:0] bus_duties_0;
+    wire [4:0] bus_duties_1;
+    wire [4:0] bus_duties_2;
+    wire [4:0] bus_duties_3;
     wire bus_answers_0;
     wire bus_answers_1;
     wire bus_answers_2;
@@ -658,12 +658,12 @@ module uncore_quad__bus (
     input  wire order_valid,
     output wire order_ready,
     input  wire [43:0] order_data,
-    output wire [41:0] snoop,
-    output wire [36:0] delivery,
-    output wire [3:0] duties_0,
-    output wire [3:0] duties_1,
-    output wire [3:0] duties_2,
-    output wire [3:0] duties_3,
+    output wire [46:0] snoop,
+    output wire [35:0] delivery,
+    output wire [4:0] duties_0,
+    output wire [4:0] duties_1,
+    output wire [4:0] duties_2,
+    output wire [4:0] duties_3,
     output wire answers_0,
     output wire answers_1,
     output wire answers_2,
@@ -698,8 +698,9 @@ module uncore_quad__bus (
     wire starts;
     wire finishes;
     wire aims;
+    wire merges;
     wire good_word;
-    wire [3:0] duty;
+    wire [4:0] duty;
     wire planner_brings;
     wire planner_fills;
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
@@ -730,9 +731,10 @@ module uncore_quad__bus (
     wire mover_supply_2;
     wire mover_supply_3;
     wire [3:0] mover_supply_beat;
+    wire [3:0] mover_coming_beat;
     wire [69:0] mover_store;
     wire mover_arrives;
-    wire [36:0] mover_delivery;
+    wire [35:0] mover_delivery;
     reg  idle;
     reg  [3:0] stage;
     reg  working;
@@ -749,6 +751,10 @@ module uncore_quad__bus (
     reg  filled_1;
     reg  filled_2;
     reg  filled_3;
+    reg  copied_0;
+    reg  copied_1;
+    reg  copied_2;
+    reg  copied_3;
     reg  answered_0;
     reg  answered_1;
     reg  answered_2;
@@ -769,12 +775,12 @@ module uncore_quad__bus (
 
     assign answered_3_part = (good_word && opening) || (finishes && !planner_fills);
     assign order_ready = ending;
-    assign snoop = {stage[0], planner_miss[38], planner_others, planner_granted, planner_miss[35:0]
-            | {32'd0, mover_supply_beat}};
+    assign snoop = {mover_coming_beat, launching, stage[0], planner_miss[38], planner_others,
+            planner_granted, planner_miss[35:0] | {32'd0, mover_supply_beat}};
     assign delivery = mover_delivery;
-    assign duties_0 = {filled_0, mover_supply_0, planner_chosen_0, held_0};
-    assign duties_1 = {filled_1, mover_supply_1, planner_chosen_1, held_1};
-    assign duties_2 = {filled_2, mover_supply_2, planner_chosen_2, held_2};
+    assign duties_0 = {copied_0, filled_0, mover_supply_0, planner_chosen_0, held_0};
+    assign duties_1 = {copied_1, filled_1, mover_supply_1, planner_chosen_1, held_1};
+    assign duties_2 = {copied_2, filled_2, mover_supply_2, planner_chosen_2, held_2};
     assign duties_3 = duty;
     assign answers_0 = answered_0;
     assign answers_1 = answered_1;
@@ -785,8 +791,9 @@ module uncore_quad__bus (
     assign starts = idle && order_valid;
     assign finishes = working && !mover_busy && !planner_moves;
     assign aims = planner_fills && (stage[0] || (launching && !planner_displaces));
+    assign merges = opening && (planner_miss[40:39] == INTENT_WRITE);
     assign good_word = mover_arrives && !planner_objects;
-    assign duty = {filled_3, mover_supply_3, planner_chosen_3, held_3};
+    assign duty = {copied_3, filled_3, mover_supply_3, planner_chosen_3, held_3};
 
     always @(posedge clock) begin
         if (reset) idle <= 1'b1;
@@ -873,6 +880,26 @@ module uncore_quad__bus (
     end
 
     always @(posedge clock) begin
+        if (reset) copied_0 <= 1'b0;
+        else copied_0 <= good_word && filling && planner_chosen_0 && !merges;
+    end
+
+    always @(posedge clock) begin
+        if (reset) copied_1 <= 1'b0;
+        else copied_1 <= good_word && filling && planner_chosen_1 && !merges;
+    end
+
+    always @(posedge clock) begin
+        if (reset) copied_2 <= 1'b0;
+        else copied_2 <= good_word && filling && planner_chosen_2 && !merges;
+    end
+
+    always @(posedge clock) begin
+        if (reset) copied_3 <= 1'b0;
+        else copied_3 <= good_word && filling && planner_chosen_3 && !merges;
+    end
+
+    always @(posedge clock) begin
         if (reset) answered_0 <= 1'b0;
         else answered_0 <= planner_asks_0 && answered_3_part;
     end
@@ -953,6 +980,7 @@ module uncore_quad__bus (
         .supply_2(mover_supply_2),
         .supply_3(mover_supply_3),
         .supply_beat(mover_supply_beat),
+        .coming_beat(mover_coming_beat),
         .words_0(words_0),
         .words_1(words_1),
         .words_2(words_2),
@@ -962,7 +990,6 @@ module uncore_quad__bus (
         .stored(stored),
         .arrives(mover_arrives),
         .keeps(good_word && filling),
-        .merges(opening && (planner_miss[40:39] == INTENT_WRITE)),
         .delivery(mover_delivery)
     );
 
@@ -1029,6 +1056,7 @@ module uncore_quad__mover (
     output wire supply_2,
     output wire supply_3,
     output wire [3:0] supply_beat,
+    output wire [3:0] coming_beat,
     input  wire [31:0] words_0,
     input  wire [31:0] words_1,
     input  wire [31:0] words_2,
@@ -1038,8 +1066,7 @@ module uncore_quad__mover (
     input  wire [31:0] stored,
     output wire arrives,
     input  wire keeps,
-    input  wire merges,
-    output wire [36:0] delivery
+    output wire [35:0] delivery
 );
     localparam [35:0] LINE_MASK = 36'h1c0003ff0;
 
@@ -1048,8 +1075,15 @@ module uncore_quad__mover (
     wire burst_more;
     wire burst_busy;
     wire [3:0] at_supply_value;
+    wire [3:0] at_supply_coming;
     wire [3:0] at_store_value;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire [3:0] at_store_coming;
+    /* verilator lint_on UNUSEDSIGNAL */
     wire [3:0] at_fill_value;
+    /* verilator lint_off UNUSEDSIGNAL */ // Nothing needs it here.
+    wire [3:0] at_fill_coming;
+    /* verilator lint_on UNUSEDSIGNAL */
     reg  [35:0] store_line;
     reg  reading_store;
     reg  awaiting_store;
@@ -1060,7 +1094,6 @@ module uncore_quad__mover (
     reg  [2:0] supplying_3;
     reg  [31:0] data;
     reg  kept;
-    reg  merged;
     reg  opened;
     wire [31:0] gathered_part;
     wire [31:0] gathered_part_2;
@@ -1083,9 +1116,10 @@ module uncore_quad__mover (
     assign supply_2 = supplying_2[0];
     assign supply_3 = stages[0];
     assign supply_beat = at_supply_value;
+    assign coming_beat = at_supply_coming;
     assign store = {write_back[3], reading_store, store_line | {32'd0, at_store_value}, data};
     assign arrives = write_back[2] || (awaiting_store && stored_valid);
-    assign delivery = {merged, at_fill_value, data};
+    assign delivery = {at_fill_value, data};
     assign gathered = stages[2] ? (gathered_part_2 | words_3) : gathered_part_2;
     assign stages = supplying_3;
 
@@ -1146,11 +1180,6 @@ module uncore_quad__mover (
     end
 
     always @(posedge clock) begin
-        if (reset) merged <= 1'b0;
-        else merged <= merges;
-    end
-
-    always @(posedge clock) begin
         if (reset) opened <= 1'b0;
         else opened <= open;
     end
@@ -1171,7 +1200,8 @@ module uncore_quad__mover (
         .load(open),
         .first(ordered[3:0]),
         .step(write_back[0]),
-        .value(at_supply_value)
+        .value(at_supply_value),
+        .coming(at_supply_coming)
     );
 
     uncore_quad__beat at_store (
@@ -1180,7 +1210,8 @@ module uncore_quad__mover (
         .load(open || launch),
         .first(launch ? at_supply_value : ordered[3:0]),
         .step(reading_store || write_back[3]),
-        .value(at_store_value)
+        .value(at_store_value),
+        .coming(at_store_coming)
     );
 
     uncore_quad__beat at_fill (
@@ -1189,7 +1220,8 @@ module uncore_quad__mover (
         .load(opened),
         .first(at_supply_value),
         .step(kept),
-        .value(at_fill_value)
+        .value(at_fill_value),
+        .coming(at_fill_coming)
     );
 
 `ifdef FORMAL
@@ -1214,19 +1246,21 @@ module uncore_quad__beat (
     input  wire load,
     input  wire [3:0] first,
     input  wire step,
-    output wire [3:0] value
+    output wire [3:0] value,
+    output wire [3:0] coming
 );
     wire [3:0] flips;
     reg  [3:0] place;
 
     assign value = place;
+    assign coming = step ? (place ^ flips) : place;
     assign flips = ({place[2:0], 1'b0} | 4'd1) & ({place[1:0], 2'd0} | 4'd3) & ({place[0], 3'd0} |
             4'd7);
 
     always @(posedge clock) begin
         if (reset) place <= 4'd0;
         else if (load) place <= first;
-        else if (step) place <= place ^ flips;
+        else place <= coming;
     end
 endmodule
 
@@ -2059,10 +2093,10 @@ module uncore_quad__cache (
     output wire misses_0,
     input  wire answers_0,
     /* verilator lint_off UNUSEDSIGNAL */ // Only some of its bits are needed here.
-    input  wire [41:0] snoop,
+    input  wire [46:0] snoop,
     /* verilator lint_on UNUSEDSIGNAL */
-    input  wire [36:0] delivery,
-    input  wire [3:0] duty,
+    input  wire [35:0] delivery,
+    input  wire [4:0] duty,
     output wire [2:0] reply,
     output wire [35:0] tag,
     output wire [31:0] word
@@ -2191,10 +2225,9 @@ module uncore_quad__cache (
     uncore_quad__lean_memory_2 contents (
         .clock(clock),
         .write_enable(lookups_stores || duty[3]),
-        .write_address(!lookups_stores ? ((snoop[35:0] & INDEX_MASK) | {32'd0, delivery[35:32]}) :
+        .write_address(duty[3] ? ((snoop[35:0] & INDEX_MASK) | {32'd0, delivery[35:32]}) :
                 access[67:32]),
-        .write_data(!lookups_stores ? (!delivery[36] ? delivery[31:0] : access[31:0]) :
-                access[31:0]),
+        .write_data(duty[4] ? delivery[31:0] : access[31:0]),
         .read_enable(lookups_free || duty[2]),
         .read_address(address),
         .read_data(contents_read_data)

@@ -3042,7 +3042,7 @@ endmodule
 /// - Latency: `quiet` follows the nodes by at most [`T3d::QUIET_LATENCY`] cycles.
 /// - Reset: `ready` rises when every memory and table has been cleared.
 ///
-/// Parameters: nodes = 9, owners = [0, 1, 2, 3, 4, 5, 6, 7, 8, 0, 2, 4, 6, 8, 0, 4, 8, 0, 8, 0]
+/// Parameters: nodes = 9, levels = [1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5], owners = [0, 1, 2, 3, 4, 5, 6, 7, 8, 0, 2, 4, 6, 8, 0, 4, 8, 0, 8, 0]
 module uncore_t3d_soak__t3d (
     input  wire clock,
     input  wire reset,
@@ -4886,6 +4886,7 @@ module uncore_t3d_soak__t3d (
     );
 
     uncore_t3d_soak__bypass_tap bypass_taps_0 (
+        .level(4'd1),
         .port_write(bypasses_0_write),
         .port_circuits(bypasses_0_circuits),
         .order(nodes_0_bypass),
@@ -4894,6 +4895,7 @@ module uncore_t3d_soak__t3d (
     );
 
     uncore_t3d_soak__bypass_tap bypass_taps_1 (
+        .level(4'd1),
         .port_write(bypasses_1_write),
         .port_circuits(bypasses_1_circuits),
         .order(nodes_1_bypass),
@@ -4902,6 +4904,7 @@ module uncore_t3d_soak__t3d (
     );
 
     uncore_t3d_soak__bypass_tap bypass_taps_2 (
+        .level(4'd1),
         .port_write(bypasses_2_write),
         .port_circuits(bypasses_2_circuits),
         .order(nodes_2_bypass),
@@ -4910,6 +4913,7 @@ module uncore_t3d_soak__t3d (
     );
 
     uncore_t3d_soak__bypass_tap bypass_taps_3 (
+        .level(4'd1),
         .port_write(bypasses_3_write),
         .port_circuits(bypasses_3_circuits),
         .order(nodes_3_bypass),
@@ -4918,6 +4922,7 @@ module uncore_t3d_soak__t3d (
     );
 
     uncore_t3d_soak__bypass_tap bypass_taps_4 (
+        .level(4'd1),
         .port_write(bypasses_4_write),
         .port_circuits(bypasses_4_circuits),
         .order(nodes_4_bypass),
@@ -4926,6 +4931,7 @@ module uncore_t3d_soak__t3d (
     );
 
     uncore_t3d_soak__bypass_tap bypass_taps_5 (
+        .level(4'd1),
         .port_write(bypasses_5_write),
         .port_circuits(bypasses_5_circuits),
         .order(nodes_5_bypass),
@@ -4934,6 +4940,7 @@ module uncore_t3d_soak__t3d (
     );
 
     uncore_t3d_soak__bypass_tap bypass_taps_6 (
+        .level(4'd1),
         .port_write(bypasses_6_write),
         .port_circuits(bypasses_6_circuits),
         .order(nodes_6_bypass),
@@ -4942,6 +4949,7 @@ module uncore_t3d_soak__t3d (
     );
 
     uncore_t3d_soak__bypass_tap bypass_taps_7 (
+        .level(4'd1),
         .port_write(bypasses_7_write),
         .port_circuits(bypasses_7_circuits),
         .order(nodes_7_bypass),
@@ -4950,6 +4958,7 @@ module uncore_t3d_soak__t3d (
     );
 
     uncore_t3d_soak__bypass_tap bypass_taps_8 (
+        .level(4'd1),
         .port_write(bypasses_8_write),
         .port_circuits(bypasses_8_circuits),
         .order(nodes_8_bypass),
@@ -4957,7 +4966,8 @@ module uncore_t3d_soak__t3d (
         .circuits(bypass_taps_8_circuits)
     );
 
-    uncore_t3d_soak__bypass_tap_2 bypass_taps_9 (
+    uncore_t3d_soak__bypass_tap bypass_taps_9 (
+        .level(4'd2),
         .port_write(bypasses_9_write),
         .port_circuits(bypasses_9_circuits),
         .order(nodes_0_bypass),
@@ -4965,7 +4975,8 @@ module uncore_t3d_soak__t3d (
         .circuits(bypass_taps_9_circuits)
     );
 
-    uncore_t3d_soak__bypass_tap_2 bypass_taps_10 (
+    uncore_t3d_soak__bypass_tap bypass_taps_10 (
+        .level(4'd2),
         .port_write(bypasses_10_write),
         .port_circuits(bypasses_10_circuits),
         .order(nodes_2_bypass),
@@ -4973,7 +4984,8 @@ module uncore_t3d_soak__t3d (
         .circuits(bypass_taps_10_circuits)
     );
 
-    uncore_t3d_soak__bypass_tap_2 bypass_taps_11 (
+    uncore_t3d_soak__bypass_tap bypass_taps_11 (
+        .level(4'd2),
         .port_write(bypasses_11_write),
         .port_circuits(bypasses_11_circuits),
         .order(nodes_4_bypass),
@@ -4981,7 +4993,8 @@ module uncore_t3d_soak__t3d (
         .circuits(bypass_taps_11_circuits)
     );
 
-    uncore_t3d_soak__bypass_tap_2 bypass_taps_12 (
+    uncore_t3d_soak__bypass_tap bypass_taps_12 (
+        .level(4'd2),
         .port_write(bypasses_12_write),
         .port_circuits(bypasses_12_circuits),
         .order(nodes_6_bypass),
@@ -4989,7 +5002,8 @@ module uncore_t3d_soak__t3d (
         .circuits(bypass_taps_12_circuits)
     );
 
-    uncore_t3d_soak__bypass_tap_2 bypass_taps_13 (
+    uncore_t3d_soak__bypass_tap bypass_taps_13 (
+        .level(4'd2),
         .port_write(bypasses_13_write),
         .port_circuits(bypasses_13_circuits),
         .order(nodes_8_bypass),
@@ -4997,7 +5011,8 @@ module uncore_t3d_soak__t3d (
         .circuits(bypass_taps_13_circuits)
     );
 
-    uncore_t3d_soak__bypass_tap_3 bypass_taps_14 (
+    uncore_t3d_soak__bypass_tap bypass_taps_14 (
+        .level(4'd3),
         .port_write(bypasses_14_write),
         .port_circuits(bypasses_14_circuits),
         .order(nodes_0_bypass),
@@ -5005,7 +5020,8 @@ module uncore_t3d_soak__t3d (
         .circuits(bypass_taps_14_circuits)
     );
 
-    uncore_t3d_soak__bypass_tap_3 bypass_taps_15 (
+    uncore_t3d_soak__bypass_tap bypass_taps_15 (
+        .level(4'd3),
         .port_write(bypasses_15_write),
         .port_circuits(bypasses_15_circuits),
         .order(nodes_4_bypass),
@@ -5013,7 +5029,8 @@ module uncore_t3d_soak__t3d (
         .circuits(bypass_taps_15_circuits)
     );
 
-    uncore_t3d_soak__bypass_tap_3 bypass_taps_16 (
+    uncore_t3d_soak__bypass_tap bypass_taps_16 (
+        .level(4'd3),
         .port_write(bypasses_16_write),
         .port_circuits(bypasses_16_circuits),
         .order(nodes_8_bypass),
@@ -5021,7 +5038,8 @@ module uncore_t3d_soak__t3d (
         .circuits(bypass_taps_16_circuits)
     );
 
-    uncore_t3d_soak__bypass_tap_4 bypass_taps_17 (
+    uncore_t3d_soak__bypass_tap bypass_taps_17 (
+        .level(4'd4),
         .port_write(bypasses_17_write),
         .port_circuits(bypasses_17_circuits),
         .order(nodes_0_bypass),
@@ -5029,7 +5047,8 @@ module uncore_t3d_soak__t3d (
         .circuits(bypass_taps_17_circuits)
     );
 
-    uncore_t3d_soak__bypass_tap_4 bypass_taps_18 (
+    uncore_t3d_soak__bypass_tap bypass_taps_18 (
+        .level(4'd4),
         .port_write(bypasses_18_write),
         .port_circuits(bypasses_18_circuits),
         .order(nodes_8_bypass),
@@ -5037,7 +5056,8 @@ module uncore_t3d_soak__t3d (
         .circuits(bypass_taps_18_circuits)
     );
 
-    uncore_t3d_soak__bypass_tap_5 bypass_taps_19 (
+    uncore_t3d_soak__bypass_tap bypass_taps_19 (
+        .level(4'd5),
         .port_write(bypasses_19_write),
         .port_circuits(bypasses_19_circuits),
         .order(nodes_0_bypass),
@@ -5295,90 +5315,15 @@ endmodule
 /// Passes a node's write to a bypass point, unless the point's port writes in the same cycle.
 ///
 /// - Latency: none.
-///
-/// Parameters: level = 5
-module uncore_t3d_soak__bypass_tap_5 (
-    input  wire port_write,
-    input  wire [15:0] port_circuits,
-    input  wire [20:0] order,
-    output wire write,
-    output wire [15:0] circuits
-);
-    localparam [3:0] LEVEL = 4'd5;
-
-    assign write = port_write || (order[0] && (order[20:17] == LEVEL));
-    assign circuits = port_write ? port_circuits : order[16:1];
-endmodule
-
-/// Passes a node's write to a bypass point, unless the point's port writes in the same cycle.
-///
-/// - Latency: none.
-///
-/// Parameters: level = 4
-module uncore_t3d_soak__bypass_tap_4 (
-    input  wire port_write,
-    input  wire [15:0] port_circuits,
-    input  wire [20:0] order,
-    output wire write,
-    output wire [15:0] circuits
-);
-    localparam [3:0] LEVEL = 4'd4;
-
-    assign write = port_write || (order[0] && (order[20:17] == LEVEL));
-    assign circuits = port_write ? port_circuits : order[16:1];
-endmodule
-
-/// Passes a node's write to a bypass point, unless the point's port writes in the same cycle.
-///
-/// - Latency: none.
-///
-/// Parameters: level = 3
-module uncore_t3d_soak__bypass_tap_3 (
-    input  wire port_write,
-    input  wire [15:0] port_circuits,
-    input  wire [20:0] order,
-    output wire write,
-    output wire [15:0] circuits
-);
-    localparam [3:0] LEVEL = 4'd3;
-
-    assign write = port_write || (order[0] && (order[20:17] == LEVEL));
-    assign circuits = port_write ? port_circuits : order[16:1];
-endmodule
-
-/// Passes a node's write to a bypass point, unless the point's port writes in the same cycle.
-///
-/// - Latency: none.
-///
-/// Parameters: level = 2
-module uncore_t3d_soak__bypass_tap_2 (
-    input  wire port_write,
-    input  wire [15:0] port_circuits,
-    input  wire [20:0] order,
-    output wire write,
-    output wire [15:0] circuits
-);
-    localparam [3:0] LEVEL = 4'd2;
-
-    assign write = port_write || (order[0] && (order[20:17] == LEVEL));
-    assign circuits = port_write ? port_circuits : order[16:1];
-endmodule
-
-/// Passes a node's write to a bypass point, unless the point's port writes in the same cycle.
-///
-/// - Latency: none.
-///
-/// Parameters: level = 1
 module uncore_t3d_soak__bypass_tap (
+    input  wire [3:0] level,
     input  wire port_write,
     input  wire [15:0] port_circuits,
     input  wire [20:0] order,
     output wire write,
     output wire [15:0] circuits
 );
-    localparam [3:0] LEVEL = 4'd1;
-
-    assign write = port_write || (order[0] && (order[20:17] == LEVEL));
+    assign write = port_write || (order[0] && (order[20:17] == level));
     assign circuits = port_write ? port_circuits : order[16:1];
 endmodule
 
@@ -8970,7 +8915,8 @@ endmodule
 /// The sending end of a link: shares it among its lanes, and registers what crosses to it.
 ///
 /// Lanes that are wanted and not stopped take turns of two cycles, with none lost between. A
-/// lane has its turn even if its packet has no flit at hand.
+/// lane has its turn even if its packet has no flit at hand, and a link's only lane has it
+/// whenever it is not stopped.
 ///
 /// - Latency: 1 cycle from `wanted` to `turn`, and from `crosses` to the link.
 /// - Reset: idle.
@@ -8986,7 +8932,7 @@ module uncore_t3d_soak__outlet (
     input  wire [3:0] link_stop
 );
     reg  [3:0] chosen;
-    wire [3:0] rounds_first;
+    wire [3:0] rounds_0_first;
     reg  [3:0] valid;
     reg  [17:0] flit;
 
@@ -9000,7 +8946,7 @@ module uncore_t3d_soak__outlet (
 
     always @(posedge clock) begin
         if (reset) chosen <= 4'd0;
-        else chosen <= rounds_first;
+        else chosen <= rounds_0_first;
     end
 
     always @(posedge clock) begin
@@ -9012,11 +8958,11 @@ module uncore_t3d_soak__outlet (
         flit <= word;
     end
 
-    uncore_t3d_soak__rounds rounds (
+    uncore_t3d_soak__rounds rounds_0 (
         .clock(clock),
         .reset(reset),
         .requests(wanted & ~link_stop),
-        .first(rounds_first),
+        .first(rounds_0_first),
         .holder(chosen)
 `ifdef FORMAL
         , .chance(1'b1)
@@ -16662,7 +16608,8 @@ endmodule
 /// in each half of a word and reports two, and leaves what is stored as it is.
 ///
 /// - Latency: 3 cycles from a read to its reply in block RAM, and 12 in SDRAM.
-/// - Rate: an access a cycle in block RAM, where a flip takes 3.
+/// - Rate: an access a cycle in block RAM, where a flip takes 3, and a read or a flip waits one
+///   after a write.
 /// - Reset: a sweep writes zeros, after which `cleared` and `request.ready` rise.
 module uncore_t3d_soak__local_memory (
     input  wire clock,
@@ -16730,7 +16677,9 @@ endmodule
 
 /// Storage in block RAM: the even words in one memory and the odd ones in another.
 ///
-/// - Latency: 1 cycle; it is always ready.
+/// A write waits a cycle in registers, which keeps the encoder's logic off the long way to the RAM.
+///
+/// - Latency: 1 cycle. It is ready, except for a read in the cycle after a write.
 /// - Reset: keeps its contents.
 module uncore_t3d_soak__block_store (
     input  wire clock,
@@ -16745,26 +16694,49 @@ module uncore_t3d_soak__block_store (
     output wire [77:0] port_even,
     output wire [77:0] port_odd
 );
+    wire reads;
     wire [77:0] words_0_read_data;
     wire [77:0] words_1_read_data;
     reg  answers;
+    reg  [1:0] writing;
+    reg  [21:0] written_beat;
+    reg  [77:0] written_0;
+    reg  [77:0] written_1;
 
-    assign port_ready = 1'b1;
+    assign port_ready = !port_read || reads;
     assign port_answers = answers;
     assign port_even = words_0_read_data;
     assign port_odd = words_1_read_data;
+    assign reads = port_read && (writing == 2'd0);
 
     always @(posedge clock) begin
         if (reset) answers <= 1'b0;
-        else answers <= port_read;
+        else answers <= reads;
+    end
+
+    always @(posedge clock) begin
+        if (reset) writing <= 2'd0;
+        else writing <= port_write;
+    end
+
+    always @(posedge clock) begin
+        written_beat <= port_beat;
+    end
+
+    always @(posedge clock) begin
+        written_0 <= port_new_even;
+    end
+
+    always @(posedge clock) begin
+        written_1 <= port_new_odd;
     end
 
     uncore_t3d_soak__lean_memory_3 words_0 (
         .clock(clock),
-        .write_enable(port_write[0]),
-        .write_address(port_beat),
-        .write_data(port_new_even),
-        .read_enable(port_read),
+        .write_enable(writing[0]),
+        .write_address(written_beat),
+        .write_data(written_0),
+        .read_enable(reads),
         .read_address(port_beat),
         .read_data(words_0_read_data)
 `ifdef FORMAL
@@ -16774,10 +16746,10 @@ module uncore_t3d_soak__block_store (
 
     uncore_t3d_soak__lean_memory_3 words_1 (
         .clock(clock),
-        .write_enable(port_write[1]),
-        .write_address(port_beat),
-        .write_data(port_new_odd),
-        .read_enable(port_read),
+        .write_enable(writing[1]),
+        .write_address(written_beat),
+        .write_data(written_1),
+        .read_enable(reads),
         .read_address(port_beat),
         .read_data(words_1_read_data)
 `ifdef FORMAL

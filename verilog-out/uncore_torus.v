@@ -775,7 +775,8 @@ endmodule
 /// The sending end of a link: shares it among its lanes, and registers what crosses to it.
 ///
 /// Lanes that are wanted and not stopped take turns of two cycles, with none lost between. A
-/// lane has its turn even if its packet has no flit at hand.
+/// lane has its turn even if its packet has no flit at hand, and a link's only lane has it
+/// whenever it is not stopped.
 ///
 /// - Latency: 1 cycle from `wanted` to `turn`, and from `crosses` to the link.
 /// - Reset: idle.
@@ -791,7 +792,7 @@ module uncore_torus__outlet (
     input  wire [3:0] link_stop
 );
     reg  [3:0] chosen;
-    wire [3:0] rounds_first;
+    wire [3:0] rounds_0_first;
     reg  [3:0] valid;
     reg  [17:0] flit;
 
@@ -805,7 +806,7 @@ module uncore_torus__outlet (
 
     always @(posedge clock) begin
         if (reset) chosen <= 4'd0;
-        else chosen <= rounds_first;
+        else chosen <= rounds_0_first;
     end
 
     always @(posedge clock) begin
@@ -817,11 +818,11 @@ module uncore_torus__outlet (
         flit <= word;
     end
 
-    uncore_torus__rounds rounds (
+    uncore_torus__rounds rounds_0 (
         .clock(clock),
         .reset(reset),
         .requests(wanted & ~link_stop),
-        .first(rounds_first),
+        .first(rounds_0_first),
         .holder(chosen)
 `ifdef FORMAL
         , .chance(1'b1)
