@@ -26,7 +26,7 @@ fn a_job_array_gives_the_report_of_a_local_run() {
 fn a_lost_shard_and_an_unfinished_one_fail_the_run() {
     // Shard 1 has the scenario, and the others an endless seed each.
     let script = r#"
-        "$0" test signature --seeds 2 --operations 1000000000000 --slurm --sbatch=--hold --json &
+        "$0" test signature --seeds 1 --operations 1000000000000 --slurm --sbatch=--hold --json &
         until [ -n "$(squeue --noheader)" ]; do sleep 0.1; done
         scancel 1_3
         scontrol release 1_1 1_2
