@@ -16,8 +16,6 @@ pub const BLOCK_BITS: usize = 14;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {
-    /// The nodes that are built: all of the ring's, or for timing only the first.
-    pub built: usize,
     pub cpus: usize,
     pub consistency: Consistency,
     /// A processor's cache has 2^`cache_bits` lines.
@@ -28,7 +26,7 @@ pub struct Shape {
 
 impl Shape {
     pub fn nodes(self) -> usize {
-        self.built
+        self.link.built
     }
 
     pub fn quad(self) -> QuadShape {

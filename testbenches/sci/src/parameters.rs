@@ -33,6 +33,7 @@ pub fn remote_lines() -> Parameter {
 pub fn link_shape(params: &Params) -> LinkShape {
     LinkShape {
         nodes: params.count("nodes"),
+        built: params.count("nodes"),
         depth: params.count("depth"),
         largest: DATA_BYTES[3],
     }

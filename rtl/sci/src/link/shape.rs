@@ -8,6 +8,8 @@ use super::HEADER_SYMBOLS;
 pub struct LinkShape {
     /// The ring's nodes, 2 to 63, numbered from 1.
     pub nodes: usize,
+    /// Those that are there, from node 1 up. The scrubber removes packets for the others.
+    pub built: usize,
     /// The packets that each of the four queues holds, 1 to 4.
     pub depth: usize,
     /// The data bytes of the largest packet: 0, 16, 64 or 256.

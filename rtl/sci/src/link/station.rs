@@ -52,7 +52,7 @@ pub struct Station {
 impl Station {
     pub fn new(shape: LinkShape) -> Self {
         Self {
-            stripper: Stripper::new(shape.nodes),
+            stripper: Stripper::new(shape.built),
             echoer: Echoer::new(shape.echo_depth()),
             pump: Pump::new(shape.bypass_depth()),
             _most: shape.longest() as u64,

@@ -65,16 +65,16 @@ pub fn bare_numaq(params: &Params, options: &Options) -> Result<BareMachine, Err
 }
 
 fn shape(params: &Params) -> Shape {
+    let mut link = parameters::link_shape(params);
+    if params.word("built") == "one" {
+        link.built = 1;
+    }
     Shape {
-        built: match params.word("built") {
-            "one" => 1,
-            _ => params.count("nodes"),
-        },
         cpus: params.count("cpus"),
         consistency: consistency(params),
         cache_bits: log2(params, "cache_lines"),
         directory: parameters::directory_shape(params),
-        link: parameters::link_shape(params),
+        link,
     }
 }
 

@@ -17,6 +17,7 @@ fn flood(nodes: usize, senders: usize, cycles: u64) -> Vec<u64> {
     let (depth, largest) = (4, DATA_BYTES[3]);
     let shape = LinkShape {
         nodes,
+        built: nodes,
         depth,
         largest,
     };

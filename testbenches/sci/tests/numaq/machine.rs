@@ -32,6 +32,14 @@ fn an_offset_past_the_memory_is_an_error_and_changes_nothing() {
     play(&numaq(), "nodes=2 cpus=1", text);
 }
 
+/// The damage cuts the packet in two, and the second part starts with the number of node 2.
+#[test]
+fn a_fragment_for_a_node_that_is_not_built_is_scrubbed() {
+    let words = " 0x20002".repeat(64);
+    let text = format!("host damage 1 20 0x10000\nn1.cpu0 block-write 1 0{words}");
+    play(&numaq(), "built=one", &text);
+}
+
 #[test]
 fn a_full_machine_has_four_gigabytes_in_each_node() {
     let text = "n2.cpu0 write 1 0xFFFF_FFFC 5\nn2.cpu0 read 1 0x7FFF_FFFC -> 0\nsync\n\
