@@ -7,6 +7,8 @@ use uncore_harness::Directed;
 /// Two clusters down the first column of the largest mesh.
 const HOT_SPOT: usize = 8;
 const READER: usize = 12;
+/// The reader's neighbour in the last row.
+const SHARER: usize = 13;
 
 /// A line that runs alone, and then what cluster 0 must record of its line 0x40.
 fn step(node: usize, action: &str, state: &str, sharers: &[usize]) -> String {
@@ -46,8 +48,9 @@ pub fn directed(shape: Shape) -> Vec<Directed> {
         Directed::new("busy-home", busy_home(shape)),
         Directed::new("every-address-bit", every_address_bit(shape)),
     ];
-    if shape.nodes > READER {
+    if shape.nodes > SHARER {
         all.push(Directed::new("starving-reader", starving_reader(shape)));
+        all.push(Directed::new("early-ack", early_ack(shape)));
     }
     all
 }
@@ -89,21 +92,35 @@ fn busy_home(shape: Shape) -> String {
     text + &each(&|node| format!("n{node}.cpu0 read 0 {} -> 2\n", line(node)))
 }
 
-/// The home keeps writing a line that another cluster reads. The replies to the reader get stuck
-/// behind write-backs to a cluster between them, so the invalidations overtake them.
-fn starving_reader(shape: Shape) -> String {
-    let others = (1..shape.nodes).filter(|node| ![HOT_SPOT, READER].contains(node));
+/// Starts a flood of write-backs to the hot spot, which holds up cluster 0's replies to the reader.
+fn jam(shape: Shape, spared: &[usize]) -> String {
+    let others = (1..shape.nodes).filter(|node| *node != HOT_SPOT && !spared.contains(node));
     let lines = others.flat_map(|node| (0..12).map(move |line| (node, 0x400 * node + 0x10 * line)));
     let each = |verb: &str, value: &str| -> String {
         let spell = |(node, offset)| format!("n{node}.cpu0 {verb} {HOT_SPOT} {offset} {value}\n");
         lines.clone().map(spell).collect()
     };
-    let mut text = each("write", "1") + "sync\n" + &each("evict", "");
+    each("write", "1") + "sync\n" + &each("evict", "")
+}
+
+/// The home keeps writing a line that another cluster reads, and the invalidations overtake the
+/// replies.
+fn starving_reader(shape: Shape) -> String {
+    let mut text = jam(shape, &[READER]);
     for round in 0..24 {
         text += &format!("n{READER}.cpu0 read 0 0x40\nn{READER}.cpu0 evict 0 0x40\n");
         text += &format!("n0.cpu0 swap 0 0x40 {round}\n").repeat(20);
     }
     text
+}
+
+/// A sharer's acknowledgement reaches the writer before the home's reply, which has the count.
+fn early_ack(shape: Shape) -> String {
+    let each = |node: usize, verb: &str, value: &str| -> String {
+        let spell = |line| format!("n{node}.cpu0 {verb} 0 {} {value} -> 0\n", 0x10 * line);
+        (4..12).map(spell).collect()
+    };
+    each(SHARER, "read", "") + &jam(shape, &[READER, SHARER]) + &each(READER, "swap", "1")
 }
 
 /// Words whose offsets differ in one bit stay apart, on every kind of packet that names a line.
