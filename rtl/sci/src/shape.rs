@@ -25,6 +25,10 @@ pub struct Shape {
 }
 
 impl Shape {
+    #[expect(
+        clippy::misnamed_getters,
+        reason = "`link.nodes` counts those left out too"
+    )]
     pub fn nodes(self) -> usize {
         self.link.built
     }
