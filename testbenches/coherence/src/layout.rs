@@ -57,6 +57,11 @@ impl Layout {
         4 << self.0.memory_bits
     }
 
+    /// The offsets of words that differ from the first in one address bit.
+    pub fn one_bit_offsets(self) -> impl Iterator<Item = u64> {
+        (2..self.memory_bytes().ilog2()).map(|bit| 1 << bit)
+    }
+
     pub fn name(self, processor: usize) -> String {
         let node = self.0.first_home + processor / self.0.cpus;
         format!("n{node}.cpu{}", processor % self.0.cpus)

@@ -64,8 +64,7 @@ fn every_address_bit(layout: Layout) -> String {
 fn every_posted_write(layout: Layout) -> String {
     const PLACES: u64 = 4;
     let (mut text, home) = (String::new(), layout.0.first_home);
-    let bits = (2..layout.memory_bytes().ilog2()).map(|bit| 1_u64 << bit);
-    for (turn, difference) in bits.chain([0]).enumerate() {
+    for (turn, difference) in layout.one_bit_offsets().chain([0]).enumerate() {
         let cpu = layout.name(turn % layout.0.cpus);
         for place in 0..PLACES {
             let offset = |other: u64| if other == place { 0 } else { 12 };

@@ -48,8 +48,10 @@ pub fn directed(shape: Shape) -> Vec<Directed> {
         Directed::new("busy-home", busy_home(shape)),
         Directed::new("every-address-bit", every_address_bit(shape)),
     ];
-    if shape.nodes > SHARER {
+    if shape.nodes > READER {
         all.push(Directed::new("starving-reader", starving_reader(shape)));
+    }
+    if shape.nodes > SHARER {
         all.push(Directed::new("early-ack", early_ack(shape)));
     }
     all
@@ -127,8 +129,7 @@ fn early_ack(shape: Shape) -> String {
 fn every_address_bit(shape: Shape) -> String {
     let (layout, home) = (Layout(shape.quad()), shape.nodes - 1);
     let (first, second) = (0, 1 % shape.nodes);
-    let bits = (2..layout.memory_bytes().ilog2()).map(|bit| 1_u64 << bit);
-    let offsets: Vec<u64> = [0].into_iter().chain(bits).collect();
+    let offsets: Vec<u64> = [0].into_iter().chain(layout.one_bit_offsets()).collect();
     let mut text = String::new();
     for offset in &offsets {
         text += &format!(

@@ -46,8 +46,8 @@ const BEARABLE: u64 = 10 * CHEAP;
 
 impl<'a> Suite<'a> {
     /// Runs without a fault every test that can meet a module of `netlists`: those of the
-    /// subjects' family, and of the blocks and systems that it is built from. Corners get one seed each, and their
-    /// scenarios if those are short.
+    /// subjects' family, and of the blocks and systems that it is built from. Corners get one
+    /// seed each, and their scenarios if those are short.
     pub fn new(
         catalogue: &'a [Design],
         subjects: &[Subject],
