@@ -13,6 +13,10 @@ use crate::{Error, Result, file, tool};
 pub const DESIGN: &str = "design.v";
 
 const COMMON: &str = "--cc --exe --build -j 0 --prefix Vdesign --no-assert -o product";
+/// g++ takes time in proportion to the number of a class's inner structs for each use of a member.
+/// With Verilator's 64 members in each, a large model takes hours to compile in place of minutes.
+/// The cube of this number must fit an `int`.
+const FEW_STRUCTS: &str = "--comp-limit-members 1024";
 const LIMIT: Duration = Duration::from_secs(4 * 3600);
 
 /// Verilog, compiled as the class `Vdesign`, and the C++ around it.
@@ -52,6 +56,7 @@ impl Recipe<'_> {
         verilator
             .current_dir(&folder)
             .args(COMMON.split_whitespace())
+            .args(FEW_STRUCTS.split_whitespace())
             .args(self.arguments.split_whitespace())
             .args(
                 self.header
