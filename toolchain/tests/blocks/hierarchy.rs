@@ -1,8 +1,8 @@
-//! Many instances, which the compiled engine calls and skips rather than inlines.
+//! Many instances, which the compiled engine calls, skips and loops over.
 
 use uncore_toolchain::prelude::*;
 
-use crate::lockstep::{agree, noise, rarely};
+use crate::lockstep::{Stimulus, agree, noise, rarely};
 use crate::on_engines;
 
 on_engines!(a_chain_of_stages_agrees);
@@ -95,34 +95,28 @@ impl Logic for Chain {
     }
 }
 
+/// One chain after another.
 #[derive(LogicBlock, Default)]
-struct TwoChains {
+pub struct Chains {
     clock: Signal<In, Clock>,
     reset: Signal<In, Bit>,
     from: Sink,
     to: Source,
-    long: Chain,
-    short: Chain,
+    chains: Vec<Chain>,
+    _last: usize,
 }
 
-impl Logic for TwoChains {
-    #[hdl_gen]
-    fn update(&mut self) {
-        child_setup!(self, long, short);
-        Sink::link(&mut self.from, &mut self.long.from);
-        Source::join(&mut self.long.to, &mut self.short.from);
-        Source::link(&mut self.to, &mut self.short.to);
+impl Chains {
+    fn new(lengths: &[usize]) -> Self {
+        Self {
+            chains: lengths.iter().copied().map(Chain::new).collect(),
+            _last: lengths.len() - 1,
+            ..Self::default()
+        }
     }
-}
 
-fn a_chain_of_stages_agrees(engine: Engine) {
-    agree(engine, 1200, || {
-        let block = TwoChains {
-            long: Chain::new(100),
-            short: Chain::new(5),
-            ..TwoChains::default()
-        };
-        let mut wiring = Wiring::new(block, |b| &mut b.clock);
+    pub fn bench(lengths: &[usize]) -> (Wiring<Self>, Vec<Stimulus>) {
+        let mut wiring = Wiring::new(Self::new(lengths), |b| &mut b.clock);
         let reset = wiring.input(|b| &mut b.reset);
         let stimuli = vec![
             Box::new(move |sim: &mut Sim, _: &mut _| {
@@ -133,16 +127,41 @@ fn a_chain_of_stages_agrees(engine: Engine) {
             noise(wiring.input(|b| &mut b.to.ready)),
         ];
         (wiring, stimuli)
-    });
+    }
+}
+
+impl Logic for Chains {
+    #[hdl_gen]
+    fn update(&mut self) {
+        for i in 0..self.chains.len() {
+            child_setup!(self, chains[i]);
+            if i > 0 {
+                self.chains[i].from.valid.next = self.chains[i - 1].to.valid.val();
+                self.chains[i].from.data.next = self.chains[i - 1].to.data.val();
+                self.chains[i - 1].to.ready.next = self.chains[i].from.ready.val();
+            }
+        }
+        Sink::link(&mut self.from, &mut self.chains[0].from);
+        Source::link(&mut self.to, &mut self.chains[self._last].to);
+    }
+}
+
+/// The short chains are called. With the long one there is enough to do that stages and calls get
+/// loops.
+pub const LOOPED: [usize; 13] = [260, 12, 12, 12, 12, 12, 12, 12, 12, 12, 12, 12, 12];
+
+fn a_chain_of_stages_agrees(engine: Engine) {
+    agree(engine, 1200, || Chains::bench(&[40, 25, 25, 25, 5]));
+}
+
+#[test]
+fn stages_and_calls_in_loops_agree() {
+    agree(Engine::Jit, 1100, || Chains::bench(&LOOPED));
 }
 
 #[test]
 fn equal_blocks_share_a_module() {
-    let block = TwoChains {
-        long: Chain::new(3000),
-        short: Chain::new(2),
-        ..TwoChains::default()
-    };
+    let block = Chains::new(&[3000, 2]);
     let netlist = elaborate(&block, "two").unwrap();
     let names: Vec<&str> = netlist
         .modules

@@ -40,7 +40,15 @@ fn record<B: Block + 'static>(
         record: true,
         ..Options::default()
     };
-    let mut sim = bench.0.start(&options).unwrap();
+    run(bench, &options, cycles)
+}
+
+pub fn run<B: Block + 'static>(
+    bench: (Wiring<B>, Vec<Stimulus>),
+    options: &Options,
+    cycles: usize,
+) -> Sim {
+    let mut sim = bench.0.start(options).unwrap();
     let mut random = Random::seed_from_u64(1);
     for _ in 0..cycles {
         // The compiled engine skips what does not change, so at times little or nothing does.

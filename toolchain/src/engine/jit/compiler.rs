@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use cranelift_codegen::ir::{AbiParam, InstBuilder, Value, types};
+use cranelift_codegen::ir::{AbiParam, InstBuilder, Signature, Value, types};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{FuncId, Module, default_libcall_names};
@@ -14,6 +14,12 @@ use crate::{Error, Result};
 /// Takes a frame and a buffer: a watch's words, or the word that reports a failed property. A unit returns
 /// whether it has work in the next cycle.
 pub type Function = unsafe extern "C" fn(*mut u8, *mut u64) -> u8;
+
+/// Gives a signature the types of a [`Function`].
+pub fn describe(signature: &mut Signature) {
+    signature.params = vec![AbiParam::new(types::I64); 2];
+    signature.returns = vec![AbiParam::new(types::I8)];
+}
 
 /// Functions, which may be called for as long as this lives.
 pub struct Code {
@@ -31,6 +37,7 @@ pub struct Compiler {
     /// Taken when the code is freed.
     module: Option<JITModule>,
     defined: Vec<FuncId>,
+    tables: Vec<Vec<u8>>,
 }
 
 fn failure(cause: impl std::fmt::Debug) -> Error {
@@ -54,7 +61,15 @@ impl Compiler {
         Ok(Self {
             module: Some(JITModule::new(builder)),
             defined: Vec::new(),
+            tables: Vec::new(),
         })
+    }
+
+    /// Gives the address of a table that lasts as long as the code.
+    pub fn keep(&mut self, table: Vec<u8>) -> usize {
+        let address = table.as_ptr().expose_provenance();
+        self.tables.push(table);
+        address
     }
 
     /// Compiles a function over `exprs`, whose result `body` returns, and gives its index.
@@ -83,8 +98,7 @@ impl Compiler {
     ) -> Result<usize> {
         let module = self.module.as_mut().expect("the code is not yet freed");
         let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
-        context.func.signature.params = vec![AbiParam::new(types::I64); 2];
-        context.func.signature.returns = vec![AbiParam::new(types::I8)];
+        describe(&mut context.func.signature);
         let mut emitter =
             Emitter::new(FunctionBuilder::new(&mut context.func, &mut scratch), exprs);
         for &other in &self.defined[..others] {

@@ -2,12 +2,12 @@
 //! registers, call the units below that have work, and move on to the next cycle's bits.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 use std::sync::Arc;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value, types};
+use cranelift_codegen::ir::{InstBuilder, Value};
 
+use super::bits::Bits;
 use super::compiler::{Code, Compiler};
 use super::emit::Emitter;
 use super::layout::{CHUNK, Cell};
@@ -15,14 +15,17 @@ use super::operator::Operators;
 use super::program::{Interface, Program, WakeTable, Wakes};
 use super::unit::Units;
 use super::wake::Raised;
-use super::work::{Call, Group};
+use super::work::Call;
+use super::{alike, commit, rolled};
 use crate::Result;
 
-/// This many bits are tested a word at a time first.
+/// The most bits in one function of a large unit. Compiling a function takes memory, and time that
+/// grows faster than its size.
 const LONG_RUN: usize = 256;
-/// With more bits, each long run gets a function. Compiling one takes memory, and time that grows
-/// faster than its size.
-const MOST_IN_ONE_FUNCTION: usize = 2048;
+/// Fewer alike groups or calls than this get no loop.
+const FEWEST_ROLLED: usize = 8;
+/// Copying all registers costs this many times less for each than committing a group's.
+const COPYING_SPEEDUP: usize = 8;
 
 /// Which groups and calls wait for their bits, and what sets those.
 pub struct Gating {
@@ -59,17 +62,11 @@ impl Gating {
     }
 }
 
-/// Bits in the frame, and those of them that count as set without a test.
-#[derive(Clone, Copy)]
-struct Bits<'a> {
-    offset: usize,
-    always: &'a [bool],
-}
-
 /// The phases of a cycle, in their order. The groups have read all registers, the children's too,
 /// before any moves on.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Phase {
+    Cache,
     Run,
     Commit,
     Call,
@@ -77,87 +74,128 @@ enum Phase {
 
 /// Defines a unit's function, which returns whether it has anything to do in the next cycle.
 pub fn unit(program: &Program, gating: &Gating, units: &Units) -> Result<Code> {
-    let (mut compiler, groups) = (Compiler::new()?, program.groups.len());
+    let (mut compiler, exprs, groups) = (Compiler::new()?, &program.exprs, program.groups.len());
+    let cycle = Cycle {
+        program,
+        gating,
+        units,
+    };
     let phases = [
-        (Phase::Run, 0..groups),
+        (Phase::Cache, 0..program.caches),
+        (Phase::Run, program.caches..groups),
         (Phase::Commit, 0..groups),
         (Phase::Call, groups..program.bits()),
     ];
-    let is_split = program.bits() > MOST_IN_ONE_FUNCTION;
-    for (phase, bits) in phases.iter().filter(|_| is_split) {
-        for part in runs(bits.clone(), LONG_RUN) {
-            compiler.define(&program.exprs, |emitter| {
-                phase.emit(emitter, part, program, gating, units);
-                emitter.builder.number(0, 1)
-            })?;
-        }
+    let phases = phases.map(|(phase, bits)| (phase, Vec::from_iter(bits)));
+    let (whole, split) = phases.split_at(if program.is_large { 0 } else { phases.len() });
+    for (phase, bits) in split {
+        cycle.define(&mut compiler, *phase, bits)?;
     }
-    compiler.define_after_the_others(&program.exprs, |emitter| {
-        for (phase, bits) in phases.into_iter().filter(|_| !is_split) {
-            phase.emit(emitter, bits, program, gating, units);
-        }
+    compiler.define_after_the_others(exprs, |emitter| {
+        (whole.iter()).for_each(|(phase, bits)| cycle.emit(emitter, *phase, bits));
         advance(emitter, &program.interface, &gating.busy)
     })?;
     compiler.finish()
 }
 
-impl Phase {
-    fn emit(
-        self,
-        emitter: &mut Emitter,
-        bits: Range<usize>,
-        program: &Program,
-        gating: &Gating,
-        units: &Units,
-    ) {
+struct Cycle<'a> {
+    program: &'a Program,
+    gating: &'a Gating,
+    units: &'a Units,
+}
+
+impl Cycle<'_> {
+    /// Defines functions that together do a phase of a large unit.
+    fn define(&self, compiler: &mut Compiler, phase: Phase, bits: &[usize]) -> Result<()> {
+        let (program, busy) = (self.program, &self.gating.busy);
+        let body = |emitter: &mut Emitter, bit| self.emit_one(emitter, phase, bit);
+        let mut rest = bits.to_vec();
+        if phase == Phase::Commit {
+            let certain = Vec::from_iter(bits.iter().copied().filter(|&bit| busy[bit]));
+            if self.chunks(&certain).len() * CHUNK * COPYING_SPEEDUP > program.next {
+                return compiler
+                    .define(&program.exprs, |it| commit::all(it, program.next))
+                    .map(drop);
+            }
+            rest.retain(|&bit| program.groups[bit].registers().next().is_some());
+        }
+        // Caches must run in their order.
+        if phase != Phase::Cache {
+            for kind in alike::kinds(&program.exprs, &std::mem::take(&mut rest), &body) {
+                if kind.bits.len() < FEWEST_ROLLED {
+                    rest.extend(kind.bits);
+                } else {
+                    let gates = (program.interface.now, &busy[..]);
+                    rolled::define(compiler, &program.exprs, &kind, gates, &body)?;
+                }
+            }
+            rest.sort_unstable();
+        }
+        for part in rest.chunks(LONG_RUN) {
+            compiler.define(&program.exprs, |emitter| {
+                self.emit(emitter, phase, part);
+                emitter.builder.number(0, 1)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Emits a phase for some bits, with the tests of those bits.
+    fn emit(&self, emitter: &mut Emitter, phase: Phase, bits: &[usize]) {
+        let (next, busy) = (self.program.next, &self.gating.busy);
+        let now = Bits {
+            offset: self.program.interface.now,
+            always: busy,
+        };
+        if phase != Phase::Commit {
+            return now.each(emitter, bits, |emitter, bit| {
+                self.emit_one(emitter, phase, bit)
+            });
+        }
+        let mut committed = BTreeSet::new();
+        now.each_byte(emitter, bits, |emitter, bits| {
+            let chunks = &self.chunks(bits) - &committed;
+            chunks
+                .iter()
+                .for_each(|&chunk| commit::chunk(emitter, chunk, next));
+            if bits.iter().any(|&bit| busy[bit]) {
+                committed.extend(chunks);
+            }
+        });
+    }
+
+    /// Emits a phase for one bit, which is taken to be set.
+    fn emit_one(&self, emitter: &mut Emitter, phase: Phase, bit: usize) {
+        let Self {
+            program, gating, ..
+        } = self;
         (emitter.next, emitter.reset) = (program.next, program.reset);
         emitter.wakes = gating.wakes.clone();
-        let own = &program.interface;
-        let now = Bits {
-            offset: own.now,
-            always: &gating.busy,
-        };
-        let mut committed = BTreeSet::new();
-        match self {
-            Self::Run => now.each(emitter, bits, |emitter, bit| {
-                let again = gating.again(own, bit);
-                emitter.group(&program.groups[bit], &again, gating.busy[bit]);
-            }),
-            Self::Commit => now.each_byte(emitter, bits, |emitter, bits| {
-                let is_certain = gating.busy[bits.clone()].contains(&true);
-                let registers = program.groups[bits].iter().flat_map(Group::registers);
-                let chunks = registers.map(|cell| cell.offset / CHUNK * CHUNK);
-                let chunks = BTreeSet::from_iter(chunks.filter(|it| !committed.contains(it)));
-                chunks.iter().for_each(|&chunk| commit(emitter, chunk));
-                committed.extend(chunks.into_iter().filter(|_| is_certain));
-            }),
-            Self::Call => now.each(emitter, bits, |emitter, bit| {
+        let again = gating.again(&program.interface, bit);
+        match phase {
+            Phase::Cache | Phase::Run => {
+                emitter.group(&program.groups[bit], &again, gating.busy[bit])
+            }
+            Phase::Commit => {
+                (self.chunks(&[bit]).iter())
+                    .for_each(|&chunk| commit::chunk(emitter, chunk, program.next));
+            }
+            Phase::Call => {
                 let below = &program.calls[bit - program.groups.len()];
-                let inner = &units[below.module].program.interface;
-                call(emitter, below, inner, &gating.again(own, bit));
+                let inner = &self.units[below.module].program.interface;
+                call(emitter, below, inner, &again);
                 pass_on_changes(emitter, below, inner, gating);
-            }),
+            }
         }
     }
-}
 
-/// `bits`, cut at the multiples of `size`.
-fn runs(bits: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
-    let starts = (bits.start / size * size..bits.end).step_by(size);
-    (starts.map(move |start| start.max(bits.start)..(start + size).min(bits.end)))
-        .filter(|run| !run.is_empty())
-}
-
-fn commit(emitter: &mut Emitter, chunk: usize) {
-    let (flags, frame, from) = (MemFlagsData::trusted(), emitter.frame, chunk + emitter.next);
-    let next = emitter
-        .builder
-        .ins()
-        .load(types::I8X16, flags, frame, from as i32);
-    emitter
-        .builder
-        .ins()
-        .store(flags, next, frame, chunk as i32);
+    /// The offsets of the chunks that hold some groups' registers.
+    fn chunks(&self, groups: &[usize]) -> BTreeSet<usize> {
+        let registers = groups
+            .iter()
+            .flat_map(|&bit| self.program.groups[bit].registers());
+        registers.map(|cell| cell.offset / CHUNK * CHUNK).collect()
+    }
 }
 
 /// Moves the bits on by a cycle, and returns whether any is set.
@@ -210,17 +248,18 @@ fn call(emitter: &mut Emitter, call: &Call, inner: &Interface, again: &Wakes) {
 /// Wakes what reads the registers that a unit has reported as changed.
 fn pass_on_changes(emitter: &mut Emitter, call: &Call, inner: &Interface, gating: &Gating) {
     let woken = |bit: usize| gating.wakes.get(&(call.frame + inner.visible[bit]));
-    if (0..inner.visible.len()).all(|bit| woken(bit).is_none()) {
+    let awaited = Vec::from_iter((0..inner.visible.len()).filter(|&bit| woken(bit).is_some()));
+    if awaited.is_empty() {
         return;
     }
     let changes = Bits {
         offset: call.frame + inner.changes,
         always: &[],
     };
-    changes.each_byte(emitter, 0..inner.visible.len(), |emitter, bits| {
-        let changed = changes.load(emitter, bits.start);
+    changes.each_byte(emitter, &awaited, |emitter, bits| {
+        let changed = changes.load(emitter, bits[0]);
         let mut masks = BTreeMap::<&Wakes, u32>::new();
-        for (bit, wakes) in bits.filter_map(|bit| Some((bit, woken(bit)?))) {
+        for (bit, wakes) in bits.iter().filter_map(|&bit| Some((bit, woken(bit)?))) {
             *masks.entry(wakes).or_default() |= 1 << (bit % 32);
         }
         let mut raised = Raised::default();
@@ -234,65 +273,5 @@ fn pass_on_changes(emitter: &mut Emitter, call: &Call, inner: &Interface, gating
     for word in 0..inner.visible.len().div_ceil(64) {
         let cell = Cell::new(changes.offset + 8 * word, 64);
         emitter.builder.store_cell(emitter.frame, cell, zero);
-    }
-}
-
-impl Bits<'_> {
-    /// Emits `body` for each of some bits, to run if that bit is set. Each test loads afresh,
-    /// since a cache sets the bits of the groups after it.
-    fn each(
-        self,
-        emitter: &mut Emitter,
-        bits: Range<usize>,
-        mut body: impl FnMut(&mut Emitter, usize),
-    ) {
-        self.each_byte(emitter, bits, |emitter, bits| {
-            for bit in bits {
-                self.if_any(emitter, bit..bit + 1, |emitter| body(emitter, bit));
-            }
-        });
-    }
-
-    /// The same for runs of eight bits, to run if any of them is set.
-    fn each_byte(
-        self,
-        emitter: &mut Emitter,
-        bits: Range<usize>,
-        mut body: impl FnMut(&mut Emitter, Range<usize>),
-    ) {
-        let is_long = bits.len() >= LONG_RUN;
-        for word in runs(bits, 32) {
-            let mut bytes = |emitter: &mut Emitter| {
-                for byte in runs(word.clone(), 8) {
-                    self.if_any(emitter, byte.clone(), |emitter| body(emitter, byte));
-                }
-            };
-            if is_long {
-                self.if_any(emitter, word.clone(), bytes)
-            } else {
-                bytes(emitter)
-            }
-        }
-    }
-
-    /// Emits `body` behind a test of some bits of one word.
-    fn if_any(self, emitter: &mut Emitter, bits: Range<usize>, body: impl FnOnce(&mut Emitter)) {
-        if self
-            .always
-            .get(bits.clone())
-            .is_some_and(|always| always.contains(&true))
-        {
-            return body(emitter);
-        }
-        let word = self.load(emitter, bits.start);
-        let mask = (u32::MAX >> (32 - bits.len())) << (bits.start % 32);
-        let set = emitter.builder.ins().band_imm_u(word, i64::from(mask));
-        emitter.when(set, body);
-    }
-
-    /// The 32 bits that `bit` is among.
-    fn load(self, emitter: &mut Emitter, bit: usize) -> Value {
-        let cell = Cell::new(self.offset + bit / 32 * 4, 32);
-        emitter.builder.load_cell(emitter.frame, cell)
     }
 }

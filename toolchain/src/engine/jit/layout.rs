@@ -14,7 +14,8 @@ pub const CHUNK: usize = 16;
 /// A module is inlined while its repeats in any one parent add up to fewer operations than
 /// this. Inlined code runs faster, but takes longer to compile and crowds the cache.
 const MOST_INLINED: usize = 2000;
-/// It is also inlined if a call would be no shorter: each input takes about this much code.
+/// It is also inlined if it has too few operations to pay for a call, or for its inputs.
+const SMALLEST_UNIT: usize = 400;
 const OPERATIONS_PER_INPUT: usize = 6;
 /// Offsets must fit an instruction's displacement.
 const LARGEST_FRAME: usize = i32::MAX as usize;
@@ -50,7 +51,7 @@ impl Cell {
 
 pub struct Layout {
     /// The most instances of each module that any one parent has.
-    siblings: Vec<usize>,
+    pub siblings: Vec<usize>,
     pub modules: Vec<ModuleLayout>,
 }
 
@@ -123,7 +124,7 @@ impl Layout {
         let repeats = self.siblings[self.modules.len()].checked_sub(1);
         layout.is_unit = repeats.is_none_or(|repeats| {
             repeats * layout.operations >= MOST_INLINED
-                && layout.operations > OPERATIONS_PER_INPUT * inputs
+                && layout.operations > SMALLEST_UNIT.max(OPERATIONS_PER_INPUT * inputs)
                 && layout.state.size + layout.extras.size > 0
         });
         let is_unit = layout.is_unit;

@@ -8,9 +8,13 @@
 //! A unit's work is split into *groups*, about one for each instance in it. A group runs only
 //! if its bit is set, and whatever changes a value sets the bits of the groups that read it.
 //! So a cycle costs in proportion to what happens in it, not to the size of the design.
+//! In a large unit, groups that are alike share one loop.
 
 #![allow(unsafe_code)]
 
+mod alike;
+mod bits;
+mod commit;
 mod compiler;
 mod dispatch;
 mod emit;
@@ -22,6 +26,7 @@ mod memories;
 mod narrow;
 mod operator;
 mod program;
+mod rolled;
 mod sampler;
 mod schedule;
 mod share;
@@ -52,6 +57,8 @@ use crate::netlist::{Driver, Hierarchy, ModuleId, Signal, SignalId};
 
 /// The cycles between surveys of what is busy. They take about as long as compiling does.
 const TUNING_PERIOD: u64 = 1 << 15;
+/// A large design has much less code than logic, so its first survey comes this many times sooner.
+const SOONER_IF_LARGE: u64 = 8;
 
 pub struct Jit {
     design: Arc<Hierarchy>,
@@ -82,6 +89,11 @@ impl Jit {
         let (units, layout, key) = Units::of(&design.netlist, &taps::tapped(&design, traced))?;
         let top = &units[units.top_id()];
         let period = tuning_period.unwrap_or(TUNING_PERIOD).max(1);
+        let sooner = if top.program.is_large {
+            SOONER_IF_LARGE
+        } else {
+            1
+        };
         let sites = Site::of_all(&design, &layout);
         let mut frame = Frame::new(top.program.interface.frame_size);
         let frames = sites.iter().filter_map(|it| Some((it.module, it.frame?)));
@@ -96,7 +108,7 @@ impl Jit {
             taps: Taps::new(&design, traced, &units, &sites),
             is_traced: false,
             tuner: Tuner::new(period),
-            cycles_until_tuning: period,
+            cycles_until_tuning: period.div_ceil(sooner),
             frame,
             units,
             key,

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::{CHUNK, ModuleLayout};
+use super::schedule::uses;
 use super::share;
 use super::tabulate::tabulate;
 use super::unit::Units;
@@ -15,6 +16,9 @@ use crate::netlist::{ExprId, Exprs, Node};
 
 /// Drives from one source are split by the exact values that they read past this number.
 const LARGEST_DRIVE_GROUP: usize = 8;
+
+/// A unit with more groups and calls than this is large.
+const MOST_BITS_STRAIGHT: usize = 256;
 
 /// Bits to set in the frame, by the offset of their word.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,6 +74,10 @@ pub struct Program {
     pub exprs: Exprs,
     /// In the order in which they must run.
     pub groups: Vec<Group>,
+    /// How many of the first groups fill caches.
+    pub caches: usize,
+    /// Whether straight code for it would crowd the processor's caches.
+    pub is_large: bool,
     pub calls: Vec<Call>,
     pub reset: Option<usize>,
     /// The distance from a register to its next value.
@@ -98,8 +106,17 @@ pub fn plan(mut work: Work, layout: &ModuleLayout, units: &Units) -> Program {
         .into_iter()
         .map(|cache| Group::of(vec![cache]))
         .collect();
+    let caches = groups.len();
     groups.append(&mut work.groups);
     groups.extend(group_drives(&mut work));
+    let is_large = groups.len() + work.calls.len() > MOST_BITS_STRAIGHT;
+    if is_large {
+        // Those that are likely to share a loop then share words of bits.
+        groups[caches..].sort_by_cached_key(|group| {
+            let operations = uses(&work.exprs, group.roots().collect());
+            (group.updates.len(), operations.len())
+        });
+    }
 
     let bytes = |bits: usize| bits.div_ceil(64) * 8;
     let (function, now) = (free, free + 8);
@@ -136,6 +153,8 @@ pub fn plan(mut work: Work, layout: &ModuleLayout, units: &Units) -> Program {
     Program {
         exprs: work.exprs,
         groups,
+        caches,
+        is_large,
         calls: work.calls,
         reset: work.reset,
         taps: work.taps,
@@ -216,8 +235,5 @@ fn leaves(roots: Vec<ExprId>, exprs: &Exprs) -> BTreeSet<usize> {
         Node::Signal(offset) => Some(*offset),
         _ => None,
     };
-    super::schedule::uses(exprs, roots)
-        .into_keys()
-        .filter_map(offset)
-        .collect()
+    uses(exprs, roots).into_keys().filter_map(offset).collect()
 }

@@ -12,6 +12,8 @@ use crate::netlist::{
 
 /// An instance with fewer operations than this is run or skipped with its parent.
 const SMALLEST_GROUP: usize = 40;
+/// But this many of one module are each a group, so that they can share a loop.
+const MANY_SIBLINGS: usize = 32;
 
 /// A unit's taps, which are the words of its frame from `first` on.
 #[derive(Default)]
@@ -270,7 +272,8 @@ impl Gatherer<'_> {
                 continue;
             }
             let inner = self.gather(child);
-            if inner.operations >= SMALLEST_GROUP {
+            let is_one_of_many = layout.siblings[instance.module] >= MANY_SIBLINGS;
+            if inner.operations >= SMALLEST_GROUP || is_one_of_many {
                 self.work.groups.push(inner);
             } else {
                 group.updates.extend(inner.updates);

@@ -44,6 +44,12 @@ fn repeated_blocks_agree_on_jit() {
     check(Engine::Jit, 2, program::design(&[3, 14], 6..10));
 }
 
+/// Enough copies that those with alike inputs share a loop.
+#[test]
+fn many_blocks_agree_on_jit() {
+    check(Engine::Jit, 2, program::design(&[300], 2..5));
+}
+
 /// Few cases with much in each, since Verilator takes seconds to build anything.
 #[test]
 #[ignore = "needs Verilator, Icarus and Yosys"]
