@@ -66,7 +66,7 @@ impl Changes<'_> {
 
     /// The places in `words` that have changed, in order.
     #[inline]
-    pub fn places(self) -> impl Iterator<Item = usize> {
+    pub fn places(self) -> impl ExactSizeIterator<Item = usize> {
         (self.places.iter()).map(move |&place| place as usize - self.first)
     }
 }

@@ -42,10 +42,11 @@ impl Observers {
         match &mut self.wave {
             Some((wave, words)) if wave.untraced(0) == 0 => {
                 backend.peek(&mut self.trace)?;
-                wave.power_up(self.trace.take_changes().within(words.clone()))
+                wave.power_up(self.trace.take_changes().within(words.clone()));
             }
-            _ => Ok(()),
+            _ => {}
         }
+        Ok(())
     }
 
     /// How many cycles from `cycle` on nobody looks at.

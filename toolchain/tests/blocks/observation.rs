@@ -4,7 +4,8 @@ use std::path::Path;
 
 use uncore_toolchain::prelude::*;
 
-use crate::hierarchy::Chain;
+use crate::hierarchy::{Chain, Chains, LOOPED};
+use crate::lockstep::run;
 use crate::on_engines;
 use crate::properties::overrun;
 
@@ -38,6 +39,43 @@ fn the_wave_is_the_same_on_every_engine(engine: Engine) {
         std::fs::read_to_string(path).unwrap()
     });
     assert_eq!(actual, expected);
+}
+
+#[test]
+fn stages_in_loops_and_in_calls_write_the_same_wave() {
+    let folder = tempfile::tempdir().unwrap();
+    let [expected, actual] = [Engine::RustHdl, Engine::Jit].map(|engine| {
+        let path = folder.path().join(format!("{engine}.vcd"));
+        let options = Options {
+            engine,
+            wave: Some(path.clone()),
+            tuning_period: Some(16),
+            ..Options::default()
+        };
+        run(Chains::bench(&LOOPED), &options, 500).finish().unwrap();
+        std::fs::read(path).unwrap()
+    });
+    assert!(actual == expected, "the waves differ");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_ends_a_long_run_and_fails_a_short_one() {
+    let start = || {
+        let options = Options {
+            wave: Some("/dev/full".into()),
+            ..Options::default()
+        };
+        Wiring::new(Chain::new(2), |b| &mut b.clock)
+            .start(&options)
+            .unwrap()
+    };
+    for error in [
+        start().run(u64::MAX).unwrap_err(),
+        start().finish().unwrap_err(),
+    ] {
+        assert!(error.to_string().contains("No space left"), "{error}");
+    }
 }
 
 #[test]

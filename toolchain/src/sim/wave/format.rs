@@ -2,12 +2,14 @@
 
 use std::io;
 
-use super::header::{Header, Source, Word};
-use crate::engine::Changes;
+use super::header::{Header, Source};
 
 /// The number of a value in the file, from 0 in the order of first declaration. Declarations
 /// that show the same value share a code.
 pub type Code = u32;
+
+/// A word of a sample, and its new value.
+pub type Change = (usize, u64);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
@@ -23,8 +25,15 @@ pub enum Kind {
     Text,
 }
 
+/// The words of structs, enums and wide signals: as the file has them, and as they are.
+#[derive(Default)]
+pub struct Sample {
+    written: Vec<u64>,
+    latest: Vec<u64>,
+}
+
 /// A file being written. Declarations come first, then times in rising order with their changes.
-pub trait Format {
+pub trait Format: Send {
     fn open_scope(&mut self, name: &str, scope: Scope);
     fn close_scope(&mut self);
     fn declare(&mut self, name: &str, kind: Kind, code: Code);
@@ -32,6 +41,9 @@ pub trait Format {
 
     /// Starts a time step. Changes are only buffered, so this is where the file grows.
     fn time(&mut self, time: u64) -> io::Result<()>;
+    fn bit(&mut self, code: Code, value: bool) {
+        self.number(code, value.into());
+    }
     /// The value of up to 64 bits.
     fn number(&mut self, code: Code, value: u64);
     /// The value of more, from the least significant word.
@@ -39,23 +51,41 @@ pub trait Format {
     fn text(&mut self, code: Code, text: &str);
     fn finish(&mut self) -> io::Result<()>;
 
-    /// Writes what has changed, or else `all`.
-    fn changes(&mut self, header: &Header, written: &mut [u64], changes: Changes, all: bool) {
-        let words = changes.words;
-        let write = |word: usize| match header.words[word] {
-            Word::Plain(code) => self.number(code, words[word]),
-            // It has been written with an earlier word of its source.
-            Word::Of(_) if words[word] == written[word] => {}
-            Word::Of(source) => {
-                let Source { word, code, parts } = header.composites[source as usize];
-                let (parts, first) = (&header.parts[parts as usize], word as usize);
-                let new = &words[first..][..parts.words()];
-                parts.write(self, code, &mut written[first..][..new.len()], new);
+    /// Writes changes that come in the order of their words. The file's first must have every word.
+    fn changes(&mut self, header: &Header, sample: &mut Sample, changes: &[Change]) {
+        if sample.written.is_empty() {
+            sample.written = changes.iter().map(|(_, value)| !value).collect();
+            sample.latest = sample.written.clone();
+        }
+        let mut rest = changes;
+        while let [(word, value), later @ ..] = rest
+            && *word < header.bits
+        {
+            self.bit(header.plain[*word], *value != 0);
+            rest = later;
+        }
+        while let [(word, value), later @ ..] = rest
+            && let Some(&code) = header.plain.get(*word)
+        {
+            self.number(code, *value);
+            rest = later;
+        }
+        while let Some((word, _)) = rest.first() {
+            let Source { first, code, parts } = header.composites[word - header.plain.len()];
+            let parts = &header.parts[parts as usize];
+            let own = first as usize..first as usize + parts.words();
+            while let [(word, value), later @ ..] = rest
+                && *word < own.end
+            {
+                sample.latest[*word] = *value;
+                rest = later;
             }
-        };
-        match all {
-            true => (0..words.len()).for_each(write),
-            false => changes.places().for_each(write),
+            parts.write(
+                self,
+                code,
+                &mut sample.written[own.clone()],
+                &sample.latest[own],
+            );
         }
     }
 }

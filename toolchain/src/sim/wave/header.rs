@@ -8,19 +8,10 @@ use super::parts::Parts;
 use super::{CAPTION_SCOPE, Caption};
 use crate::netlist::{Driver, Hierarchy, Signal, SignalRef, Type};
 
-/// What a word of a sample holds.
-#[derive(Clone, Copy)]
-pub enum Word {
-    /// One variable, which is a number.
-    Plain(Code),
-    /// Any other source, or a part of one, by its place in [`Header::composites`].
-    Of(u32),
-}
-
 /// A source's first word, its first code, and its place in [`Header::parts`].
 #[derive(Clone, Copy)]
 pub struct Source {
-    pub word: u32,
+    pub first: u32,
     pub code: Code,
     pub parts: u32,
 }
@@ -29,7 +20,11 @@ pub struct Source {
 pub struct Header {
     /// The signals to watch. One that only copies another is left out, and shares its codes.
     pub sources: Vec<SignalRef>,
-    pub words: Vec<Word>,
+    /// The variables of a sample's first words, which are each one number.
+    pub plain: Vec<Code>,
+    /// How many of the first of those are single bits.
+    pub bits: usize,
+    /// The source of each later word.
     pub composites: Vec<Source>,
     /// One for each of their types.
     pub parts: Vec<Parts>,
@@ -91,30 +86,31 @@ impl Header {
     /// writer's branches can be predicted.
     fn lay_out(&mut self, design: &Hierarchy) {
         let class = |ty: &Type| match ty {
-            Type::Bits(..=32) | Type::Signed(..=32) => 0,
-            Type::Bits(..=64) | Type::Signed(..=64) => 1,
-            Type::Enum(_) => 2,
-            _ => 2 + ty.width(),
+            Type::Bits(1) | Type::Signed(1) => 0,
+            Type::Bits(..=32) | Type::Signed(..=32) => 1,
+            Type::Bits(..=64) | Type::Signed(..=64) => 2,
+            Type::Enum(_) => 3,
+            _ => 3 + ty.width(),
         };
         (self.sources).sort_by_cached_key(|&at| class(&design.signal(at).ty));
         let mut parts_of: FxHashMap<&Type, usize> = FxHashMap::default();
         for at in &self.sources {
             let (ty, code) = (&design.signal(*at).ty, self.first_codes[at]);
-            if class(ty) < 2 {
-                self.words.push(Word::Plain(code));
+            if class(ty) < 3 {
+                self.plain.push(code);
+                self.bits += usize::from(class(ty) == 0);
                 continue;
             }
             let parts = *parts_of.entry(ty).or_insert_with(|| {
                 self.parts.push(Parts::of(ty));
                 self.parts.len() - 1
             });
-            let (start, word) = (self.words.len(), Word::Of(self.composites.len() as u32));
-            self.words.resize(start + self.parts[parts].words(), word);
-            self.composites.push(Source {
-                word: start as u32,
+            let source = Source {
+                first: (self.plain.len() + self.composites.len()) as u32,
                 code,
                 parts: parts as u32,
-            });
+            };
+            (self.composites).extend(std::iter::repeat_n(source, self.parts[parts].words()));
         }
     }
 }

@@ -6,10 +6,10 @@ mod fst;
 mod header;
 mod limits;
 mod parts;
+mod scribe;
 mod vcd;
 
 use std::fs::File;
-use std::io;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -17,6 +17,7 @@ use format::{Code, Format};
 use header::Header;
 use limits::Reach;
 pub use limits::WaveLimits;
+use scribe::{Scribe, Step};
 
 use super::Options;
 use crate::engine::Changes;
@@ -40,11 +41,10 @@ pub struct Caption {
 
 pub struct Wave {
     path: PathBuf,
-    format: Box<dyn Format>,
-    header: Header,
+    scribe: Scribe,
+    signals: Vec<SignalRef>,
+    first_caption: Code,
     cycles: RangeInclusive<u64>,
-    /// The values of structs, enums and wide signals, as the file has them.
-    written: Vec<u64>,
     captions: Vec<String>,
     unwritten_captions: Vec<usize>,
     last_cycle: Option<u64>,
@@ -65,10 +65,10 @@ impl Wave {
         let captions = Vec::from_iter(options.captions.iter().map(|it| it.text.clone()));
         Ok(Self {
             path: path.to_owned(),
-            format,
-            header,
+            signals: header.sources.clone(),
+            first_caption: header.first_caption,
+            scribe: Scribe::start(format, header).map_err(Error::at(path))?,
             cycles: options.wave_limits.cycles.clone(),
-            written: Vec::new(),
             unwritten_captions: Vec::from_iter(0..captions.len()),
             captions,
             last_cycle: None,
@@ -77,7 +77,7 @@ impl Wave {
 
     /// The signals that a sample must hold, in order.
     pub fn signals(&self) -> Vec<SignalRef> {
-        self.header.sources.clone()
+        self.signals.clone()
     }
 
     /// How many cycles from `cycle` on are outside the wave.
@@ -104,61 +104,51 @@ impl Wave {
     }
 
     /// Writes the values before any input is driven.
-    pub fn power_up(&mut self, words: Changes) -> Result<()> {
-        self.write(|wave| {
-            wave.edge(0, false)?;
-            wave.values(0, words);
-            Ok(())
-        })
+    pub fn power_up(&mut self, words: Changes) {
+        self.edge(0, false);
+        self.values(0, words);
     }
 
     pub fn cycle(&mut self, cycle: u64, words: Changes) -> Result<()> {
-        self.write(|wave| {
-            let (start, middle) = (cycle * PERIOD_NS, cycle * PERIOD_NS + PERIOD_NS / 2);
-            if cycle == 0 {
-                wave.format.time(middle)?;
-                wave.values(cycle, words);
-                return Ok(());
-            }
-            wave.edge(start, true)?;
-            wave.values(cycle, words);
-            wave.edge(middle, false)
-        })
+        let (start, middle) = (cycle * PERIOD_NS, cycle * PERIOD_NS + PERIOD_NS / 2);
+        if cycle == 0 {
+            self.scribe.step(Step::Time(middle));
+            self.values(cycle, words);
+        } else {
+            self.edge(start, true);
+            self.values(cycle, words);
+            self.edge(middle, false);
+        }
+        self.scribe.pass_on().map_err(Error::at(&self.path))
     }
 
     /// Ends the file. A last caption is written in the last cycle that it has, whatever its limits.
     pub fn finish(mut self, last_caption: Option<(usize, &str)>) -> Result<()> {
         if let Some((index, text)) = last_caption {
-            (self.format).text(self.header.first_caption + index as Code, text);
+            self.text(index, text.to_owned());
         }
         let end = self.last_cycle.map_or(0, |last| (last + 1) * PERIOD_NS);
-        self.write(|wave| {
-            wave.format.time(end)?;
-            wave.format.finish()
-        })
+        self.scribe.step(Step::Time(end));
+        self.scribe.finish().map_err(Error::at(&self.path))
     }
 
-    fn write(&mut self, part: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<()> {
-        part(self).map_err(Error::at(&self.path))
+    fn edge(&mut self, time: u64, level: bool) {
+        self.scribe.step(Step::Time(time));
+        self.scribe.step(Step::Clock(level));
     }
 
-    fn edge(&mut self, time: u64, level: bool) -> io::Result<()> {
-        self.format.time(time)?;
-        if let Some(clock) = self.header.clock {
-            self.format.number(clock, level.into());
-        }
-        Ok(())
+    fn text(&mut self, caption: usize, text: String) {
+        (self.scribe).step(Step::Text(self.first_caption + caption as Code, text));
     }
 
     fn values(&mut self, cycle: u64, changes: Changes) {
-        let is_first = self.last_cycle.replace(cycle).is_none();
-        if is_first {
-            self.written = changes.words.iter().map(|word| !word).collect();
+        let change = |word: usize| (word, changes.words[word]);
+        match self.last_cycle.replace(cycle) {
+            None => self.scribe.changes((0..changes.words.len()).map(change)),
+            Some(_) => self.scribe.changes(changes.places().map(change)),
         }
-        (self.format).changes(&self.header, &mut self.written, changes, is_first);
-        for index in self.unwritten_captions.drain(..) {
-            let code = self.header.first_caption + index as Code;
-            self.format.text(code, &self.captions[index]);
+        for index in std::mem::take(&mut self.unwritten_captions) {
+            self.text(index, self.captions[index].clone());
         }
     }
 }

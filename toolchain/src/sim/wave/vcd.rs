@@ -162,6 +162,15 @@ impl Format for Vcd {
         Ok(())
     }
 
+    #[inline]
+    fn bit(&mut self, code: Code, value: bool) {
+        let ending = self.endings[code as usize];
+        let line = self.room(1 + 8);
+        line[0] = b'0' + u8::from(value);
+        line[1..].copy_from_slice(&ending.0);
+        self.length += 1 + ending.length();
+    }
+
     /// Bits and vectors take one way, since a branch between them could not be predicted.
     #[inline(always)]
     fn number(&mut self, code: Code, value: u64) {
