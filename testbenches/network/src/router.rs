@@ -40,6 +40,7 @@ fn router(name: &str, family: &'static str, summary: &str, defaults: [u64; 3]) -
     let count = |name, default, most, help| Parameter::number(name, default, 1..=most, help);
     let rules = "0 leaves out the properties that a network's routers lack";
     Design::block_with_agents(name, family, summary, RouterBench)
+        .target_mhz(272)
         .parameter(count("axes", axes, 3, "axes, each with two ports"))
         .parameter(count(
             "channels",

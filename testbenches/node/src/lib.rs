@@ -90,7 +90,6 @@ pub fn support() -> Design {
     .patience(time_to_discard)
     .quick_proofs(&["messages=2"])
     .proved_in_parts(proofs::support)
-    .target_mhz(HISTORICAL_MHZ)
 }
 
 pub fn blt() -> Design {
@@ -103,7 +102,6 @@ pub fn blt() -> Design {
     ))
     .corners(&["size=full"])
     .quick_proofs(&[""])
-    .target_mhz(HISTORICAL_MHZ)
 }
 
 pub fn interface() -> Design {
@@ -118,7 +116,6 @@ pub fn interface() -> Design {
     .corners(&["x=1 y=1 z=1", "x=3 y=2 z=1 gateway=1", "x=8 y=16 z=8"])
     .quick_proofs(&[""])
     .proved_in_parts(proofs::interface)
-    .target_mhz(HISTORICAL_MHZ)
 }
 
 /// Gives `design` the parameters that size a PE's memory.

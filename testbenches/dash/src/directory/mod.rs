@@ -27,7 +27,6 @@ pub fn dash_directory() -> Design {
         .cross_check(parameters::remote_cache_fits)
         .corners(&["id=10", "id=0 memory_lines=4 remote_lines=2"])
         .quick_proofs(&["memory_lines=2 remote_lines=2"])
-        .target_mhz(150)
 }
 
 fn name(variant: impl std::fmt::Debug) -> String {
