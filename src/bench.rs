@@ -1,22 +1,23 @@
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use uncore_benchmark::summary::{Row, plot, ratios};
-use uncore_benchmark::{Figures, Plan, compare};
+use uncore_benchmark::{Figures, Plan, compare, growth};
 use uncore_catalogue::sizes;
 use uncore_harness::{Design, Kind, Params};
 use uncore_toolchain::file;
 
-use crate::choice::{Selection, number};
+use crate::choice::{Selection, number, range};
 use crate::output::{print, print_json, progress_bar, table};
 
 /// Time soak designs on the engines and on a plain Verilator build, side by side
 ///
 /// A system's name stands for its soak design. Each runs small and large, at load=100 and
-/// load=1. `-p load=` picks one load, and any other `-p` replaces the sizes. Verilator is very
-/// slow to build the largest machines.
+/// load=1. `-p load=` picks one load, and any other `-p` replaces the sizes. Both simulators get
+/// as many cores as Verilator has threads. Verilator takes minutes to build a large machine.
 #[derive(Args)]
 pub struct Bench {
     #[command(flatten)]
@@ -24,12 +25,12 @@ pub struct Bench {
     /// Only this size
     #[arg(long, ignore_case = true)]
     size: Option<Size>,
-    /// The length of each run [default: a second of Verilator's]
+    /// The length of each run [default: five seconds of Verilator's, or one with a wave]
     #[arg(long, value_name = "N", value_parser = number)]
     cycles: Option<u64>,
-    /// Try Verilator on 1 to N threads, and take its best
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..=64))]
-    threads: u8,
+    /// Try Verilator on 1 to N threads, or on FIRST..LAST, and take its best
+    #[arg(long, value_name = "N", default_value = "2", value_parser = threads)]
+    threads: RangeInclusive<usize>,
     /// Also compare runs that write a full wave
     #[arg(long)]
     waves: bool,
@@ -48,6 +49,14 @@ enum Size {
     Large,
 }
 
+fn threads(text: &str) -> Result<RangeInclusive<usize>, String> {
+    let given = number(text).map_or_else(|_| range(text), |most| Ok(1..=most))?;
+    let [first, last] = [given.start().max(&1), given.end()].map(|&end| end as usize);
+    (first <= last)
+        .then_some(first..=last)
+        .ok_or("Verilator needs a thread; give 1 or more".to_owned())
+}
+
 impl Bench {
     pub fn run(self, json: bool) -> Result<bool> {
         let soaks = self.soaks()?;
@@ -57,7 +66,7 @@ impl Bench {
         }
         let plan = Plan {
             program: std::env::current_exe()?,
-            threads: self.threads.into(),
+            threads: self.threads.clone(),
             cycles: self.cycles,
             waves: self.waves,
             keeps_models: self.keep,
@@ -65,12 +74,16 @@ impl Bench {
         let bar = progress_bar(cases.len())?;
         let mut rows = Vec::new();
         for (design, (size, params)) in cases {
+            let load = params.number("load");
             rows.push(Row {
                 design: design.name.clone(),
                 params: params.to_string(),
-                size,
-                load: params.number("load"),
+                load,
                 comparison: compare(design, &params, &plan)?,
+                growth: (size == "large")
+                    .then(|| tenfold(design, load, &plan))
+                    .transpose()?,
+                size,
             });
             bar.inc(1);
         }
@@ -132,6 +145,15 @@ impl Bench {
     }
 }
 
+fn tenfold(design: &Design, load: u64, plan: &Plan) -> Result<f64> {
+    let load = format!("load={load}");
+    let [small, large] = sizes(design).tenfold.map(|(nodes, settings)| {
+        let params = design.params(settings.split_whitespace().chain([&*load]));
+        params.map(|params| (nodes, params))
+    });
+    growth(design, &[small?, large?], plan)
+}
+
 fn write(out: &mut dyn Write, rows: &[Row]) -> io::Result<()> {
     let heading = [
         "design",
@@ -140,6 +162,7 @@ fn write(out: &mut dyn Write, rows: &[Row]) -> io::Result<()> {
         "Verilator",
         "ratio",
         "with a wave",
+        "growth",
         "rust-hdl",
         "jit start",
         "Verilator start",
@@ -166,6 +189,7 @@ fn write(out: &mut dyn Write, rows: &[Row]) -> io::Result<()> {
             rate(&race.verilator),
             format!("{:.2}", race.ratio),
             traced.map_or("-".to_owned(), |race| format!("{:.2}", race.ratio)),
+            (row.growth).map_or("-".to_owned(), |growth| format!("{growth:.2}")),
             rate(&row.comparison.rust_hdl),
             start(&race.jit),
             start(&race.verilator),
@@ -176,7 +200,7 @@ fn write(out: &mut dyn Write, rows: &[Row]) -> io::Result<()> {
     });
     table(
         out,
-        b"<>>>>>>>>>><",
+        b"<>>>>>>>>>>><",
         [heading.map(str::to_owned)].into_iter().chain(cells),
     )?;
     writeln!(out)?;

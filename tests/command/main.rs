@@ -1,5 +1,6 @@
 //! The `uncore` command, as users' scripts see it.
 
+mod bench;
 mod catalogue;
 mod companions;
 mod export;

@@ -5,6 +5,7 @@ mod ours;
 mod process;
 pub mod summary;
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -18,18 +19,24 @@ use uncore_toolchain::netlist::Hierarchy;
 
 /// The simulators take turns this often, and each is given its best time.
 const ROUNDS: usize = 3;
-/// How long Verilator runs in each round, unless the cycles are given.
-const ROUND: Duration = Duration::from_secs(1);
+/// How long Verilator runs in each round, unless the cycles are given: long enough that `jit`'s
+/// tuning is a small part of its time, and with a wave short enough for a file of a gigabyte.
+const ROUND: Duration = Duration::from_secs(5);
+const ROUND_WITH_WAVE: Duration = Duration::from_secs(1);
+/// A run of this length tells a rough rate.
+const GLANCE: Duration = Duration::from_millis(100);
 /// The `rust-hdl` engine runs for this many cycles, over the design's instances.
 const RUST_HDL_WORK: u64 = 100_000;
 /// Enough to clear the memories and then complete some operations.
 const FEWEST_CYCLES: u64 = 5000;
+/// Growth is timed over this many cycles, after as many in which `jit` has tuned its code.
+const GROWTH_CYCLES: u64 = 50_000;
 
 pub struct Plan {
     /// The `uncore` command.
     pub program: PathBuf,
-    /// Verilator is tried on 1 to this many threads.
-    pub threads: usize,
+    /// Verilator is tried on each of these numbers of threads for which there are cores.
+    pub threads: RangeInclusive<usize>,
     pub cycles: Option<u64>,
     /// Whether to compare runs that write a full wave too.
     pub waves: bool,
@@ -104,7 +111,7 @@ fn rough_rate(simulator: &dyn Simulator, wave: Option<&Path>) -> Result<f64> {
     let mut cycles = 200;
     loop {
         let run = simulator.run(cycles, wave)?;
-        if run.time > ROUND / 10 {
+        if run.time > GLANCE {
             return Ok(best_of(&[run], cycles).cycles_per_second);
         }
         cycles *= 4;
@@ -112,14 +119,17 @@ fn rough_rate(simulator: &dyn Simulator, wave: Option<&Path>) -> Result<f64> {
 }
 
 fn race(jit: &Ours, baseline: &Baseline, cycles: Option<u64>, wave: Option<&Path>) -> Result<Race> {
+    let round = wave.map_or(ROUND, |_| ROUND_WITH_WAVE);
     let cycles = match cycles {
         Some(cycles) => cycles.max(1),
-        None => ((rough_rate(baseline, wave)? * ROUND.as_secs_f64()) as u64).max(FEWEST_CYCLES),
+        None => ((rough_rate(baseline, wave)? * round.as_secs_f64()) as u64).max(FEWEST_CYCLES),
     };
     let mut runs: [Vec<Run>; 2] = Default::default();
     for _ in 0..ROUNDS {
         for (runs, simulator) in runs.iter_mut().zip([jit as &dyn Simulator, baseline]) {
-            runs.push(simulator.run(cycles, wave)?);
+            runs.push(process::on_cores(baseline.threads, || {
+                simulator.run(cycles, wave)
+            })?);
             // Else the next run would pay for freeing it.
             wave.map(std::fs::remove_file).transpose()?;
         }
@@ -139,12 +149,15 @@ fn race(jit: &Ours, baseline: &Baseline, cycles: Option<u64>, wave: Option<&Path
 
 fn fastest_baseline(design: &Hierarchy, plan: &Plan) -> Result<Baseline> {
     let mut trials = Vec::new();
-    for threads in 1..=plan.threads {
+    let cores = std::thread::available_parallelism()?.get();
+    for threads in plan.threads.clone().take_while(|&threads| threads <= cores) {
         let baseline = Baseline::build(design, threads, false, plan)?;
         trials.push((rough_rate(&baseline, None)?, baseline));
     }
     let fastest = trials.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
-    Ok(fastest.context("Verilator needs a thread")?.1)
+    Ok(fastest
+        .with_context(|| format!("there are {cores} cores; ask for no more threads than that"))?
+        .1)
 }
 
 /// Compares the simulators on a soak design.
@@ -177,6 +190,23 @@ pub fn compare(design: &Design, params: &Params, plan: &Plan) -> Result<Comparis
         verilator_threads: baseline.threads,
         rust_hdl: best_of(&[ours(Engine::RustHdl).run(few, None)?], few),
     })
+}
+
+/// What a node's cycle costs `jit` in the second of two machines, over its cost in the first. Each
+/// comes with its number of nodes.
+pub fn growth(design: &Design, machines: &[(usize, Params); 2], plan: &Plan) -> Result<f64> {
+    let cycles = plan.cycles.unwrap_or(GROWTH_CYCLES).max(1);
+    let [small, large] = machines.each_ref().map(|(nodes, params)| {
+        let jit = Ours {
+            program: &plan.program,
+            design,
+            params,
+            engine: Engine::Jit,
+        };
+        let [short, long] = [jit.run(cycles, None)?, jit.run(2 * cycles, None)?];
+        anyhow::Ok(long.time.abs_diff(short.time).as_secs_f64() / *nodes as f64)
+    });
+    Ok(large? / small?)
 }
 
 impl Comparison {

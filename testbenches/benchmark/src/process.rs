@@ -16,6 +16,25 @@ pub struct Finished {
     pub peak_bytes: Option<u64>,
 }
 
+/// Does some work, and runs the processes that it starts, on so many cores at most.
+#[cfg(target_os = "linux")]
+pub fn on_cores<T>(cores: usize, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+
+    let (all, mut few) = (sched_getaffinity(None)?, CpuSet::new());
+    let allowed = (0..CpuSet::MAX_CPU).filter(|&core| all.is_set(core));
+    allowed.take(cores).for_each(|core| few.set(core));
+    sched_setaffinity(None, &few)?;
+    let result = work();
+    sched_setaffinity(None, &all)?;
+    result
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn on_cores<T>(_cores: usize, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    work()
+}
+
 pub fn run(command: &mut Command) -> Result<Finished> {
     let mut file = tempfile::tempfile()?;
     let start = Instant::now();

@@ -14,6 +14,8 @@ pub struct Row {
     pub load: u64,
     #[serde(flatten)]
     pub comparison: Comparison,
+    /// For a large size: the cost of a node's cycle at ten times the nodes.
+    pub growth: Option<f64>,
 }
 
 fn geometric_mean(values: impl Iterator<Item = f64>) -> Option<f64> {
@@ -27,7 +29,7 @@ fn loads(rows: &[Row]) -> Vec<u64> {
     loads.into_iter().rev().collect()
 }
 
-/// Named ratios of `jit` to Verilator, and lastly of `jit` on large designs to small ones.
+/// Named ratios of `jit` to Verilator, and lastly of `jit` on large machines to small ones.
 pub fn ratios(rows: &[Row]) -> Vec<(String, f64)> {
     let plain = || rows.iter().map(|row| &row.comparison.plain);
     let mut ratios = Vec::new();
@@ -57,8 +59,8 @@ pub fn ratios(rows: &[Row]) -> Vec<(String, f64)> {
             geometric_mean(waves),
         ),
         (
-            "cost of an instance's cycle, large to small, worst case",
-            growth(rows).reduce(f64::max),
+            "cost of a node's cycle at ten times the nodes, worst case",
+            rows.iter().filter_map(|row| row.growth).reduce(f64::max),
         ),
     ];
     ratios.extend(named.map(|(name, ratio)| (name.to_owned(), ratio)));
@@ -66,19 +68,6 @@ pub fn ratios(rows: &[Row]) -> Vec<(String, f64)> {
         .into_iter()
         .filter_map(|(name, ratio)| Some((name, ratio?)))
         .collect()
-}
-
-fn growth(rows: &[Row]) -> impl Iterator<Item = f64> {
-    let speed =
-        |row: &Row| row.comparison.plain.jit.cycles_per_second * row.comparison.instances as f64;
-    rows.iter()
-        .filter(|row| row.size == "large")
-        .filter_map(move |large| {
-            let is_twin = |row: &&Row| {
-                (&row.design, row.load, &*row.size) == (&large.design, large.load, "small")
-            };
-            Some(speed(rows.iter().find(is_twin)?) / speed(large))
-        })
 }
 
 /// A bar for each row's ratio.
