@@ -23,6 +23,8 @@ const ROUNDS: usize = 3;
 /// tuning is a small part of its time, and with a wave short enough for a file of a gigabyte.
 const ROUND: Duration = Duration::from_secs(5);
 const ROUND_WITH_WAVE: Duration = Duration::from_secs(1);
+/// Its thread counts are compared on runs of this length.
+const TRIAL: Duration = Duration::from_millis(500);
 /// A run of this length tells a rough rate.
 const GLANCE: Duration = Duration::from_millis(100);
 /// The `rust-hdl` engine runs for this many cycles, over the design's instances.
@@ -152,12 +154,14 @@ fn fastest_baseline(design: &Hierarchy, plan: &Plan) -> Result<Baseline> {
     let cores = std::thread::available_parallelism()?.get();
     for threads in plan.threads.clone().take_while(|&threads| threads <= cores) {
         let baseline = Baseline::build(design, threads, false, plan)?;
-        trials.push((rough_rate(&baseline, None)?, baseline));
+        let cycles = (rough_rate(&baseline, None)? * TRIAL.as_secs_f64()) as u64;
+        let cycles = plan.cycles.unwrap_or(cycles).max(1);
+        let runs: Result<Vec<Run>> = (0..ROUNDS).map(|_| baseline.run(cycles, None)).collect();
+        trials.push((best_of(&runs?, cycles).cycles_per_second, baseline));
     }
     let fastest = trials.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
-    Ok(fastest
-        .with_context(|| format!("there are {cores} cores; ask for no more threads than that"))?
-        .1)
+    let too_many = || format!("there are {cores} cores; ask for no more threads than that");
+    Ok(fastest.with_context(too_many)?.1)
 }
 
 /// Compares the simulators on a soak design.
@@ -195,7 +199,6 @@ pub fn compare(design: &Design, params: &Params, plan: &Plan) -> Result<Comparis
 /// What a node's cycle costs `jit` in the second of two machines, over its cost in the first. Each
 /// comes with its number of nodes.
 pub fn growth(design: &Design, machines: &[(usize, Params); 2], plan: &Plan) -> Result<f64> {
-    let cycles = plan.cycles.unwrap_or(GROWTH_CYCLES).max(1);
     let [small, large] = machines.each_ref().map(|(nodes, params)| {
         let jit = Ours {
             program: &plan.program,
@@ -203,8 +206,8 @@ pub fn growth(design: &Design, machines: &[(usize, Params); 2], plan: &Plan) -> 
             params,
             engine: Engine::Jit,
         };
-        let [short, long] = [jit.run(cycles, None)?, jit.run(2 * cycles, None)?];
-        anyhow::Ok(long.time.abs_diff(short.time).as_secs_f64() / *nodes as f64)
+        let [short, long] = [1, 2].map(|times| jit.run(times * GROWTH_CYCLES, None));
+        anyhow::Ok(long?.time.saturating_sub(short?.time).as_secs_f64() / *nodes as f64)
     });
     Ok(large? / small?)
 }

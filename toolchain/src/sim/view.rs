@@ -41,13 +41,22 @@ impl View {
 
     #[inline]
     pub fn read(&mut self, words: Range<usize>, backend: &mut dyn Backend) -> &[u64] {
+        let [first, last] =
+            [words.start, words.end.saturating_sub(1)].map(|it| it / WORDS_PER_BLOCK);
+        if first != last || self.sampled.get(first) != Some(&self.moment) {
+            self.sample(words.clone(), backend);
+        }
+        &self.words[words]
+    }
+
+    #[inline(never)]
+    fn sample(&mut self, words: Range<usize>, backend: &mut dyn Backend) {
         for block in words.start / WORDS_PER_BLOCK..words.end.div_ceil(WORDS_PER_BLOCK) {
             if self.sampled[block] != self.moment {
                 let blocks = backend.sample(self.id, block, &mut self.words);
                 self.sampled[blocks].fill(self.moment);
             }
         }
-        &self.words[words]
     }
 
     /// The present values, which it does not keep.
