@@ -16,9 +16,9 @@ use super::operator::Operators;
 use crate::Result;
 use crate::netlist::Exprs;
 
-/// Unless all of the kind is busy, the table starts with an entry for each word of the frame that has any of the kind's bits. An
-/// entry holds that word's offset, the bits, those of them that need no test, and the distance
-/// to the row of the first.
+/// Unless all of a kind is busy, its table starts with an entry for each word of the frame that has
+/// any of its bits. An entry holds that word's offset, the bits, those of them that need no test,
+/// and the distance to the row of the first.
 const WORD: usize = 0;
 const MEMBERS: usize = 1;
 const ALWAYS: usize = 2;
