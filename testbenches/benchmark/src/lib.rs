@@ -23,8 +23,6 @@ const ROUNDS: usize = 3;
 /// tuning is a small part of its time, and with a wave short enough for a file of a gigabyte.
 const ROUND: Duration = Duration::from_secs(5);
 const ROUND_WITH_WAVE: Duration = Duration::from_secs(1);
-/// Its thread counts are compared on runs of this length.
-const TRIAL: Duration = Duration::from_millis(500);
 /// A run of this length tells a rough rate.
 const GLANCE: Duration = Duration::from_millis(100);
 /// The `rust-hdl` engine runs for this many cycles, over the design's instances.
@@ -149,19 +147,22 @@ fn race(jit: &Ours, baseline: &Baseline, cycles: Option<u64>, wave: Option<&Path
     })
 }
 
-fn fastest_baseline(design: &Hierarchy, plan: &Plan) -> Result<Baseline> {
-    let mut trials = Vec::new();
+/// The race in which Verilator was fastest, and its threads in it. Each count gets a whole race,
+/// since its speed on several threads comes and goes.
+fn hardest_race(jit: &Ours, design: &Hierarchy, plan: &Plan) -> Result<(Race, usize)> {
+    let mut races = Vec::new();
     let cores = std::thread::available_parallelism()?.get();
     for threads in plan.threads.clone().take_while(|&threads| threads <= cores) {
         let baseline = Baseline::build(design, threads, false, plan)?;
-        let cycles = (rough_rate(&baseline, None)? * TRIAL.as_secs_f64()) as u64;
-        let cycles = plan.cycles.unwrap_or(cycles).max(1);
-        let runs: Result<Vec<Run>> = (0..ROUNDS).map(|_| baseline.run(cycles, None)).collect();
-        trials.push((best_of(&runs?, cycles).cycles_per_second, baseline));
+        races.push((race(jit, &baseline, plan.cycles, None)?, threads));
     }
-    let fastest = trials.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
+    let agree = races.iter().all(|(race, _)| race.outputs_agree);
+    let rate = |(race, _): &(Race, usize)| race.verilator.cycles_per_second;
+    let hardest = races.into_iter().max_by(|a, b| rate(a).total_cmp(&rate(b)));
     let too_many = || format!("there are {cores} cores; ask for no more threads than that");
-    Ok(fastest.with_context(too_many)?.1)
+    let (mut race, threads) = hardest.with_context(too_many)?;
+    race.outputs_agree = agree;
+    Ok((race, threads))
 }
 
 /// Compares the simulators on a soak design.
@@ -173,11 +174,11 @@ pub fn compare(design: &Design, params: &Params, plan: &Plan) -> Result<Comparis
         params,
         engine,
     };
-    let baseline = fastest_baseline(&whole, plan)?;
+    let (plain, threads) = hardest_race(&ours(Engine::Jit), &whole, plan)?;
     let with_wave = plan.waves.then(|| {
         let (folder, tracing) = (
             tempfile::tempdir()?,
-            Baseline::build(&whole, baseline.threads, true, plan)?,
+            Baseline::build(&whole, threads, true, plan)?,
         );
         race(
             &ours(Engine::Jit),
@@ -189,9 +190,9 @@ pub fn compare(design: &Design, params: &Params, plan: &Plan) -> Result<Comparis
     let few = (RUST_HDL_WORK / whole.places.len() as u64).clamp(8, 250);
     Ok(Comparison {
         instances: whole.places.len(),
-        plain: race(&ours(Engine::Jit), &baseline, plan.cycles, None)?,
+        plain,
         with_wave: with_wave.transpose()?,
-        verilator_threads: baseline.threads,
+        verilator_threads: threads,
         rust_hdl: best_of(&[ours(Engine::RustHdl).run(few, None)?], few),
     })
 }
